@@ -1,0 +1,1 @@
+"""What the binding and the emulator share: headers, dtypes, formats, statuses and chips."""

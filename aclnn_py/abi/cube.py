@@ -1,0 +1,11 @@
+"""cubeMathType: how much precision the matrix unit may give up."""
+
+import enum
+
+
+class CubeMathType(enum.IntEnum):
+    KEEP_DTYPE = 0
+    ALLOW_FP32_DOWN_PRECISION = 1
+    USE_FP16 = 2
+    USE_HF32 = 3
+    USE_FP32_ADD = 4

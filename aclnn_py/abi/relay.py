@@ -1,0 +1,40 @@
+"""Carries exceptions and warnings round a C call, which cannot carry them itself.
+
+The emulator posts them from inside a callback. The binding delivers them once C has returned.
+"""
+
+import os
+import sys
+import threading
+import warnings
+from types import FrameType
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+# By thread. Almost always empty, so that callers pay one truth test.
+posted: dict[int, list[BaseException]] = {}
+
+
+class ChipMayDifferWarning(UserWarning):
+    """The emulator computed the documented result, but a chip may not give it."""
+
+
+def post(item: BaseException) -> None:
+    items = posted.setdefault(threading.get_ident(), [])
+    # Bounded, because a caller that is not the binding never collects.
+    if len(items) < 16 or not isinstance(item, Exception):
+        items.append(item)
+
+
+def collect() -> list[BaseException]:
+    return posted.pop(threading.get_ident(), [])
+
+
+def warn(warning: Warning) -> None:
+    """Issue a warning from the innermost line that is not ours."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame = frame.f_back
+        level += 1
+    warnings.warn(warning, stacklevel=level)

@@ -1,0 +1,47 @@
+"""The binding's exceptions and warnings."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from aclnn_py.abi.status import describe_status
+
+
+class AclError(RuntimeError):
+    """A CANN function returned a status other than 0.
+
+    `status` is that number, `function` the C function's name and `detail` the library's own text.
+    """
+
+    def __init__(self, status: int, function: str, detail: str = "", device: str = "") -> None:
+        self.status = int(status)
+        self.function = function
+        self.detail = detail
+        self._device = device
+        operator = function.removesuffix("GetWorkspaceSize")
+        what = f"{function} failed" if operator == function else f"{operator} refused its arguments"
+        context = ", ".join(filter(None, [describe_status(status), device]))
+        super().__init__(f"{what} ({context})" + (f": {detail}" if detail else ""))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.status, self.function, self.detail, self._device)
+
+
+class BackendError(RuntimeError):
+    """The backend that was asked for cannot be used."""
+
+
+class MissingLibraryError(BackendError):
+    """A library was not found, or did not load."""
+
+
+class MissingSymbolError(BackendError):
+    """The libraries loaded, but none exports the function."""
+
+
+class MissingHeaderError(BackendError):
+    """A library exports the operator, but no readable header declares it."""
+
+
+class FallbackWarning(UserWarning):
+    """Work that was meant for an NPU runs on the emulator."""

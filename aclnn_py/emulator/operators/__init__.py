@@ -1,0 +1,1 @@
+"""One module per operator or small family: its checks, then its kernel."""

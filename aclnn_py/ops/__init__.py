@@ -1,0 +1,1 @@
+"""Typed functions: output shapes and Python defaults over the binding."""

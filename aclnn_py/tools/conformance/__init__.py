@@ -1,0 +1,1 @@
+"""Cases: one call of an operator with its expected outcome, and how to run and judge it."""

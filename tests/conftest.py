@@ -1,0 +1,33 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference material beside the checkout, which is not ours to distribute."""
+    if not (SHARED / "cases").is_dir():
+        pytest.skip("the reference material in ../shared is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def cc():
+    compiler = shutil.which("cc")
+    if compiler is None:
+        pytest.skip("no C compiler")
+    return compiler
