@@ -1,0 +1,1 @@
+"""Finding CANN's libraries and headers, and choosing between them and the emulator."""

@@ -1,0 +1,115 @@
+"""The runtime's life in this process: initialising, forking and leaving."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+from collections.abc import Callable
+
+from aclnn_py.abi.ffi import ffi
+from aclnn_py.abi.status import Status
+from aclnn_py.binding.errors import AclError, BackendError
+from aclnn_py.binding.loading.installation import Installation
+
+_hooks: list[Callable[[], object]] = []
+_owned: list[Installation] = []
+_exited = False
+
+
+def initialise(installation: Installation) -> bool:
+    """Call aclInit. True if that initialised the runtime, and False if someone else had."""
+    status = installation.function("aclInit")(ffi.NULL)
+    if status not in (Status.SUCCESS, Status.ACL_REPEAT_INITIALIZE):
+        raise _error(installation, status, "aclInit")
+    # Exit handlers run last in, first out: ours must come before that of the runtime's owner.
+    _register_exit_handler()
+    return bool(status == Status.SUCCESS)
+
+
+def count_devices(installation: Installation) -> int:
+    count = ffi.new("uint32_t*")
+    if status := installation.function("aclrtGetDeviceCount")(count):
+        raise _error(installation, status, "aclrtGetDeviceCount")
+    return int(count[0])
+
+
+def soc_name(installation: Installation) -> str:
+    return _text(installation.function("aclrtGetSocName")()) or "unknown"
+
+
+def finalise_at_exit(installation: Installation) -> None:
+    _owned.append(installation)
+
+
+def on_exit(callback: Callable[[], object]) -> None:
+    """Run `callback` at exit, before finalising: latest first, and not in a forked child."""
+    if not _hooks and not _owned:
+        _register_exit_handler()
+    _hooks.append(callback)
+
+
+def has_exited() -> bool:
+    """Whether the exit hooks have run. From then on, finalisers must not call the runtime."""
+    return _exited
+
+
+def forked_child_error() -> BackendError:
+    return BackendError(
+        "CANN was initialised before this process was forked, and does not work in a forked "
+        "child. Start workers with multiprocessing.get_context('spawn'), or fork before first use"
+    )
+
+
+def forked_after_torch_npu() -> bool:
+    native = sys.modules.get("torch_npu._C")
+    return bool(getattr(native, "_npu_isInBadFork", bool)())
+
+
+def _error(installation: Installation, status: int, function: str) -> AclError:
+    detail = ""
+    if installation.has_function("aclGetRecentErrMsg"):
+        detail = _text(installation.function("aclGetRecentErrMsg")())
+    return AclError(status, function, detail)
+
+
+def _text(pointer: ffi.CData) -> str:
+    if not pointer:
+        return ""
+    text = ffi.string(pointer)
+    assert isinstance(text, bytes)
+    return text.decode(errors="replace").strip()
+
+
+def _register_exit_handler() -> None:
+    atexit.unregister(_leave)
+    atexit.register(_leave)
+
+
+def _leave() -> None:
+    global _exited
+    while _hooks:
+        try:
+            _hooks.pop()()
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+    _exited = True
+    while _owned:
+        _finalise(_owned.pop())
+
+
+def _finalise(installation: Installation) -> None:
+    if installation.has_function("aclFinalizeReference"):
+        installation.function("aclFinalizeReference")(ffi.new("uint64_t*"))
+    elif "torch_npu" not in sys.modules:
+        # This one counts no users, and torch_npu's exit handler may still need the runtime.
+        installation.function("aclFinalize")()
+
+
+def _forget_parent() -> None:
+    _hooks.clear()
+    _owned.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_parent)

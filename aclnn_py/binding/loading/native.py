@@ -1,0 +1,160 @@
+"""The process's one set of native CANN libraries: loading it, and starting its runtime."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from aclnn_py.abi.ffi import ffi
+from aclnn_py.abi.headers import bundled_index
+from aclnn_py.abi.status import Status
+from aclnn_py.binding.errors import AclError, BackendError, MissingLibraryError
+from aclnn_py.binding.loading import host, layout, lifecycle, linker
+from aclnn_py.binding.loading.installation import Installation
+from aclnn_py.binding.loading.layout import Home
+from aclnn_py.binding.loading.providers import CannProviders, Headers, open_cann_library
+
+
+class NativeRuntime:
+    """Loaded libraries: CANN's own, or the emulator's drop-in ones.
+
+    `emulator_headers` gives the declarations of what the emulator offers for a SoC name.
+    """
+
+    def __init__(self, emulator_headers: Callable[[str], Headers]) -> None:
+        loaded = loaded_runtime()
+        self.home = layout.find_home(loaded)
+        libraries = _open_runtime(self.home, loaded)
+        self.emulated = libraries[0].find("aclnnPyEmulatorVersion") is not None
+        what = f"CANN {self.home.version() or 'of unknown version'}"
+        if self.emulated:
+            what = "the emulator's drop-in libraries"
+        self.description = f"{what} in {self.home.path}, found through {self.home.origin}"
+        self.soc = ""
+        self.shared = False
+        self._started_in: int | None = None
+        self._no_device: BackendError | None = None
+
+        def our_headers() -> Headers:
+            if self.emulated:
+                return emulator_headers(lifecycle.soc_name(self.installation))
+            return bundled_index()
+
+        self.installation: Installation = Installation(
+            libraries,
+            CannProviders(self.home, our_headers),
+            self.home,
+            self._is_stub if self.emulated else None,
+        )
+
+    @property
+    def unusable_after_fork(self) -> bool:
+        if self.emulated or self._no_device:
+            return False
+        return self._started_in not in (None, os.getpid()) or lifecycle.forked_after_torch_npu()
+
+    def start(self) -> int:
+        """Initialise the runtime if that is still to do, and count its devices (at least one)."""
+        if self._no_device:
+            raise BackendError(*self._no_device.args)
+        if self._started_in is None:
+            self._initialise()
+        try:
+            count = lifecycle.count_devices(self.installation)
+            cause = "aclrtGetDeviceCount reports 0"
+        except AclError as error:
+            count, cause = 0, str(error)
+        if count == 0:
+            # The runtime looks for devices once, so asking again cannot help.
+            self._no_device = BackendError(f"CANN sees no device: {cause}. {_device_advice()}")
+            raise self._no_device
+        self.soc = lifecycle.soc_name(self.installation)
+        return count
+
+    def _initialise(self) -> None:
+        try:
+            self.shared = not lifecycle.initialise(self.installation)
+        except AclError as error:
+            advice = _device_advice()
+            if error.status == Status.ACL_COMPILING_STUB_MODE:
+                advice = "A link-time dummy answered: take devlib and stub off LD_LIBRARY_PATH"
+            raise BackendError(f"CANN did not start: {error}. {advice}") from error
+        self._started_in = os.getpid()
+        if not self.shared:
+            lifecycle.finalise_at_exit(self.installation)
+
+    def _is_stub(self, name: str) -> bool:
+        address = self.installation.symbol("aclnnPyIsEmulated")
+        return address is not None and not ffi.cast("int(*)(const char*)", address)(name.encode())
+
+
+def loaded_runtime() -> str | None:
+    """The path of a runtime library that someone else, such as torch_npu, has loaded."""
+    library = next(filter(None, map(linker.loaded_library, layout.RUNTIME_LIBRARIES)), None)
+    return library.path if library else None
+
+
+def missing_variables(home: Home) -> dict[str, str]:
+    """What set_env.sh would have set, of the variables that the libraries read themselves."""
+    wanted = dict.fromkeys((*layout.HOME_VARIABLES, "ASCEND_AICPU_PATH"), home.path)
+    wanted["ASCEND_OPP_PATH"] = home.opp
+    return {
+        name: folder
+        for name, folder in wanted.items()
+        if not os.environ.get(name) and os.path.isdir(folder)
+    }
+
+
+def load_advice(failure: str, home: Home) -> str:
+    """The remedy for what the dynamic linker reported."""
+    cause = failure.partition(" did not load: ")[2]
+    dependency, absent, _ = cause.partition(": cannot open shared object file")
+    if dependency == host.DRIVER_LIBRARY and host.driver_library():
+        folders = os.pathsep.join(host.driver_library_folders())
+        return f"Add {folders} to LD_LIBRARY_PATH before Python starts"
+    if dependency == host.DRIVER_LIBRARY:
+        return f"Install the Ascend driver; in a container, mount {host.driver_folder()}"
+    if absent:
+        return f"Source {home.set_env} before Python starts: LD_LIBRARY_PATH is read only then"
+    if "undefined symbol" in cause or "version `" in cause:
+        return "Libraries of different releases are mixed: keep one CANN on LD_LIBRARY_PATH"
+    return f"The file is damaged, unreadable or not built for {os.uname().machine}: reinstall it"
+
+
+def _open_runtime(home: Home, loaded: str | None) -> list[linker.NativeLibrary]:
+    runtime = loaded or home.runtime_library()
+    assert runtime is not None
+    descriptors = os.path.join(os.path.dirname(runtime), layout.DESCRIPTOR_LIBRARY)
+    if not os.path.isfile(descriptors) and not linker.loaded_library(layout.DESCRIPTOR_LIBRARY):
+        raise MissingLibraryError(
+            f"{descriptors} is missing, so the installation is incomplete or too old for aclnn. "
+            "Install the CANN toolkit, 8.0 or later"
+        )
+    variables = missing_variables(home)
+    os.environ.update(variables)
+    try:
+        libraries = [open_cann_library(path, share_symbols=True) for path in (runtime, descriptors)]
+        split_runtime = os.path.join(home.lib64, layout.RUNTIME_LIBRARIES[1])
+        if not libraries[0].find("aclInit") and os.path.isfile(split_runtime):
+            libraries.insert(0, open_cann_library(split_runtime, share_symbols=True))
+    except MissingLibraryError as error:
+        for name in variables:
+            del os.environ[name]
+        if " did not load: " not in str(error):
+            raise
+        raise MissingLibraryError(f"{error}. {load_advice(str(error), home)}") from None
+    return libraries
+
+
+def _device_advice() -> str:
+    driver = linker.loaded_library(host.DRIVER_LIBRARY)
+    if driver and layout.is_dummy(driver.path):
+        return (
+            f"The driver library is the dummy {driver.path}: install the Ascend driver, then "
+            "source set_env.sh in a new shell"
+        )
+    if problem := host.visible_devices_problem():
+        return problem
+    if visible := os.environ.get(host.VISIBLE_DEVICES):
+        return f"Check that the devices in {host.VISIBLE_DEVICES}={visible} exist"
+    return "Check the driver with `npu-smi info`, and the rest with `aclnn-py doctor`"

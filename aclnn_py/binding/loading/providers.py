@@ -1,0 +1,119 @@
+"""The libraries that operators come from, each with the headers that describe it."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol
+
+from aclnn_py.abi.headers import HeaderIndex
+from aclnn_py.abi.signature import Signature
+from aclnn_py.binding.errors import MissingLibraryError
+from aclnn_py.binding.loading import layout, linker
+from aclnn_py.binding.loading.layout import Home
+
+
+class Library(Protocol):
+    @property
+    def path(self) -> str: ...
+
+    def find(self, symbol: str) -> int | None:
+        """The symbol's address."""
+
+
+class Headers(Protocol):
+    @property
+    def paths(self) -> Sequence[object]: ...
+
+    def names(self) -> Iterable[str]: ...
+
+    def find(self, name: str) -> Signature | None: ...
+
+
+class Provider:
+    """A library and its headers. Each is read only once a search gets as far as it.
+
+    `kind` is "added", "custom", "vendor", "built-in" or "emulator".
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        path: str,
+        open_library: Callable[[], Library],
+        read_headers: Callable[[], Sequence[Headers]],
+    ) -> None:
+        self.kind = kind
+        self.path = path
+        self.real_path = os.path.realpath(path)
+        # A library that fails to load raises MissingLibraryError, and is tried again next time.
+        self.library = functools.cache(open_library)
+        self.headers = functools.cache(read_headers)
+
+    @property
+    def is_package(self) -> bool:
+        """Whether it is not part of CANN itself."""
+        return self.kind in ("added", "custom", "vendor")
+
+    def declared_names(self) -> set[str]:
+        return {name for headers in self.headers() for name in headers.names()}
+
+    def defining_file(self, address: int) -> str:
+        """A symbol that was found through this library may lie in one that it depends on."""
+        if self.kind == "emulator":
+            return self.path
+        return linker.defining_file(address) or self.real_path
+
+
+class CannProviders:
+    """Lists an installation's providers in CANN's order. The environment is read on each call."""
+
+    def __init__(self, home: Home, our_headers: Callable[[], Headers]) -> None:
+        @functools.cache
+        def read_headers() -> list[Headers]:
+            return [*map(HeaderIndex, home.header_folders()), our_headers()]
+
+        self._home = home
+        self._packages: dict[str, Provider] = {}
+        self._built_in = [
+            Provider("built-in", path, functools.partial(open_cann_library, path), read_headers)
+            for path in home.operator_libraries()
+        ]
+
+    def __call__(self) -> list[Provider]:
+        packages = [self._package("custom", folder) for folder in layout.custom_packages()]
+        packages += [self._package("vendor", each) for each in layout.vendor_packages(self._home)]
+        # A package may hold kernels alone, and one may be named twice.
+        present = [each for each in dict.fromkeys(packages) if os.path.lexists(each.path)]
+        return present + self._built_in
+
+    def _package(self, kind: str, folder: str) -> Provider:
+        library = os.path.join(folder, layout.CUSTOM_LIBRARY)
+        include = os.path.join(folder, layout.CUSTOM_HEADERS)
+
+        def read_headers() -> list[Headers]:
+            folders = (include, os.path.join(include, "aclnnop"))
+            return [HeaderIndex(each) for each in folders if os.path.isdir(each)]
+
+        provider = Provider(kind, library, functools.partial(_open_package, library), read_headers)
+        return self._packages.setdefault(provider.real_path, provider)
+
+
+def open_cann_library(path: str, *, share_symbols: bool = False) -> linker.NativeLibrary:
+    """Load one of CANN's own libraries, unless the process already has one of that name."""
+    loaded = linker.loaded_library(os.path.basename(path))
+    path = loaded.path if loaded else path
+    layout.refuse_dummy(path)
+    return linker.open_library(path, share_symbols=share_symbols)
+
+
+def _open_package(path: str) -> Library:
+    layout.refuse_dummy(path)
+    # torch_npu's rule, so that both run the same code for one name.
+    if os.path.exists(path) and (owner := os.stat(path).st_uid) not in (0, os.getuid()):
+        raise MissingLibraryError(
+            f"{path} was skipped: it belongs to another user (uid {owner}). It must belong to "
+            "you or to root"
+        )
+    return linker.open_library(path)
