@@ -2,7 +2,43 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
+
+ParameterKind: TypeAlias = Literal[
+    "tensor",
+    "tensor_list",
+    "scalar",
+    "scalar_list",
+    "int_array",
+    "float_array",
+    "bool_array",
+    "string",
+    "dtype",
+    "bool",
+    "int",
+    "float",
+]
+
+_INTEGERS = (
+    *("int8_t", "int16_t", "int32_t", "int64_t", "signed char", "short", "int", "long"),
+    *("uint8_t", "uint16_t", "uint32_t", "uint64_t", "unsigned char", "unsigned short"),
+    *("unsigned int", "unsigned long", "long long", "unsigned long long", "size_t", "aclFormat"),
+)
+_KINDS: dict[str, ParameterKind] = {
+    "aclTensor*": "tensor",
+    "aclTensorList*": "tensor_list",
+    "aclScalar*": "scalar",
+    "aclScalarList*": "scalar_list",
+    "aclIntArray*": "int_array",
+    "aclFloatArray*": "float_array",
+    "aclBoolArray*": "bool_array",
+    "char*": "string",
+    "aclDataType": "dtype",
+    "bool": "bool",
+    "float": "float",
+    "double": "float",
+    **dict.fromkeys(_INTEGERS, "int"),
+}
 
 
 class Parameter(NamedTuple):
@@ -31,3 +67,11 @@ class Signature(NamedTuple):
     def __str__(self) -> str:
         parameters = ", ".join(f"{each.ctype} {each.name}" for each in self.parameters)
         return f"{self.name}({parameters})"
+
+
+def parameter_kind(ctype: str) -> ParameterKind:
+    """What an operator's parameter of this type carries. Every type in a Signature has a kind."""
+    kind = _KINDS.get(ctype.removeprefix("const "))
+    if kind is None:
+        raise ValueError(f"the type {ctype!r} cannot be passed to an operator")
+    return kind
