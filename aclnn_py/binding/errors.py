@@ -28,7 +28,12 @@ class AclError(RuntimeError):
 
 
 class BackendError(RuntimeError):
-    """The backend that was asked for cannot be used."""
+    """The backend that was asked for cannot be used. The message is `cause`, then any `remedy`."""
+
+    def __init__(self, cause: str, *, remedy: str = "") -> None:
+        self.cause = cause
+        self.remedy = remedy
+        super().__init__(f"{cause.rstrip('.')}. {remedy}" if remedy else cause)
 
 
 class MissingLibraryError(BackendError):

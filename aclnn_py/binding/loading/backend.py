@@ -60,8 +60,8 @@ def choose_backend(backend: str | None = None, soc: str | None = None) -> Backen
         chosen = _native_backend(name)
     if soc is not None and not _has_chip(chosen, soc):
         raise BackendError(
-            f"soc {soc!r} was asked for, but the device is {chosen.soc}. Leave soc and "
-            "ACLNN_PY_SOC unset, or use backend 'emulator'"
+            f"soc {soc!r} was asked for, but the device is {chosen.soc}",
+            remedy="Leave soc and ACLNN_PY_SOC unset, or use backend 'emulator'",
         )
     return chosen
 
@@ -130,7 +130,8 @@ def _native_backend(requested: str) -> Backend:
     if native.emulated and requested == "npu":
         raise BackendError(
             f"backend 'npu' needs real hardware, but {home.path} holds the emulator's drop-in "
-            "libraries. Use backend 'library' for those"
+            "libraries",
+            remedy="Use backend 'library' for those",
         )
     count = native.start()
     return Backend(

@@ -29,7 +29,7 @@ def chip_nodes() -> list[str]:
 
 
 def driver_folder() -> str:
-    prefix = read_settings(INSTALL_INFO).get("Driver_Install_Path_Param") or DRIVER_PREFIX
+    prefix = read_settings(INSTALL_INFO).get("driver_install_path_param") or DRIVER_PREFIX
     return os.path.join(prefix, "driver")
 
 
@@ -43,6 +43,10 @@ def driver_library() -> str | None:
     return next(filter(os.path.isfile, paths), None)
 
 
+def driver_remedy() -> str:
+    return f"Install the Ascend driver; in a container, mount {driver_folder()} from the host"
+
+
 def visible_devices_problem() -> str | None:
     """Why CANN will not read ASCEND_RT_VISIBLE_DEVICES as its author meant it."""
     value = os.environ.get(VISIBLE_DEVICES)
@@ -51,9 +55,9 @@ def visible_devices_problem() -> str | None:
     setting = f"{VISIBLE_DEVICES}={value!r}"
     if not value:
         return f"{setting} hides every device"
-    entries = value.split(",")
+    entries = value.removesuffix(",").split(",")
     if not all(entry.isascii() and entry.isdigit() and len(entry) < 10 for entry in entries):
-        return f"{setting} is read only up to the first character that is not a digit or a comma"
+        return f"{setting} is read only up to the first entry that is not a plain number"
     numbers = [int(entry) for entry in entries]
     if numbers != sorted(set(numbers)):
         return f"{setting} must list each device once, in ascending order"

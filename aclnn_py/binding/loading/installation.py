@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from aclnn_py.abi.ffi import ffi, function_type, phase_one_type, phase_two_type
 from aclnn_py.abi.headers import HeaderError, HeaderIndex, bundled_function
+from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.errors import (
     BackendError,
@@ -15,13 +16,11 @@ from aclnn_py.binding.errors import (
     MissingLibraryError,
     MissingSymbolError,
 )
-from aclnn_py.binding.loading import linker
 from aclnn_py.binding.loading.layout import Home
+from aclnn_py.binding.loading.opening import open_file
 from aclnn_py.binding.loading.providers import Library, Provider
 
 __all__ = ["Export", "Installation", "Library", "Operator", "Provider"]
-
-_PHASE_ONE = "GetWorkspaceSize"
 
 
 class Operator(NamedTuple):
@@ -112,22 +111,23 @@ class Installation:
         loaded, and its operators need a registered emulation.
         """
         header, library = os.path.abspath(header), os.path.abspath(library)
-        try:
-            index = HeaderIndex(header)
-            names = list(index.names())
-        except (OSError, HeaderError) as error:
-            raise MissingHeaderError(f"the header cannot be read: {error}") from error
+        if not os.path.exists(header):
+            raise MissingHeaderError(f"the header {header} does not exist")
+        index = HeaderIndex(header)
+        names = index.names()
         if not names:
-            raise MissingHeaderError(f"{header} declares no operator (no *{_PHASE_ONE} function)")
+            raise MissingHeaderError(
+                f"{header} declares no operator (no *{PHASE_ONE_SUFFIX} function)"
+            )
         if self.home is None:
             return
-        opened = linker.open_library(library)
+        opened = open_file(library, self.home)
         provider = Provider("added", library, lambda: opened, lambda: [index])
         providers = [provider, *self.providers()]
         if not any(self._export(name, provider, providers) for name in names):
             raise MissingSymbolError(
                 f"{library} exports no operator that {header} declares, such as {names[0]} with "
-                f'{names[0]}{_PHASE_ONE}. In C++, define both as extern "C"'
+                f'{names[0]}{PHASE_ONE_SUFFIX}. In C++, define both as extern "C"'
             )
         self._added.insert(0, provider)
         self._operators.clear()
@@ -136,12 +136,12 @@ class Installation:
         """In the order of search."""
         return self._added + self._list_providers()
 
-    def load_failure(self, provider: Provider) -> str | None:
+    def load_failure(self, provider: Provider) -> MissingLibraryError | None:
         """Load a provider's library, and say why if it does not load."""
         try:
             provider.library()
         except MissingLibraryError as error:
-            return str(error)
+            return error
         return None
 
     def exports(self, name: str) -> list[Export]:
@@ -160,7 +160,7 @@ class Installation:
 
     def _export(self, name: str, provider: Provider, providers: list[Provider]) -> Export | None:
         library = provider.library()
-        phase_one, phase_two = library.find(name + _PHASE_ONE), library.find(name)
+        phase_one, phase_two = library.find(name + PHASE_ONE_SUFFIX), library.find(name)
         if phase_one is None or phase_two is None:
             return None
         file = provider.defining_file(phase_one)
@@ -181,7 +181,7 @@ class Installation:
         if not isinstance(name, str):
             raise TypeError(f"an operator is named by a string such as 'aclnnAdd', not {name!r}")
         providers = self.providers()
-        failures: dict[Provider, str] = {}
+        failures: dict[Provider, MissingLibraryError] = {}
         for provider in providers:
             if failure := self.load_failure(provider):
                 # The package was meant to replace the operator, so another must not step in.
@@ -199,12 +199,13 @@ class Installation:
         raise self._miss(name, providers, failures)
 
     def _miss(
-        self, name: str, providers: list[Provider], failures: dict[Provider, str]
+        self, name: str, providers: list[Provider], failures: dict[Provider, MissingLibraryError]
     ) -> BackendError:
         if self.home and not providers:
             return MissingLibraryError(
                 f"{name} cannot be called: {self.home.lib64} has no operator library (libopapi.so "
-                "or libopapi_*.so). Install CANN's operator package for your chip"
+                "or libopapi_*.so)",
+                remedy="Install CANN's operator package for your chip",
             )
         loaded = [each for each in providers if each not in failures]
         lines = [f"  {failures.get(each, each.path)}" for each in providers]
@@ -220,7 +221,9 @@ class Installation:
                 "and you can register an emulation of your own"
             )
         for provider in loaded:
-            found = [each for each in (name + _PHASE_ONE, name) if provider.library().find(each)]
+            found = [
+                each for each in (name + PHASE_ONE_SUFFIX, name) if provider.library().find(each)
+            ]
             if found:
                 advice = f" Both phases must come from one library; {provider.path} has {found[0]}."
                 break
@@ -244,8 +247,8 @@ def _signature(name: str, export: Export) -> Signature:
     if export.provider.is_package:
         remedy = "A package's own header is needed, as its parameters may differ from CANN's"
     raise MissingHeaderError(
-        f"{export.file} exports {name}, but no header declares it (searched: "
-        f"{searched or 'it has no op_api/include folder'}). {remedy}"
+        f"{export.file} exports {name}, but no header declares it (searched: {searched})",
+        remedy=remedy,
     )
 
 
@@ -253,7 +256,7 @@ def _near_names(name: str, providers: list[Provider]) -> str:
     import difflib
 
     def key(spelling: str) -> str:
-        bare = spelling.removesuffix(_PHASE_ONE).lower().replace("_", "")
+        bare = spelling.removesuffix(PHASE_ONE_SUFFIX).lower().replace("_", "")
         return bare.removeprefix("aclnn")
 
     declared = {key(each): each for provider in providers for each in provider.declared_names()}

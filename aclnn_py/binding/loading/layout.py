@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from aclnn_py.abi.text import read_text
 from aclnn_py.binding.errors import MissingLibraryError
 
 # From 9.x the second holds the functions, but other programs still reach them through the first.
@@ -17,6 +18,7 @@ CUSTOM_HEADERS = os.path.join("op_api", "include")
 HOME_VARIABLES = ("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME")
 PREFIXES = ("/usr/local/Ascend", "~/Ascend")
 _HOMES_IN_PREFIX = ("cann", "ascend-toolkit/latest", "nnae/latest", "nnrt/latest")
+_MAX_SETTINGS_BYTES = 1 << 20
 _FEATURES = ("ops_infer", "ops_train", "math", "sparse", "fft", "rand")
 
 
@@ -68,7 +70,7 @@ class Home(NamedTuple):
         ]
         sources += [
             ("runtime/version.info", "version_dir"),
-            ("share/info/runtime/version.info", "Version"),
+            ("share/info/runtime/version.info", "version"),
         ]
         versions = (read_settings(os.path.join(self.path, file)).get(key) for file, key in sources)
         return next(filter(None, versions), None)
@@ -87,8 +89,8 @@ def find_home(loaded_runtime: str | None = None) -> Home:
     searched = ", ".join(_default_homes())
     raise MissingLibraryError(
         f"CANN was not found: ASCEND_HOME_PATH is not set, and {RUNTIME_LIBRARIES[0]} is neither "
-        f"on LD_LIBRARY_PATH nor in lib64 under {searched}. Install the CANN toolkit, then source "
-        "its set_env.sh"
+        f"on LD_LIBRARY_PATH nor in lib64 under {searched}",
+        remedy="Install the CANN toolkit, then source its set_env.sh",
     )
 
 
@@ -120,8 +122,9 @@ def refuse_dummy(library: str) -> None:
     if is_dummy(library):
         raise MissingLibraryError(
             f"{os.path.realpath(library)} is a link-time dummy, like all in a devlib or stub "
-            "folder. Name the real installation in ASCEND_HOME_PATH, and put its lib64 first on "
-            "LD_LIBRARY_PATH"
+            "folder",
+            remedy="Name the real installation in ASCEND_HOME_PATH, and put its lib64 first on "
+            "LD_LIBRARY_PATH",
         )
 
 
@@ -138,18 +141,16 @@ def list_folder(folder: str) -> list[str]:
 
 
 def read_settings(path: str) -> dict[str, str]:
-    """A file of key=value lines, where the first of a key counts; empty if it cannot be read."""
-    from aclnn_py.abi.text import read_text
-
+    """A file of key=value lines, by lower-case key, where the first counts. Empty if unreadable."""
     try:
-        lines = read_text(path).splitlines()
+        lines = read_text(path, _MAX_SETTINGS_BYTES, lenient=True).splitlines()
     except (OSError, ValueError):
         return {}
     settings: dict[str, str] = {}
     for line in lines:
         key, equals, value = line.partition("=")
         if equals:
-            settings.setdefault(key.strip(), value.strip())
+            settings.setdefault(key.strip().lower(), value.strip())
     return settings
 
 
@@ -196,16 +197,23 @@ def _home_of(runtime: str) -> Home:
 def _checked(home: Home) -> Home:
     if not os.path.isdir(home.path):
         raise MissingLibraryError(
-            f"{home.origin} names {home.path}, which is not a folder. Source the set_env.sh of "
-            "the CANN that is installed, or unset the variable"
+            f"{home.origin} names {home.path}, which is not a folder",
+            remedy="Source the set_env.sh of the CANN that is installed, or unset the variable",
+        )
+    if not os.access(home.path, os.X_OK):
+        raise MissingLibraryError(
+            f"{home.origin} names {home.path}, which you have no permission to enter",
+            remedy="Run as the user who installed CANN, or install it with --install-for-all",
         )
     runtime = home.runtime_library()
     if runtime is None:
+        refuse_dummy(os.path.join(home.path, RUNTIME_LIBRARIES[0]))
         inside = (Home(os.path.join(home.path, name), "") for name in ("latest", *_HOMES_IN_PREFIX))
         meant = next((each.path for each in inside if each.runtime_library()), None)
         remedy = f"Set it to {meant}" if meant else "Install the CANN toolkit there"
         raise MissingLibraryError(
-            f"{home.origin} names {home.path}, which has no lib64/{RUNTIME_LIBRARIES[0]}. {remedy}"
+            f"{home.origin} names {home.path}, which has no lib64/{RUNTIME_LIBRARIES[0]}",
+            remedy=remedy,
         )
     refuse_dummy(runtime)
     return home

@@ -56,14 +56,15 @@ def has_exited() -> bool:
 
 def forked_child_error() -> BackendError:
     return BackendError(
-        "CANN was initialised before this process was forked, and does not work in a forked "
-        "child. Start workers with multiprocessing.get_context('spawn'), or fork before first use"
+        "CANN was initialised before this process was forked, and does not work in a forked child",
+        remedy="Start workers with multiprocessing.get_context('spawn'), or fork before first use",
     )
 
 
 def forked_after_torch_npu() -> bool:
-    native = sys.modules.get("torch_npu._C")
-    return bool(getattr(native, "_npu_isInBadFork", bool)())
+    """Whether torch_npu initialised the runtime in a process that this one was forked from."""
+    npu = sys.modules.get("torch_npu.npu")
+    return getattr(npu, "_original_pid", None) not in (None, False, os.getpid())
 
 
 def _error(installation: Installation, status: int, function: str) -> AclError:

@@ -11,8 +11,6 @@ import functools
 import os
 import sys
 
-from aclnn_py.binding.errors import MissingLibraryError
-
 AVAILABLE = sys.platform == "linux"  # CANN exists for no other system.
 _RTLD_DI_LINKMAP = 2
 
@@ -62,15 +60,12 @@ class NativeLibrary:
 
 
 def open_library(path: str, *, share_symbols: bool = False) -> NativeLibrary:
-    """Load a library. With `share_symbols`, libraries loaded later can bind to its symbols."""
-    if not AVAILABLE:
-        raise MissingLibraryError(f"{path} cannot be loaded: CANN's libraries need Linux")
+    """Load a library, or raise OSError. With `share_symbols`, later ones can bind to it."""
     libdl = _libdl()
     scope = os.RTLD_GLOBAL if share_symbols else os.RTLD_LOCAL
     handle = libdl.dlopen(os.fsencode(path), os.RTLD_LAZY | scope)
     if not handle:
-        cause = os.fsdecode(libdl.dlerror() or b"no cause given").removeprefix(f"{path}: ")
-        raise MissingLibraryError(f"{path} did not load: {cause}")
+        raise OSError(os.fsdecode(libdl.dlerror() or b"no cause given").removeprefix(f"{path}: "))
     return NativeLibrary(handle)
 
 

@@ -12,7 +12,8 @@ from aclnn_py.binding.errors import AclError, BackendError, MissingLibraryError
 from aclnn_py.binding.loading import host, layout, lifecycle, linker
 from aclnn_py.binding.loading.installation import Installation
 from aclnn_py.binding.loading.layout import Home
-from aclnn_py.binding.loading.providers import CannProviders, Headers, open_cann_library
+from aclnn_py.binding.loading.opening import open_built_in
+from aclnn_py.binding.loading.providers import CannProviders, Headers
 
 
 class NativeRuntime:
@@ -56,7 +57,7 @@ class NativeRuntime:
     def start(self) -> int:
         """Initialise the runtime if that is still to do, and count its devices (at least one)."""
         if self._no_device:
-            raise BackendError(*self._no_device.args)
+            raise self._no_device.with_traceback(None)
         if self._started_in is None:
             self._initialise()
         try:
@@ -66,7 +67,7 @@ class NativeRuntime:
             count, cause = 0, str(error)
         if count == 0:
             # The runtime looks for devices once, so asking again cannot help.
-            self._no_device = BackendError(f"CANN sees no device: {cause}. {_device_advice()}")
+            self._no_device = BackendError(f"CANN sees no device: {cause}", remedy=_device_advice())
             raise self._no_device
         self.soc = lifecycle.soc_name(self.installation)
         return count
@@ -78,7 +79,7 @@ class NativeRuntime:
             advice = _device_advice()
             if error.status == Status.ACL_COMPILING_STUB_MODE:
                 advice = "A link-time dummy answered: take devlib and stub off LD_LIBRARY_PATH"
-            raise BackendError(f"CANN did not start: {error}. {advice}") from error
+            raise BackendError(f"CANN did not start: {error}", remedy=advice) from error
         self._started_in = os.getpid()
         if not self.shared:
             lifecycle.finalise_at_exit(self.installation)
@@ -105,44 +106,28 @@ def missing_variables(home: Home) -> dict[str, str]:
     }
 
 
-def load_advice(failure: str, home: Home) -> str:
-    """The remedy for what the dynamic linker reported."""
-    cause = failure.partition(" did not load: ")[2]
-    dependency, absent, _ = cause.partition(": cannot open shared object file")
-    if dependency == host.DRIVER_LIBRARY and host.driver_library():
-        folders = os.pathsep.join(host.driver_library_folders())
-        return f"Add {folders} to LD_LIBRARY_PATH before Python starts"
-    if dependency == host.DRIVER_LIBRARY:
-        return f"Install the Ascend driver; in a container, mount {host.driver_folder()}"
-    if absent:
-        return f"Source {home.set_env} before Python starts: LD_LIBRARY_PATH is read only then"
-    if "undefined symbol" in cause or "version `" in cause:
-        return "Libraries of different releases are mixed: keep one CANN on LD_LIBRARY_PATH"
-    return f"The file is damaged, unreadable or not built for {os.uname().machine}: reinstall it"
-
-
 def _open_runtime(home: Home, loaded: str | None) -> list[linker.NativeLibrary]:
     runtime = loaded or home.runtime_library()
     assert runtime is not None
     descriptors = os.path.join(os.path.dirname(runtime), layout.DESCRIPTOR_LIBRARY)
     if not os.path.isfile(descriptors) and not linker.loaded_library(layout.DESCRIPTOR_LIBRARY):
         raise MissingLibraryError(
-            f"{descriptors} is missing, so the installation is incomplete or too old for aclnn. "
-            "Install the CANN toolkit, 8.0 or later"
+            f"{descriptors} is missing, so the installation is incomplete or too old for aclnn",
+            remedy="Install the CANN toolkit, 8.0 or later",
         )
     variables = missing_variables(home)
     os.environ.update(variables)
     try:
-        libraries = [open_cann_library(path, share_symbols=True) for path in (runtime, descriptors)]
+        libraries = [
+            open_built_in(path, home, share_symbols=True) for path in (runtime, descriptors)
+        ]
         split_runtime = os.path.join(home.lib64, layout.RUNTIME_LIBRARIES[1])
         if not libraries[0].find("aclInit") and os.path.isfile(split_runtime):
-            libraries.insert(0, open_cann_library(split_runtime, share_symbols=True))
-    except MissingLibraryError as error:
+            libraries.insert(0, open_built_in(split_runtime, home, share_symbols=True))
+    except MissingLibraryError:
         for name in variables:
             del os.environ[name]
-        if " did not load: " not in str(error):
-            raise
-        raise MissingLibraryError(f"{error}. {load_advice(str(error), home)}") from None
+        raise
     return libraries
 
 
@@ -154,7 +139,7 @@ def _device_advice() -> str:
             "source set_env.sh in a new shell"
         )
     if problem := host.visible_devices_problem():
-        return problem
+        return f"{problem}: correct it or unset it"
     if visible := os.environ.get(host.VISIBLE_DEVICES):
         return f"Check that the devices in {host.VISIBLE_DEVICES}={visible} exist"
     return "Check the driver with `npu-smi info`, and the rest with `aclnn-py doctor`"

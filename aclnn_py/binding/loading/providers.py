@@ -9,9 +9,9 @@ from typing import Protocol
 
 from aclnn_py.abi.headers import HeaderIndex
 from aclnn_py.abi.signature import Signature
-from aclnn_py.binding.errors import MissingLibraryError
 from aclnn_py.binding.loading import layout, linker
 from aclnn_py.binding.loading.layout import Home
+from aclnn_py.binding.loading.opening import open_built_in, open_package
 
 
 class Library(Protocol):
@@ -72,12 +72,12 @@ class CannProviders:
     def __init__(self, home: Home, our_headers: Callable[[], Headers]) -> None:
         @functools.cache
         def read_headers() -> list[Headers]:
-            return [*map(HeaderIndex, home.header_folders()), our_headers()]
+            return [HeaderIndex(*home.header_folders()), our_headers()]
 
         self._home = home
         self._packages: dict[str, Provider] = {}
         self._built_in = [
-            Provider("built-in", path, functools.partial(open_cann_library, path), read_headers)
+            Provider("built-in", path, functools.partial(open_built_in, path, home), read_headers)
             for path in home.operator_libraries()
         ]
 
@@ -90,30 +90,7 @@ class CannProviders:
 
     def _package(self, kind: str, folder: str) -> Provider:
         library = os.path.join(folder, layout.CUSTOM_LIBRARY)
-        include = os.path.join(folder, layout.CUSTOM_HEADERS)
-
-        def read_headers() -> list[Headers]:
-            folders = (include, os.path.join(include, "aclnnop"))
-            return [HeaderIndex(each) for each in folders if os.path.isdir(each)]
-
-        provider = Provider(kind, library, functools.partial(_open_package, library), read_headers)
+        headers = HeaderIndex(os.path.join(folder, layout.CUSTOM_HEADERS))
+        opener = functools.partial(open_package, library, self._home)
+        provider = Provider(kind, library, opener, lambda: [headers])
         return self._packages.setdefault(provider.real_path, provider)
-
-
-def open_cann_library(path: str, *, share_symbols: bool = False) -> linker.NativeLibrary:
-    """Load one of CANN's own libraries, unless the process already has one of that name."""
-    loaded = linker.loaded_library(os.path.basename(path))
-    path = loaded.path if loaded else path
-    layout.refuse_dummy(path)
-    return linker.open_library(path, share_symbols=share_symbols)
-
-
-def _open_package(path: str) -> Library:
-    layout.refuse_dummy(path)
-    # torch_npu's rule, so that both run the same code for one name.
-    if os.path.exists(path) and (owner := os.stat(path).st_uid) not in (0, os.getuid()):
-        raise MissingLibraryError(
-            f"{path} was skipped: it belongs to another user (uid {owner}). It must belong to "
-            "you or to root"
-        )
-    return linker.open_library(path)
