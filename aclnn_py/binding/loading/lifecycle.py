@@ -6,6 +6,7 @@ import atexit
 import os
 import sys
 from collections.abc import Callable
+from typing import Any
 
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.status import Status
@@ -74,7 +75,7 @@ def _error(installation: Installation, status: int, function: str) -> AclError:
     return AclError(status, function, detail)
 
 
-def _text(pointer: ffi.CData) -> str:
+def _text(pointer: Any) -> str:
     if not pointer:
         return ""
     text = ffi.string(pointer)
