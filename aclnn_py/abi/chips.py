@@ -37,7 +37,7 @@ _FAMILY_NAMES = {
     "dav_3510": ASCEND_950,
 }
 _DAV_2201_NAME = re.compile(r"ASCEND910(B(?:[1-4]|2C|4-1)|_93(?:6[23]|72|8[12]|9[12]))")
-_DAV_3510_NAME = re.compile(r"ASCEND(?:950(?:PR|DT)_95|910_95)[0-9A-Z]{2}")
+_DAV_3510_NAME = re.compile(r"ASCEND((?:950(?:PR|DT)_95|910_95|350_35)[0-9A-Z])([0-9A-Z]X?)")
 
 
 def chip_from_soc(soc: str) -> Chip | None:
@@ -48,9 +48,9 @@ def chip_from_soc(soc: str) -> Chip | None:
     name = soc.upper()
     if match := _DAV_2201_NAME.fullmatch(name):
         return Chip(f"Ascend910{match[1]}", "DAV_2201")
-    if _DAV_3510_NAME.fullmatch(name):
-        # The vendor spells a model's last letter in lower case (957b) and the others not (95A1).
-        return Chip(f"Ascend{name[6:-1]}{name[-1].lower()}", "DAV_3510")
+    if match := _DAV_3510_NAME.fullmatch(name):
+        # The vendor spells a model's last letters in lower case (957bx) and the others not (95A1).
+        return Chip(f"Ascend{match[1]}{match[2].lower()}", "DAV_3510")
     return None
 
 

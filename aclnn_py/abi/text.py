@@ -42,10 +42,10 @@ def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
         data = b""
         # The stated size is a hint only: a file may grow, and a read may be short.
         while max(status.st_size, len(data)) <= limit:
-            chunk = os.read(descriptor, max(status.st_size - len(data), 1 << 16))
-            if not chunk:
-                return data
+            chunk = os.read(descriptor, max(status.st_size, len(data)) + 1)
             data += chunk
+            if not chunk or len(data) == status.st_size:
+                return data
         raise TextError(f"{os.fspath(path)}: it is larger than the limit of {limit:,} bytes")
     finally:
         os.close(descriptor)

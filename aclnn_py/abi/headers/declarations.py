@@ -18,7 +18,8 @@ _HARMLESS = r"(?:__)?(?:visibility|deprecated|unused|maybe_unused|nodiscard|warn
 _ATTRIBUTE = rf'{_HARMLESS}(?:__)?\s*(?:\([\s"]*\)\s*)?'
 _DECORATION = re.compile(
     rf"__attribute__\s*\(\(\s*{_ATTRIBUTE}\)\)|\[\[{_ATTRIBUTE}\]\]"
-    r"|\b(?:ACLNN_API|ACL_API|ACL_FUNC_VISIBILITY|__restrict__|__restrict|std::(?=\w+_t\b))\b"
+    r'|\bACL_DEPRECATED_MESSAGE\([\s"]*\)|\bstd::(?=\w+_t\b)'
+    r"|\b(?:ACLNN_API|ACL_API|ACL_FUNC_VISIBILITY|__restrict__|__restrict|restrict)\b"
 )
 _CALL_SHAPE = re.compile(r"\b(\w+)\s*\(")
 _PARAMETER_LIST = re.compile(r"([^(){};]*)(.?)\s*(?:(__asm__|__asm|asm)\b)?")
@@ -27,6 +28,8 @@ _DEFAULT_VALUE = re.compile(r'-?[\w.]+(?:[-+]\d+f?)?|""')
 
 _INTEGER_WORDS = frozenset(("signed", "unsigned", "char", "short", "int", "long"))
 _KEYWORDS = _INTEGER_WORDS | {"const", "volatile", "void", "bool", "_Bool", "float", "double"}
+# As the last word of an unnamed parameter, these would pass for its name and leave another type.
+_WIDENING_WORDS = frozenset(("__int64", "__int128", "_Complex", "__complex__", "complex"))
 _INTEGER_SIZES = {
     "": "int",
     "int": "int",
@@ -168,6 +171,8 @@ def _read_parameter(text: str) -> Parameter:
     has_type_before = not {"const", "struct", "enum"}.issuperset(tokens[:-1])
     if has_type_before and _is_identifier(tokens[-1]) and tokens[-1] not in _KEYWORDS:
         name = tokens.pop()
+    if name in _WIDENING_WORDS and {"signed", "unsigned", "float", "double"}.intersection(tokens):
+        raise HeaderError("it is not a type that can be read")
     return Parameter(name, read_type(tokens + array))
 
 

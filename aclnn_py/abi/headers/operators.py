@@ -46,28 +46,38 @@ Declared: TypeAlias = Signature | Unreadable
 
 
 def declared_operators(text: str, origin: str) -> list[Declared]:
-    """Every declaration of an operator in this text, in order. A name may come more than once."""
-    code, macros = strip_source(text)
-    mentions: dict[str, list[Mention]] = {}
-    for mention in find_mentions(code):
-        mentions.setdefault(mention.name, []).append(mention)
+    """Every declaration of an operator in this text. A name may come more than once."""
+    source = strip_source(text)
+    functions: dict[str, list[Mention]] = {}
+    for mention in find_mentions(source.code):
+        if not mention.is_use:
+            functions.setdefault(mention.name, []).append(mention)
 
     declared: list[Declared] = []
-    for function, phase_ones in mentions.items():
-        name = function.removesuffix(PHASE_ONE_SUFFIX)
-        if name in (function, ""):
-            continue
-        phase_two_fault = _phase_two_fault(name, mentions.get(name, []), macros)
-        for mention in phase_ones:
-            if mention.is_use:
-                continue
-            try:
-                parameters = _read_phase_one(mention, macros)
-                if phase_two_fault:
-                    raise HeaderError(phase_two_fault)
-                declared.append(Signature(name, parameters, origin, mention.line))
-            except HeaderError as error:
-                declared.append(Unreadable(name, origin, mention.line, str(error)))
+    for function, mentions in functions.items():
+        if name := _operator_name(function):
+            phase_two_fault = _phase_two_fault(name, functions.get(name, []), source.macros)
+            for mention in mentions:
+                try:
+                    parameters = _read_phase_one(mention, source.macros)
+                    if phase_two_fault:
+                        raise HeaderError(phase_two_fault)
+                    declared.append(Signature(name, parameters, origin, mention.line))
+                except HeaderError as error:
+                    declared.append(Unreadable(name, origin, mention.line, str(error)))
+        elif (
+            function.startswith("aclnn")
+            and function + PHASE_ONE_SUFFIX not in functions
+            and _phase_two_fault(function, mentions, source.macros) is None
+        ):
+            cause = f"its first phase, {function}{PHASE_ONE_SUFFIX}(...), is not declared"
+            declared.append(Unreadable(function, origin, mentions[0].line, cause))
+
+    comment_line = text.count("\n") - source.unclosed_comment.count("\n") + 1
+    for mention in find_mentions(source.unclosed_comment):
+        if mention.name not in functions and (name := _operator_name(mention.name)):
+            cause = "the comment that starts on this line is never closed"
+            declared.append(Unreadable(name, origin, comment_line, cause))
     return declared
 
 
@@ -86,6 +96,11 @@ def reconcile(declarations: Iterable[Declared]) -> dict[str, Declared]:
     return operators
 
 
+def _operator_name(function: str) -> str:
+    """The operator whose first phase has this name; empty for any other function."""
+    return function.removesuffix(PHASE_ONE_SUFFIX) if function.endswith(PHASE_ONE_SUFFIX) else ""
+
+
 def _read_phase_one(mention: Mention, macros: frozenset[str]) -> tuple[Parameter, ...]:
     parameters = _read_phase(mention, macros)
     if not _same_types(parameters[-2:], PHASE_ONE_TAIL):
@@ -99,10 +114,9 @@ def _read_phase_one(mention: Mention, macros: frozenset[str]) -> tuple[Parameter
 
 
 def _phase_two_fault(name: str, mentions: list[Mention], macros: frozenset[str]) -> str | None:
-    declarations = [mention for mention in mentions if not mention.is_use]
-    if not declarations:
+    if not mentions:
         return f"its second phase, {name}({', '.join(PHASE_TWO)}), is not declared"
-    for mention in declarations:
+    for mention in mentions:
         try:
             if not _same_types(_read_phase(mention, macros), PHASE_TWO):
                 raise HeaderError(f"its parameters are not ({', '.join(PHASE_TWO)})")

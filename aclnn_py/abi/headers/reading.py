@@ -61,7 +61,7 @@ def _read_file(path: str) -> list[Declared]:
         text = read_text(path, MAX_HEADER_BYTES, lenient=True)
     except TextError as error:
         raise HeaderError(str(error)) from None
-    return declared_operators(text, path) if PHASE_ONE_SUFFIX in text else []
+    return declared_operators(text, path)
 
 
 def _read_folder(folder: str) -> list[Declared]:

@@ -20,6 +20,7 @@ _DIRECTIVE_NOISE = re.compile(rf"{_COMMENT}|\\\n|[#()]", re.DOTALL)
 class Source(NamedTuple):
     code: str
     macros: frozenset[str]
+    unclosed_comment: str  # from its opener to the end of the file; usually empty
 
 
 class _Branch(NamedTuple):
@@ -71,6 +72,7 @@ def strip_source(text: str) -> Source:
     pieces = []
     position = 0
     between_declarations = True
+    unclosed_comment = ""
     while True:
         match = _NOT_CODE.search(text, position)
         start, end = match.span() if match else (len(text), len(text))
@@ -81,7 +83,7 @@ def strip_source(text: str) -> Source:
             between_declarations = code.rstrip().endswith((";", "{", "}", "/"))
         pieces.append(code)
         if match is None:
-            return Source("".join(pieces)[1:], frozenset(directives.macros))
+            return Source("".join(pieces)[1:], frozenset(directives.macros), unclosed_comment)
 
         stand_in = " "
         if text[start] == "#":
@@ -91,6 +93,8 @@ def strip_source(text: str) -> Source:
         elif text[start] == "\n" and between_declarations:
             # No declaration starts with "*", so this is a line of a comment that lost its opener.
             end = _end_of_comment_line(text, end)
+        elif text.startswith("/*", start) and not text.endswith("*/", start + 2, end):
+            unclosed_comment = match[0]
         pieces.append(stand_in + "\n" * text.count("\n", start, end))
         position = end
 
