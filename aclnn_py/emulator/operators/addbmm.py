@@ -1,0 +1,176 @@
+"""out = beta * self + alpha * (the sum over b of batch1[b] @ batch2[b])."""
+
+from __future__ import annotations
+
+import functools
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.layout import broadcast_shapes
+from aclnn_py.emulator import checks
+from aclnn_py.emulator.arguments import ScalarArg, TensorArg
+from aclnn_py.emulator.launch import NOTHING, Launch
+from aclnn_py.emulator.numerics import as_float32, round_to, widen
+from aclnn_py.emulator.operators.matmul import cube
+from aclnn_py.emulator.operators.matmul.blend import Blend, could_be_bias, is_one, store_through
+from aclnn_py.emulator.parallel import map_blocks, slices
+from aclnn_py.emulator.refusal import Refusal, chip_may_differ, late_refusal
+from aclnn_py.emulator.registry import operator
+
+# Elements of operands and products that one step holds.
+_STEP_SIZE = 1 << 17
+# BLAS uses one thread up to this many multiplications, so such products are shared out here.
+_SMALL_PRODUCT = 1 << 18
+# How many partial sums that makes. It is fixed, so that the result is the same on any machine.
+_PARTIAL_SUMS = 8
+
+
+@operator("aclnnAddbmm", dtypes=dt.FLOATS, checks="all")
+def addbmm(
+    chip: Chip,
+    self: TensorArg,
+    batch1: TensorArg,
+    batch2: TensorArg,
+    beta: ScalarArg,
+    alpha: ScalarArg,
+    out: TensorArg,
+    mode: int,
+) -> Launch:
+    cube.check_dtypes_and_mode(chip, mode, batch1, batch2, self, out)
+    cube.check_matrices(3, batch1, batch2)
+    _check_result_shape(self, batch1, batch2, out)
+    checks.require_same_format(batch1, batch2)
+    if out.is_empty:
+        if self.dtype is not out.dtype:
+            raise late_refusal(
+                f"{self.name} is {self.dtype} and out is {out.dtype}; "
+                "their dtypes must match when the result is empty"
+            )
+        return NOTHING
+
+    precision = cube.precision_of(chip, mode, batch1, batch2, out.dtype)
+    has_terms = not (batch1.is_empty or batch2.is_empty)
+    blend = Blend(
+        chip,
+        as_float32(beta.real),
+        as_float32(alpha.real),
+        addend_dtype=dt.FLOAT16 if self.dtype is dt.FLOAT16 else dt.FLOAT32,
+        product_dtype=precision.product if has_terms else batch1.dtype,
+    )
+    if blend.alpha == 0 and blend.beta == 0:
+        return Launch(lambda out: out.fill(0), [], [out], fills_outputs=True)
+    if blend.alpha == 0:
+        return Launch(blend.write_addend, [self], [out], fills_outputs=True, needs_workspace=True)
+    if _takes_bias_route(blend, self, batch1, batch2):
+        _warn_of_bias_route(chip, precision, self, batch1, batch2)
+        if has_terms and batch2.shape[0] == 1:
+            precision = cube.precision_of(chip, mode, batch1, batch2, out.dtype, has_bias=True)
+            kernel = functools.partial(_with_bias, precision)
+            return Launch(kernel, [self, batch1, batch2], [out], True, needs_workspace=True)
+    kernel = functools.partial(_blended, precision, blend)
+    return Launch(kernel, [self, batch1, batch2], [out], fills_outputs=True, needs_workspace=True)
+
+
+@operator("aclnnInplaceAddbmm", dtypes=dt.FLOATS, checks="all")
+def inplace_addbmm(
+    chip: Chip,
+    self: TensorArg,
+    batch1: TensorArg,
+    batch2: TensorArg,
+    beta: ScalarArg,
+    alpha: ScalarArg,
+    mode: int,
+) -> Launch:
+    return addbmm(chip, self, batch1, batch2, beta, alpha, self, mode)
+
+
+def _check_result_shape(
+    self: TensorArg, batch1: TensorArg, batch2: TensorArg, out: TensorArg
+) -> None:
+    shape = (batch1.shape[1], batch2.shape[2])
+    if self.is_empty != (0 in shape):
+        rule = f"one is empty only if the other is, so make {self.name} {shape}"
+    elif broadcast_shapes(self.shape, shape) != shape:
+        rule = f"{self.name} must broadcast to it, with at most 2 dimensions"
+    elif out.shape == shape:
+        return
+    elif out is self:
+        rule = f"{self.name} receives the result, so it must be {shape} too"
+    else:
+        raise Refusal(
+            f"out is {out.shape}, but {cube.both_shapes(batch1, batch2)}; it must be {shape}"
+        )
+    raise Refusal(f"{self.name} is {self.shape} and the product is {shape}; {rule}")
+
+
+def _takes_bias_route(blend: Blend, self: TensorArg, batch1: TensorArg, batch2: TensorArg) -> bool:
+    return (
+        is_one(blend.alpha)
+        and is_one(blend.beta)
+        and batch1.shape[0] == 1
+        and could_be_bias(self.shape, batch2.shape[2])
+        and not (self.dtype is dt.FLOAT16 and batch1.dtype is dt.BFLOAT16)
+    )
+
+
+def _warn_of_bias_route(
+    chip: Chip, precision: cube.Precision, self: TensorArg, batch1: TensorArg, batch2: TensorArg
+) -> None:
+    if batch1.is_empty or batch2.is_empty:
+        outcome = f"drops {self.name} and writes zeros, since the product has no terms"
+    elif batch2.shape[0] > 1:
+        outcome = f"adds {self.name} {batch2.shape[0]} times, once for each batch of batch2"
+    elif not chip.is_950 and precision.operands is not precision.product:
+        outcome = f"may have no 910B kernel for {precision.operands} with a float32 product"
+    else:
+        return
+    chip_may_differ(
+        f"{self.name} is {self.shape}, {cube.both_shapes(batch1, batch2)}, and alpha and beta "
+        f"are 1: CANN then treats {self.name} as a bias and {outcome}. The emulator computes the "
+        "formula, and aclnn_py.addbmm avoids this route"
+    )
+
+
+def _with_bias(
+    precision: cube.Precision, bias: Array, batch1: Array, batch2: Array, out: Array
+) -> None:
+    total = cube.multiply(precision.operand(batch1[0]), precision.operand(batch2[0]))
+    total += widen(bias)
+    store_through(precision.product, out, total)
+
+
+def _blended(
+    precision: cube.Precision, blend: Blend, self: Array, batch1: Array, batch2: Array, out: Array
+) -> None:
+    total = _sum_of_products(precision, batch1, batch2)
+    if blend.beta == 0:
+        blend.write_product(total, out)
+    else:
+        blend.write_sum(self, total, out)
+
+
+def _sum_of_products(precision: cube.Precision, batch1: Array, batch2: Array) -> Array:
+    (_, rows, inner), columns = batch1.shape, batch2.shape[2]
+    if not (batch1.size and batch2.size):
+        return np.zeros((rows, columns), np.float32)
+    batches = max(len(batch1), len(batch2))
+    steps = slices(batches, rows * inner + inner * columns + rows * columns, _STEP_SIZE)
+    # An operand that all batches share is converted once.
+    shared = [precision.operand(each) if len(each) == 1 else None for each in (batch1, batch2)]
+
+    def sum_of(steps: list[slice]) -> Array:
+        total = None
+        for step in steps:
+            left = precision.operand(batch1[step]) if shared[0] is None else shared[0]
+            right = precision.operand(batch2[step]) if shared[1] is None else shared[1]
+            products = round_to(cube.multiply(left, right), precision.product)
+            part = products[0] if len(products) == 1 else products.sum(axis=0)
+            total = part if total is None else np.add(total, part, out=total)
+        assert total is not None
+        return total
+
+    shares = min(_PARTIAL_SUMS, len(steps)) if rows * inner * columns <= _SMALL_PRODUCT else 1
+    return functools.reduce(np.add, map_blocks(sum_of, (steps[i::shares] for i in range(shares))))

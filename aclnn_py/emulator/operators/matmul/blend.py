@@ -1,0 +1,75 @@
+"""`beta * self + alpha * product`, rounded wherever CANN passes it from one kernel to the next."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.emulator.numerics import round_to, store, widen
+from aclnn_py.emulator.parallel import fill_in_blocks
+from aclnn_py.emulator.promotion import promote
+
+EPSILON = 2.0**-23
+
+
+def is_one(factor: np.float32) -> bool:
+    return abs(float(factor) - 1) <= EPSILON
+
+
+def could_be_bias(shape: tuple[int, ...], columns: int) -> bool:
+    """Whether the matrix unit could add a `self` of this shape to its own sums."""
+    return shape in ((columns,), (1, columns))
+
+
+class Blend(NamedTuple):
+    """The two factors, and the dtypes in which the two terms are held."""
+
+    chip: Chip
+    beta: np.float32
+    alpha: np.float32
+    addend_dtype: DType
+    product_dtype: DType
+
+    def write_addend(self, addend: Array, out: Array) -> None:
+        fill_in_blocks(lambda out, addend: store(out, self._addend(addend)), out, addend)
+
+    def write_product(self, product: Array, out: Array) -> None:
+        def fill(out: Array, product: Array) -> None:
+            held = round_to(product, self.product_dtype)
+            store(out, self._times(held, self.alpha, self.product_dtype))
+
+        fill_in_blocks(fill, out, product)
+
+    def write_sum(self, addend: Array, product: Array, out: Array) -> None:
+        dtype = promote(self.addend_dtype, self.product_dtype)
+        alpha = np.float32(1) if is_one(self.alpha) else self.alpha
+        # Only the 910B's float16 kernel rounds between its multiplication and its addition.
+        between = dtype if self._works_in_float16(dtype) else dt.FLOAT32
+
+        def fill(out: Array, addend: Array, product: Array) -> None:
+            scaled = self._times(round_to(product, self.product_dtype), alpha, between)
+            store_through(dtype, out, self._addend(addend) + scaled)
+
+        fill_in_blocks(fill, out, addend, product)
+
+    def _addend(self, addend: Array) -> Array:
+        return self._times(widen(addend), self.beta, self.addend_dtype)
+
+    def _times(self, values: Array, factor: np.float32, dtype: DType) -> Array:
+        if factor == 1:
+            return values
+        if self._works_in_float16(dtype):
+            factor = np.float32(np.float16(factor))
+        return round_to(values * factor, dtype)
+
+    def _works_in_float16(self, dtype: DType) -> bool:
+        return dtype is dt.FLOAT16 and not self.chip.is_950
+
+
+def store_through(dtype: DType, out: Array, values: Array) -> None:
+    """Write float32 values that a kernel holds in `dtype` before they are cast to the output."""
+    store(out, values if out.dtype == dtype.numpy else round_to(values, dtype))
