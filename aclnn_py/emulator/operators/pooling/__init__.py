@@ -1,0 +1,1 @@
+"""Maximum and average pooling, with fixed or adaptive windows, and their gradients."""

@@ -1,0 +1,10 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out = (self - mean) / sqrt(var + eps) * gamma + beta over each group of channels. */
+ACLNN_API aclnnStatus aclnnGroupNormGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* gamma, const aclTensor* beta, int64_t N, int64_t C,
+    int64_t HxW, int64_t group, double eps, aclTensor* out, aclTensor* meanOut, aclTensor* rstdOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnGroupNorm(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
