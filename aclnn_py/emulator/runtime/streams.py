@@ -1,0 +1,166 @@
+"""Streams and events. Work stays queued until something waits for it, so a missing wait shows."""
+
+from __future__ import annotations
+
+import collections
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from aclnn_py.abi import interrupts
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.status import Status
+from aclnn_py.emulator.job import Access
+from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.emulator.runtime.memory import Allocation
+
+# Like a chip's, the queue is finite: past this many tasks, the oldest run.
+QUEUE_DEPTH = 1024
+_OVERLAP_EFFORT = 10_000
+
+
+class Task(NamedTuple):
+    run: Callable[[], None]
+    accesses: Sequence[Access]
+
+
+class PendingAccess(NamedTuple):
+    position: int
+    operator: str
+    access: Access
+
+    def __str__(self) -> str:
+        verb = "writes" if self.access.writes else "reads"
+        return f"{self.operator} {verb} it as {self.access.name}"
+
+
+class Stream:
+    def __init__(self, context: object) -> None:
+        self.context = context
+        self.submitted = 0
+        self.finished = 0
+        # How far each other stream must have got before this one's next task, through events.
+        self.after: dict[Stream, int] = {}
+        self.fault: BaseException | None = None
+        self._queue: collections.deque[Task] = collections.deque()
+        self._polled = 0
+
+    def submit(self, name: str, run: Callable[[], None], accesses: Sequence[Access] = ()) -> None:
+        for access in accesses:
+            self._require_ordered(name, access)
+        self.submitted += 1
+        self._queue.append(Task(run, accesses))
+        for access in accesses:
+            pending = _allocation(access).pending
+            queue = pending.setdefault((self, access.writes), collections.deque())
+            queue.append(PendingAccess(self.submitted, name, access))
+        if len(self._queue) > QUEUE_DEPTH:
+            self._run_next()
+
+    def wait_for(self, record: Record) -> None:
+        self.after = {stream: n for stream, n in self.after.items() if stream.finished < n}
+        for stream, position in record.positions.items():
+            self.after[stream] = max(position, self.after.get(stream, 0))
+        self.submit("a wait for an event", lambda: record.stream.run_until(record.position))
+
+    def run_until(self, position: int) -> None:
+        while self.finished < position:
+            interrupts.let_through()
+            self._run_next()
+
+    def synchronize(self, position: int | None = None) -> None:
+        """Run the queue, and raise the first fault of it or of the work that it waited for."""
+        self.run_until(self.submitted if position is None else position)
+        for stream in (self, *self.after):
+            fault, stream.fault = stream.fault, None
+            if fault is not None:
+                raise fault
+
+    def poll(self, position: int) -> bool:
+        """Whether the work is done. The first answer is no, so that callers must really wait."""
+        if self._polled >= position:
+            self.run_until(position)
+        self._polled = max(self._polled, position)
+        return self.finished >= position
+
+    def _run_next(self) -> None:
+        task = self._queue.popleft()
+        try:
+            task.run()
+        except Exception as fault:
+            # As on a chip, the stream goes on, and the fault surfaces at a synchronise.
+            self.fault = self.fault or fault
+        except BaseException:
+            if not task.accesses:  # a wait, interrupted between the tasks of another stream
+                self._queue.appendleft(task)
+                self.finished -= 1
+            raise
+        finally:
+            self.finished += 1
+            for access in task.accesses:
+                pending, key = _allocation(access).pending, (self, access.writes)
+                pending[key].popleft()
+                if not pending[key]:
+                    del pending[key]
+
+    def _require_ordered(self, name: str, access: Access) -> None:
+        for earlier in conflicts(_allocation(access), access.array, access.writes, self):
+            verb = "writes" if access.writes else "reads"
+            raise Refusal(
+                f"{name} {verb} {access.name}, while {earlier} on another stream, with no event "
+                "between the two. Make this stream wait for the other one",
+                Status.RT_PARAM_INVALID,
+            )
+
+
+class Record:
+    """One recording of an event."""
+
+    def __init__(self, stream: Stream) -> None:
+        self.stream = stream
+        self.time = 0.0
+        stream.submit("an event", self._stamp)
+        self.position = stream.submitted
+        self.positions = {**stream.after, stream: self.position}
+
+    def _stamp(self) -> None:
+        self.time = time.perf_counter()
+
+    @property
+    def is_done(self) -> bool:
+        return self.stream.finished >= self.position
+
+
+class Event:
+    def __init__(self, *, waitable: bool, timed: bool) -> None:
+        self.waitable = waitable
+        self.timed = timed
+        self.record: Record | None = None
+
+
+def conflicts(
+    allocation: Allocation, array: Array, writes: bool, user: Stream | None = None
+) -> Iterator[PendingAccess]:
+    """Queued accesses that race with one from the stream `user`, or from the host."""
+    for (stream, queued_writes), queue in allocation.pending.items():
+        if stream is user or not (writes or queued_writes):
+            continue
+        ordered = user.after.get(stream, 0) if user else 0
+        for earlier in reversed(queue):
+            if earlier.position <= ordered:
+                break
+            if _overlap(array, earlier.access.array):
+                yield earlier
+
+
+def _overlap(first: Array, second: Array) -> bool:
+    try:
+        return bool(np.shares_memory(first, second, _OVERLAP_EFFORT))  # type: ignore[arg-type]
+    except np.exceptions.TooHardError:
+        return True
+
+
+def _allocation(access: Access) -> Allocation:
+    return cast(Allocation, access.allocation)

@@ -1,0 +1,167 @@
+"""CANN's functions that allocate, free, copy and fill memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.ffi import ffi
+from aclnn_py.abi.status import Status
+from aclnn_py.emulator import settings
+from aclnn_py.emulator.job import Access
+from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.emulator.runtime.machine import Machine
+from aclnn_py.emulator.runtime.memory import Allocation, is_device_address, junk
+from aclnn_py.emulator.runtime.streams import conflicts
+
+_HOST_TO_HOST, _BY_ADDRESS = 0, 4
+# Whether each aclrtMemcpyKind has its destination and its source on the device.
+_ON_DEVICE = {0: (False, False), 1: (True, False), 2: (False, True), 3: (True, True)}
+
+
+def require_valid(condition: object, message: str) -> None:
+    if not condition:
+        raise Refusal(message, Status.ACL_INVALID_PARAM)
+
+
+class Span(NamedTuple):
+    name: str
+    bytes: Array
+    writes: bool
+    allocation: Allocation | None
+    is_pageable: bool = False
+
+
+class Transfers:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+
+    def aclrtMalloc(self, out: Any, size: int, policy: int) -> None:
+        require_valid(out, "devPtr is NULL")
+        require_valid(size, "the size is 0")
+        out[0] = self._machine.heap.allocate(size, self._machine.current_device()).address
+
+    def aclrtFree(self, address: int) -> None:
+        require_valid(address, "the pointer to free is NULL")
+        self._machine.current_context()
+        heap = self._machine.heap
+        allocation = heap.containing(address, "the memory to free", Status.RT_PARAM_INVALID)
+        if allocation.address != address:
+            raise Refusal("the pointer is not the start of its allocation", Status.RT_PARAM_INVALID)
+        _require_idle("freed", Span("", allocation.bytes, True, allocation))
+        heap.free(allocation)
+
+    def aclrtMallocHost(self, out: Any, size: int) -> None:
+        require_valid(out, "hostPtr is NULL")
+        require_valid(size, "the size is 0")
+        self._machine.current_context()
+        if size > settings.memory_size():
+            raise Refusal(f"{size} bytes cannot be pinned", Status.RT_MEMORY_ALLOCATION)
+        memory = junk(size)
+        self._machine.pinned[memory.ctypes.data] = memory
+        out[0] = memory.ctypes.data
+
+    def aclrtFreeHost(self, address: int) -> None:
+        require_valid(address, "the pointer to free is NULL")
+        if self._machine.pinned.pop(address, None) is None:
+            raise Refusal("the memory was freed already, or is not pinned", Status.RT_PARAM_INVALID)
+
+    def aclrtGetMemInfo(self, attribute: int, free: Any, total: Any) -> None:
+        require_valid(free and total, "free or total is NULL")
+        used = self._machine.heap.used[self._machine.current_device()]
+        total[0] = settings.memory_size()
+        free[0] = max(total[0] - used, 0)
+
+    def aclrtMemcpy(self, target: int, limit: int, source: int, count: int, kind: int) -> None:
+        if spans := self._copy_spans(target, limit, source, count, kind):
+            _require_idle("overwritten", spans[0])
+            _require_idle("read", spans[1])
+            np.copyto(spans[0].bytes, spans[1].bytes)
+
+    def aclrtMemcpyAsync(
+        self, target: int, limit: int, source: int, count: int, kind: int, stream: int
+    ) -> None:
+        if kind == _HOST_TO_HOST:
+            raise Refusal(
+                "a copy from host to host cannot be queued", Status.RT_FEATURE_NOT_SUPPORT
+            )
+        if spans := self._copy_spans(target, limit, source, count, kind):
+            to, origin = spans[0].bytes, spans[1].bytes
+            self._queue("aclrtMemcpyAsync", lambda: np.copyto(to, origin), spans, stream)
+
+    def aclrtMemset(self, address: int, limit: int, value: int, count: int) -> None:
+        span = self._fill_span(address, limit, count)
+        _require_idle("overwritten", span)
+        span.bytes.fill(value & 0xFF)
+
+    def aclrtMemsetAsync(
+        self, address: int, limit: int, value: int, count: int, stream: int
+    ) -> None:
+        span = self._fill_span(address, limit, count)
+        self._queue("aclrtMemsetAsync", lambda: span.bytes.fill(value & 0xFF), [span], stream)
+
+    def _queue(
+        self, name: str, run: Callable[[], None], spans: Sequence[Span], handle: int
+    ) -> None:
+        stream = self._machine.stream(handle)
+        on_device = [span for span in spans if span.allocation]
+        accesses = [Access(s.name, s.allocation, s.bytes, s.writes) for s in on_device]  # type: ignore[arg-type]
+        stream.submit(name, run, accesses)
+        # Only pinned host memory can be copied later.
+        if any(span.is_pageable for span in spans):
+            stream.run_until(stream.submitted)
+
+    def _copy_spans(
+        self, target: int, limit: int, source: int, count: int, kind: int
+    ) -> list[Span]:
+        require_valid(kind in _ON_DEVICE or kind == _BY_ADDRESS, f"the kind {kind} is unknown")
+        if not count:
+            return []
+        require_valid(count <= limit, f"count is {count}, more than destMax, {limit}")
+        to_device, from_device = _ON_DEVICE.get(kind, (False, False))
+        return [
+            self._span("the destination", target, count, True, to_device),
+            self._span("the source", source, count, False, from_device),
+        ]
+
+    def _fill_span(self, address: int, limit: int, count: int) -> Span:
+        require_valid(count <= limit, f"count is {count}, more than maxCount, {limit}")
+        return self._span("the destination", address, count, True, False)
+
+    def _span(self, name: str, address: int, count: int, writes: bool, on_device: bool) -> Span:
+        require_valid(address, f"{name} is NULL")
+        self._machine.current_context()
+        allocation = None
+        if on_device or is_device_address(address):
+            allocation = self._machine.heap.containing(address, name, Status.RT_PARAM_INVALID)
+            rest = allocation.bytes[address - allocation.address :]
+        elif (pinned := self._pinned_from(address)) is not None:
+            rest = pinned
+        else:
+            pageable = np.frombuffer(ffi.buffer(ffi.cast("char*", address), count), np.uint8)
+            return Span(name, pageable, writes, None, is_pageable=True)
+        if count > rest.size:
+            raise Refusal(
+                f"{count} bytes reach past the allocation of {name}, which has {rest.size} left",
+                Status.RT_PARAM_INVALID,
+            )
+        return Span(name, rest[:count], writes, allocation)
+
+    def _pinned_from(self, address: int) -> Array | None:
+        for start, memory in self._machine.pinned.items():
+            if start <= address < start + memory.size:
+                return memory[address - start :]
+        return None
+
+
+def _require_idle(action: str, span: Span) -> None:
+    """These functions act at once. On a chip they would race with the queued work."""
+    if span.allocation is not None:
+        for pending in conflicts(span.allocation, span.bytes, span.writes):
+            raise Refusal(
+                f"memory is {action} before a synchronise, while work is pending: {pending}",
+                Status.RT_PARAM_INVALID,
+            )
