@@ -24,6 +24,7 @@ __all__ = [
     "native_runtime",
     "on_exit",
     "requested_backend",
+    "requested_soc",
     "sign_of_ascend",
 ]
 
@@ -49,7 +50,7 @@ _emulators: dict[Chip, Installation] = {}
 def choose_backend(backend: str | None = None, soc: str | None = None) -> Backend:
     """An initialised backend. What is None comes from ACLNN_PY_BACKEND and ACLNN_PY_SOC."""
     name = requested_backend(backend)
-    soc = _requested_soc(soc)
+    soc = requested_soc(soc)
     chip = ASCEND_910B if soc is None else parse_chip(soc)
     with _lock:
         if name == "emulator":
@@ -80,6 +81,18 @@ def requested_backend(backend: str | None) -> str:
     return name
 
 
+def requested_soc(soc: str | None) -> str | None:
+    """A name that `parse_chip` accepts, or None if no chip was asked for."""
+    if soc is not None:
+        parse_chip(soc)
+    elif soc := os.environ.get("ACLNN_PY_SOC", "").strip() or None:
+        try:
+            parse_chip(soc)
+        except ValueError as error:
+            raise ValueError(f"ACLNN_PY_SOC: {error}") from None
+    return soc
+
+
 def sign_of_ascend() -> bool:
     """Whether this machine has CANN or a device node, working or not."""
     if not linker.AVAILABLE:
@@ -96,15 +109,6 @@ def native_runtime() -> NativeRuntime:
         if _native is None:
             _native = NativeRuntime(_emulator_headers)
         return _native
-
-
-def _requested_soc(soc: str | None) -> str | None:
-    if soc is None and (soc := os.environ.get("ACLNN_PY_SOC", "").strip() or None):
-        try:
-            parse_chip(soc)
-        except ValueError as error:
-            raise ValueError(f"ACLNN_PY_SOC: {error}") from None
-    return soc
 
 
 def _choose_automatically(soc: str | None, chip: Chip) -> Backend:

@@ -38,6 +38,27 @@ class Export(NamedTuple):
     phase_one: int
     phase_two: int
 
+    def signature(self, name: str) -> Signature:
+        """As the provider's own headers declare it."""
+        all_headers = self.provider.headers()
+        for headers in all_headers:
+            try:
+                signature = headers.find(name)
+            except HeaderError as error:
+                raise MissingHeaderError(
+                    f"{self.file} exports {name}, but its declaration cannot be read: {error}"
+                ) from error
+            if signature is not None:
+                return signature
+        searched = ", ".join(str(path) for headers in all_headers for path in headers.paths)
+        remedy = "Install the CANN toolkit, which has the headers"
+        if self.provider.is_package:
+            remedy = "A package's own header is needed, as its parameters may differ from CANN's"
+        raise MissingHeaderError(
+            f"{self.file} exports {name}, but no header declares it (searched: {searched})",
+            remedy=remedy,
+        )
+
 
 class Installation:
     """`runtime` holds the runtime and descriptor libraries. The in-process emulator has no `home`.
@@ -189,7 +210,7 @@ class Installation:
                     raise MissingLibraryError(f"{name} cannot be called: {failure}")
                 failures[provider] = failure
             elif export := self._export(name, provider, providers):
-                signature = _signature(name, export)
+                signature = export.signature(name)
                 return Operator(
                     signature,
                     ffi.cast(phase_one_type(signature), export.phase_one),
@@ -229,27 +250,6 @@ class Installation:
                 break
         release = f" of CANN {version}" if (version := self.version) else ""
         return MissingSymbolError(f"no library{release} exports {name}.{advice} {searched}")
-
-
-def _signature(name: str, export: Export) -> Signature:
-    all_headers = export.provider.headers()
-    for headers in all_headers:
-        try:
-            signature = headers.find(name)
-        except HeaderError as error:
-            raise MissingHeaderError(
-                f"{export.file} exports {name}, but its declaration cannot be read: {error}"
-            ) from error
-        if signature is not None:
-            return signature
-    searched = ", ".join(str(path) for headers in all_headers for path in headers.paths)
-    remedy = "Install the CANN toolkit, which has the headers"
-    if export.provider.is_package:
-        remedy = "A package's own header is needed, as its parameters may differ from CANN's"
-    raise MissingHeaderError(
-        f"{export.file} exports {name}, but no header declares it (searched: {searched})",
-        remedy=remedy,
-    )
 
 
 def _near_names(name: str, providers: list[Provider]) -> str:

@@ -63,17 +63,28 @@ class Home(NamedTuple):
 
     def version(self) -> str | None:
         """The release, such as "8.1.RC1". A component's `Version=` is an internal number in 8.x."""
-        sources = [
-            (f"{folder}/ascend_{package}_install.info", "version")
-            for folder in (*_architecture_folders(self.path), ".")
-            for package in ("toolkit", "nnae", "nnrt")
-        ]
-        sources += [
-            ("runtime/version.info", "version_dir"),
-            ("share/info/runtime/version.info", "version"),
-        ]
-        versions = (read_settings(os.path.join(self.path, file)).get(key) for file, key in sources)
-        return next(filter(None, versions), None)
+        return (
+            self._package_version("toolkit", "nnae", "nnrt")
+            or self._setting("runtime/version.info", "version_dir")
+            or self._setting("share/info/runtime/version.info", "version")
+        )
+
+    def kernel_version(self) -> str | None:
+        """The release of the operator package, which is installed apart from the toolkit."""
+        return self._package_version("ops") or self._setting(
+            "opp_kernel/version.info", "version_dir"
+        )
+
+    def _package_version(self, *packages: str) -> str | None:
+        architectures = [name for name in list_folder(self.path) if name.endswith("-linux")]
+        for folder in (*architectures, "."):
+            for package in packages:
+                if version := self._setting(f"{folder}/ascend_{package}_install.info", "version"):
+                    return version
+        return None
+
+    def _setting(self, file: str, key: str) -> str | None:
+        return read_settings(os.path.join(self.path, file)).get(key)
 
 
 def find_home(loaded_runtime: str | None = None) -> Home:
@@ -217,7 +228,3 @@ def _checked(home: Home) -> Home:
         )
     refuse_dummy(runtime)
     return home
-
-
-def _architecture_folders(home: str) -> list[str]:
-    return [name for name in list_folder(home) if name.endswith("-linux")]

@@ -52,10 +52,10 @@ class StandIn:
         }
         return {key: str(value) for key, value in variables.items() if value is not None}
 
-    def run(self, code, **changes):
-        """What a Python program prints. It must succeed, and print nothing on stderr."""
+    def run(self, *parts, **changes):
+        """What a Python program, given in parts, prints. It must succeed with a silent stderr."""
         environment = self.environment(PYTHONPATH=SOURCES.parents[1], **changes)
-        command = [sys.executable, "-c", textwrap.dedent(code)]
+        command = [sys.executable, "-c", "\n".join(map(textwrap.dedent, parts))]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
         assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
         return done.stdout
