@@ -13,9 +13,9 @@ from aclnn_py.abi.layout import broadcast_shapes
 from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import ScalarArg, TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
-from aclnn_py.emulator.numerics import as_float32, round_to, widen
+from aclnn_py.emulator.numerics import as_float32, round_to
 from aclnn_py.emulator.operators.matmul import cube
-from aclnn_py.emulator.operators.matmul.blend import Blend, could_be_bias, is_one, store_through
+from aclnn_py.emulator.operators.matmul.blend import Blend
 from aclnn_py.emulator.parallel import map_blocks, slices
 from aclnn_py.emulator.refusal import Refusal, chip_may_differ, late_refusal
 from aclnn_py.emulator.registry import operator
@@ -64,12 +64,14 @@ def addbmm(
         return Launch(lambda out: out.fill(0), [], [out], fills_outputs=True)
     if blend.alpha == 0:
         return Launch(blend.write_addend, [self], [out], fills_outputs=True, needs_workspace=True)
-    if _takes_bias_route(blend, self, batch1, batch2):
+    if blend.has_bias(self, batch1, batch2):
         _warn_of_bias_route(chip, precision, self, batch1, batch2)
         if has_terms and batch2.shape[0] == 1:
             precision = cube.precision_of(chip, mode, batch1, batch2, out.dtype, has_bias=True)
-            kernel = functools.partial(_with_bias, precision)
-            return Launch(kernel, [self, batch1, batch2], [out], True, needs_workspace=True)
+            kernel = functools.partial(cube.write_with_bias, precision)
+            return Launch(
+                kernel, [self, batch1, batch2], [out], fills_outputs=True, needs_workspace=True
+            )
     kernel = functools.partial(_blended, precision, blend)
     return Launch(kernel, [self, batch1, batch2], [out], fills_outputs=True, needs_workspace=True)
 
@@ -106,16 +108,6 @@ def _check_result_shape(
     raise Refusal(f"{self.name} is {self.shape} and the product is {shape}; {rule}")
 
 
-def _takes_bias_route(blend: Blend, self: TensorArg, batch1: TensorArg, batch2: TensorArg) -> bool:
-    return (
-        is_one(blend.alpha)
-        and is_one(blend.beta)
-        and batch1.shape[0] == 1
-        and could_be_bias(self.shape, batch2.shape[2])
-        and not (self.dtype is dt.FLOAT16 and batch1.dtype is dt.BFLOAT16)
-    )
-
-
 def _warn_of_bias_route(
     chip: Chip, precision: cube.Precision, self: TensorArg, batch1: TensorArg, batch2: TensorArg
 ) -> None:
@@ -134,22 +126,10 @@ def _warn_of_bias_route(
     )
 
 
-def _with_bias(
-    precision: cube.Precision, bias: Array, batch1: Array, batch2: Array, out: Array
-) -> None:
-    total = cube.multiply(precision.operand(batch1[0]), precision.operand(batch2[0]))
-    total += widen(bias)
-    store_through(precision.product, out, total)
-
-
 def _blended(
     precision: cube.Precision, blend: Blend, self: Array, batch1: Array, batch2: Array, out: Array
 ) -> None:
-    total = _sum_of_products(precision, batch1, batch2)
-    if blend.beta == 0:
-        blend.write_product(total, out)
-    else:
-        blend.write_sum(self, total, out)
+    blend.write(self, _sum_of_products(precision, batch1, batch2), out)
 
 
 def _sum_of_products(precision: cube.Precision, batch1: Array, batch2: Array) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.numerics import round_to, store, widen
 from aclnn_py.emulator.parallel import fill_in_blocks
 from aclnn_py.emulator.promotion import promote
@@ -16,13 +17,8 @@ from aclnn_py.emulator.promotion import promote
 EPSILON = 2.0**-23
 
 
-def is_one(factor: np.float32) -> bool:
+def _is_one(factor: np.float32) -> bool:
     return abs(float(factor) - 1) <= EPSILON
-
-
-def could_be_bias(shape: tuple[int, ...], columns: int) -> bool:
-    """Whether the matrix unit could add a `self` of this shape to its own sums."""
-    return shape in ((columns,), (1, columns))
 
 
 class Blend(NamedTuple):
@@ -34,19 +30,36 @@ class Blend(NamedTuple):
     addend_dtype: DType
     product_dtype: DType
 
+    def has_bias(self, addend: TensorArg, left: TensorArg, right: TensorArg) -> bool:
+        """Whether CANN hands the addend to the matrix unit, which adds it to its own sums."""
+        return (
+            _is_one(self.alpha)
+            and _is_one(self.beta)
+            and left.shape[:-2] in ((), (1,))
+            and addend.shape in (right.shape[-1:], (1, right.shape[-1]))
+            and not (addend.dtype is dt.FLOAT16 and left.dtype is dt.BFLOAT16)
+        )
+
+    def write(self, addend: Array, product: Array, out: Array) -> None:
+        """With a beta of 0 the addend is not read, so its NaNs have no effect."""
+        if self.beta == 0:
+            self._write_product(product, out)
+        else:
+            self._write_sum(addend, product, out)
+
     def write_addend(self, addend: Array, out: Array) -> None:
         fill_in_blocks(lambda out, addend: store(out, self._addend(addend)), out, addend)
 
-    def write_product(self, product: Array, out: Array) -> None:
+    def _write_product(self, product: Array, out: Array) -> None:
         def fill(out: Array, product: Array) -> None:
             held = round_to(product, self.product_dtype)
             store(out, self._times(held, self.alpha, self.product_dtype))
 
         fill_in_blocks(fill, out, product)
 
-    def write_sum(self, addend: Array, product: Array, out: Array) -> None:
+    def _write_sum(self, addend: Array, product: Array, out: Array) -> None:
         dtype = promote(self.addend_dtype, self.product_dtype)
-        alpha = np.float32(1) if is_one(self.alpha) else self.alpha
+        alpha = np.float32(1) if _is_one(self.alpha) else self.alpha
         # Only the 910B's float16 kernel rounds between its multiplication and its addition.
         between = dtype if self._works_in_float16(dtype) else dt.FLOAT32
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,17 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.cube import CubeMathType
 from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.abi.formats import Format
 from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import TensorArg
-from aclnn_py.emulator.numerics import round_to, round_to_hf32
+from aclnn_py.emulator.numerics import round_to, round_to_hf32, widen
+from aclnn_py.emulator.operators.matmul.blend import store_through
 from aclnn_py.emulator.promotion import promote
 from aclnn_py.emulator.refusal import Refusal
 
 # CANN's internal cubeMathType: like KEEP_DTYPE, with a float32 product.
 FLOAT32_PRODUCT = -1
+NOTE = "no FRACTAL_NZ operands"
 _HF32_MODES = (CubeMathType.ALLOW_FP32_DOWN_PRECISION, CubeMathType.USE_HF32)
 _MODES = ", ".join(f"{mode.value} ({mode.name})" for mode in CubeMathType)
 # The 950 gives batches of vectors to the matrix unit only if they outnumber its cores.
@@ -49,6 +53,12 @@ def check_inner_sizes(left: TensorArg, right: TensorArg) -> None:
         raise Refusal(
             f"{both_shapes(left, right)}; their inner sizes {columns} and {rows} must match"
         )
+
+
+def check_not_fractal(*tensors: TensorArg) -> None:
+    for tensor in tensors:
+        if tensor.format is Format.FRACTAL_NZ:
+            raise Refusal(f"{tensor.name} has format FRACTAL_NZ; use ND")
 
 
 def both_shapes(left: TensorArg, right: TensorArg) -> str:
@@ -107,3 +117,24 @@ def _for_blas(matrices: Array) -> Array:
     by_rows = column_step == unit and row_step >= columns * unit
     by_columns = row_step == unit and column_step >= rows * unit
     return matrices if by_rows or by_columns else np.ascontiguousarray(matrices)
+
+
+def write_product(precision: Precision, left: Array, right: Array, out: Array) -> None:
+    """Multiply matrices, or batches of them, into an output with as many elements."""
+    left, right = precision.operand(left), precision.operand(right)
+    if right.ndim == 2:  # one large product is quicker than a batch of them
+        left = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
+    if precision.product is dt.FLOAT32 and out.dtype == np.float32 and out.flags.c_contiguous:
+        batch = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
+        multiply(left, right, out.reshape(*batch, left.shape[-2], right.shape[-1]))
+    else:
+        store_through(precision.product, out, multiply(left, right).reshape(out.shape))
+
+
+def write_with_bias(
+    precision: Precision, bias: Array, left: Array, right: Array, out: Array
+) -> None:
+    """The matrix unit adds a row to its own sums, so the result is rounded once."""
+    total = multiply(precision.operand(left), precision.operand(right)).reshape(out.shape)
+    total += widen(bias)
+    store_through(precision.product, out, total)

@@ -1,0 +1,1 @@
+"""Padding by reflection, replication, wrapping or a constant, and its gradients."""
