@@ -1,10 +1,12 @@
 import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.header_samples import declare, spelled
 
 from aclnn_py.abi.headers import (
+    BUNDLED_INCLUDE,
     HeaderError,
     HeaderIndex,
     HeaderWarning,
@@ -88,6 +90,16 @@ def test_a_bad_file_is_refused_if_named_and_skipped_in_a_folder(tmp_path, make, 
         assert list(read_headers(tmp_path)) == ["aclnnFoo"]
     with pytest.warns(HeaderWarning, match=rf"bad\.h: .*{cause}"):
         assert HeaderIndex(tmp_path).names() == ["aclnnFoo"]
+
+
+def test_macros_can_be_expanded_by_a_compiler_first(tmp_path, cc):
+    start = '#include "aclnn/aclnn_base.h"\n#define IN(name) const aclTensor* name\n'
+    parameters = "IN(self),\n#ifndef OLD\nbool keep,\n#endif\nint dim"
+    write(tmp_path, {"foo.h": start + declare(parameters=parameters, before="ACLNN_API ")})
+    command = [cc, "-E", "-P", f"-I{BUNDLED_INCLUDE}", "foo.h", "-o", "plain.h"]
+    subprocess.run(command, cwd=tmp_path, check=True, timeout=60)
+    signature = read_headers(tmp_path / "plain.h")["aclnnFoo"]
+    assert spelled(signature) == "const aclTensor* self, bool keep, int dim"
 
 
 def test_nothing_to_read(tmp_path):

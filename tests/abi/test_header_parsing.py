@@ -35,6 +35,8 @@ OTHER = declare(parameters="int64_t other")
         ('const char* mode = "a, b); //"', "const char* mode"),
         ("int a /* , int b */, // int c,\n int d", "int a, int d"),
         ("int a, // continued \\\n int b,\n int c", "int a, int c"),
+        ("int a, // continued \\ \n int b,\n int c", "int a, int c"),
+        ("int\\\n64_t a, /* *\\\n/ int b /**/", "int64_t a, int b"),
         ("int a __attribute__((unused)), [[maybe_unused]] int b", "int a, int b"),
         ("\n#if 0\nint a,\n#else\nint b,\n#endif\nint c", "int b, int c"),
         ("\n#if 1\nint a,\n#elif X\nint b,\n#endif\nint c", "int a, int c"),
@@ -196,7 +198,7 @@ def test_text_past_the_limit_is_refused():
     "piece",
     [
         *("/*", "/", '"', "'", "\\", "#", "(", " ", "a", "a(", "\n*", "\n ", "#if 1\n", "[["),
-        *("__attribute__((", "aGetWorkspaceSize(", "std::"),
+        *("__attribute__((", "aGetWorkspaceSize(", "std::", "a\\\n"),
     ],
 )
 def test_repetition_does_not_hang(piece):

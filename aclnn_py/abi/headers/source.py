@@ -10,11 +10,11 @@ import re
 from typing import NamedTuple
 
 # Each of these matches whatever follows its first characters, so none can backtrack.
-_COMMENT = r"/\*.*?(?:\*/|\Z)|//(?:[^\n\\]+|\\.?)*"
+_COMMENT = r"/\*.*?(?:\*/|\Z)|//[^\n]*"
 _STRING = r'"(?:[^"\n\\]+|\\.?)*"?'
-_DIRECTIVE = rf'#(?:[^\n\\/"]+|\\.?|{_COMMENT}|{_STRING}|/)*'
+_DIRECTIVE = rf'#(?:[^\n/"]+|{_COMMENT}|{_STRING}|/)*'
 _NOT_CODE = re.compile(rf"{_COMMENT}|{_STRING}|'\\?[^\n]'|{_DIRECTIVE}|\n[ \t]*(?=\*)", re.DOTALL)
-_DIRECTIVE_NOISE = re.compile(rf"{_COMMENT}|\\\n|[#()]", re.DOTALL)
+_DIRECTIVE_NOISE = re.compile(rf"{_COMMENT}|[#()]", re.DOTALL)
 
 
 class Source(NamedTuple):
@@ -67,7 +67,7 @@ class _Directives:
 
 def strip_source(text: str) -> Source:
     """The code without comments, directives, dead branches and the insides of literals."""
-    text = "\n" + text
+    text = "\n" + _join_continued_lines(text)
     directives = _Directives()
     pieces = []
     position = 0
@@ -97,6 +97,23 @@ def strip_source(text: str) -> Source:
             unclosed_comment = match[0]
         pieces.append(stand_in + "\n" * text.count("\n", start, end))
         position = end
+
+
+def _join_continued_lines(text: str) -> str:
+    """As compilers do, this overlooks blanks after the backslash. Line numbers are kept."""
+    if "\\" not in text:
+        return text
+    lines = []
+    unfinished = []
+    for line in text.split("\n"):
+        if line.rstrip().endswith("\\"):
+            unfinished.append(line.rstrip()[:-1])
+        else:
+            lines.append("".join(unfinished) + line + "\n" * len(unfinished))
+            unfinished = []
+    if unfinished:
+        lines.append("".join(unfinished) + "\n" * (len(unfinished) - 1))
+    return "\n".join(lines)
 
 
 def _end_of_comment_line(text: str, start: int) -> int:
