@@ -1,0 +1,1 @@
+"""Operators that read or write where an index or a mask says."""

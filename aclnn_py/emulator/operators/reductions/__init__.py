@@ -1,0 +1,1 @@
+"""Operators that fold one or more axes away, or run along one."""

@@ -1,0 +1,38 @@
+"""The step that every reduction ends with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.layout import Shape
+from aclnn_py.emulator import checks
+from aclnn_py.emulator.arguments import TensorArg
+from aclnn_py.emulator.launch import Launch
+from aclnn_py.emulator.numerics import widen
+from aclnn_py.emulator.operators.axes import reduced_shape, require_result
+
+
+def folding(
+    fold: Callable[[Array, Shape], Any],
+    self: TensorArg,
+    axes: Shape,
+    keep: bool,
+    *outputs: TensorArg,
+    status: int = checks.INVALID,
+) -> Launch:
+    """Check the outputs' shapes and run `fold(values, axes)`, which has one result for each."""
+    require_result(reduced_shape(self.shape, axes, keep), *outputs, status=status)
+
+    def kernel(x: Array) -> Array | tuple[Array, ...]:
+        results = fold(widen(x), axes)
+        if len(outputs) == 1:
+            return np.reshape(results, outputs[0].shape)
+        return tuple(
+            np.reshape(each, out.shape) for each, out in zip(results, outputs, strict=True)
+        )
+
+    return Launch(kernel, (self,), outputs, needs_workspace=True)

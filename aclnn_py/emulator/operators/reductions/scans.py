@@ -1,0 +1,87 @@
+"""Running sums, products, maxima and minima."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.emulator import checks
+from aclnn_py.emulator.arguments import ScalarArg, TensorArg
+from aclnn_py.emulator.launch import NOTHING, Launch
+from aclnn_py.emulator.numerics import round_to, widen
+from aclnn_py.emulator.operators.axes import (
+    INDEX_DTYPES,
+    NUMBERS,
+    REALS,
+    require_dtype_argument,
+    require_scalar_dtype,
+)
+from aclnn_py.emulator.registry import operator
+
+_CUMSUM_DTYPES = (*NUMBERS, *dt.COMPLEXES)
+_CUMPROD_DTYPES = (*NUMBERS, *dt.WIDE_UNSIGNED)
+
+
+def _running(ufunc: np.ufunc, self: TensorArg, dim: int, out: TensorArg) -> Launch:
+    checks.require_same_shape(self, out)
+    axis = checks.axis_of(self, dim)
+
+    def kernel(x: Array) -> Array:
+        terms = np.atleast_1d(round_to(x, out.dtype))
+        return ufunc.accumulate(terms, axis, terms.dtype).reshape(x.shape)
+
+    return NOTHING if self.is_empty else Launch(kernel, (self,), (out,))
+
+
+@operator("aclnnCumsum", dtypes=_CUMSUM_DTYPES, checks="all")
+def cumsum(chip: Chip, self: TensorArg, dim: int, dtype: DType, out: TensorArg) -> Launch:
+    checks.require_dtype(_CUMSUM_DTYPES, out)
+    require_dtype_argument(dtype, out)
+    checks.require_max_rank(self)
+    return _running(np.add, self, dim, out)
+
+
+@operator("aclnnCumprod", dtypes=_CUMPROD_DTYPES, checks="all")
+def cumprod(chip: Chip, self: TensorArg, dim: ScalarArg, dtype: DType, out: TensorArg) -> Launch:
+    checks.require_dtype(_CUMPROD_DTYPES, self, out)
+    require_scalar_dtype(INDEX_DTYPES, dim)
+    if dtype is not dt.UNDEFINED:
+        require_dtype_argument(dtype, out)
+    return _running(np.multiply, self, int(dim.real), out)
+
+
+@operator("aclnnInplaceCumprod", dtypes=_CUMPROD_DTYPES, checks="all")
+def inplace_cumprod(chip: Chip, self: TensorArg, dim: ScalarArg) -> Launch:
+    return cumprod(chip, self, dim, self.dtype, self)
+
+
+def _running_extreme(ufunc: np.ufunc, x: Array, axis: int) -> tuple[Array, Array]:
+    """Of equal elements, and of NaNs, the latest is the one whose index is reported."""
+    lanes = np.atleast_1d(widen(x)).swapaxes(axis, -1)
+    best = ufunc.accumulate(lanes, -1)
+    leads = (lanes == best) | np.isnan(lanes)
+    indices = np.maximum.accumulate(np.where(leads, np.arange(lanes.shape[-1]), 0), -1)
+    return best.swapaxes(axis, -1).reshape(x.shape), indices.swapaxes(axis, -1).reshape(x.shape)
+
+
+def _declare_extreme(name: str, ufunc: np.ufunc, ranks: Sequence[int]) -> None:
+    @operator(name, dtypes=REALS, checks="all")
+    def plan(
+        chip: Chip, self: TensorArg, dim: int, values: TensorArg, indices: TensorArg
+    ) -> Launch:
+        checks.require_rank(ranks, self)
+        axis = checks.axis_of(self, dim)
+        checks.require_dtype(REALS, self, values)
+        checks.require_dtype(INDEX_DTYPES, indices)
+        checks.require_same_shape(self, values, indices)
+        if self.is_empty:
+            return NOTHING
+        return Launch(lambda x: _running_extreme(ufunc, x, axis), (self,), (values, indices))
+
+
+_declare_extreme("aclnnCummax", np.maximum, range(1, checks.MAX_RANK + 1))
+_declare_extreme("aclnnCummin", np.minimum, range(checks.MAX_RANK + 1))

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* valuesOut[i] = min(self[0..i]) along dim; indicesOut = where it last stands. */
+ACLNN_API aclnnStatus aclnnCumminGetWorkspaceSize(
+    const aclTensor* self, int64_t dim, aclTensor* valuesOut, aclTensor* indicesOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnCummin(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out = sum(abs(self)^p)^(1/p) over dim. */
+ACLNN_API aclnnStatus aclnnNormGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* pScalar, const aclIntArray* dim, bool keepdim,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnNorm(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
