@@ -125,6 +125,17 @@ def _product(self: TensorArg, dims: Shape, keep: bool, dtype: DType, out: Tensor
     return folding(_folding_in(dtype, np.multiply), self, axes, keep, out)
 
 
+@operator("aclnnTrace", dtypes=_SUM_DTYPES, checks="all")
+def trace(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
+    checks.require_rank((2,), self)
+    checks.require_shape((), out)
+    checks.require_dtype(_SUM_DTYPES, self)
+    counts = self.dtype.is_integer or self.dtype is dt.BOOL
+    checks.require_dtype((dt.INT64 if counts else self.dtype,), out)
+    total = _folding_in(out.dtype, np.add)
+    return Launch(lambda x: np.asarray(total(x.diagonal(), (0,))), (self,), (out,))
+
+
 @operator("aclnnLogSumExp", dtypes=_LOGSUMEXP_DTYPES, checks="all")
 def log_sum_exp(chip: Chip, self: TensorArg, dims: Shape, keep: bool, out: TensorArg) -> Launch:
     checks.require_dtype(_LOGSUMEXP_DTYPES, self)
