@@ -32,6 +32,10 @@ def check_dtypes_and_mode(chip: Chip, mode: int, *tensors: TensorArg) -> None:
     if mode == FLOAT32_PRODUCT and chip.is_950:
         raise Refusal(f"cubeMathType is -1, which only the 910B takes; use one of {_MODES}")
     checks.require_dtype(dt.FLOATS, *tensors)
+    check_mode(mode)
+
+
+def check_mode(mode: int) -> None:
     if not FLOAT32_PRODUCT <= mode <= CubeMathType.USE_FP32_ADD:
         raise Refusal(f"cubeMathType is {mode}; it must be one of {_MODES}")
 

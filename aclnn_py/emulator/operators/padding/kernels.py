@@ -33,9 +33,10 @@ def pairs(padding: Sequence[int]) -> list[tuple[int, int]]:
 def pad(mode: Mode, padding: Sequence[int], values: Array, out: Array) -> None:
     """Fill `out`. In constant mode its border is left as it is."""
     axes = _pieces_by_axis(mode, padding, values.shape)
+    lead = (slice(None),) * (out.ndim - len(axes))
     for pieces in itertools.product(*axes):
-        source = values[(..., *(piece.source for piece in pieces))]
-        out[(..., *(piece.padded for piece in pieces))] = source
+        source = values[lead + tuple(piece.source for piece in pieces)]
+        out[lead + tuple(piece.padded for piece in pieces)] = source
 
 
 def fold(mode: Mode, padding: Sequence[int], grads: Array, out: Array) -> None:

@@ -1,0 +1,1 @@
+"""Factorisations, solvers and other linear algebra beside the products."""
