@@ -16,6 +16,7 @@ from aclnn_py.abi.signature import Signature
 from aclnn_py.emulator.launch import Launch
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "operators")
+_VARARGS_FLAG = 0x04  # inspect.CO_VARARGS, without the slow import
 
 Planner = TypeVar("Planner", bound=Callable[..., Launch])
 
@@ -70,7 +71,8 @@ def operator(
             signature = bundled_index().find(name)
             if signature is None:
                 raise LookupError(f"{name} has no declaration in include/aclnnop")
-            return EmulatedOperator(signature, plan, _nullable(plan), dtypes, checks, note)
+            nullable = _nullable(plan, len(signature.parameters))
+            return EmulatedOperator(signature, plan, nullable, dtypes, checks, note)
 
         _built_in[name] = build
         return plan
@@ -78,9 +80,11 @@ def operator(
     return declare
 
 
-def _nullable(plan: Callable[..., Launch]) -> tuple[bool, ...]:
+def _nullable(plan: Callable[..., Launch], count: int) -> tuple[bool, ...]:
     code = plan.__code__
     names = code.co_varnames[1 : code.co_argcount]
+    if code.co_flags & _VARARGS_FLAG:  # the annotation of *arguments holds for the rest
+        names += (code.co_varnames[code.co_argcount],) * (count - len(names))
     return tuple("None" in str(plan.__annotations__[name]) for name in names)
 
 
