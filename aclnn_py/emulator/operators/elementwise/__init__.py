@@ -1,0 +1,1 @@
+"""Elementwise operators: rows of a formula and a Rule, over the one planner in rule.py."""

@@ -1,0 +1,144 @@
+"""What gradient clipping, loss scaling and fused AdamW need."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.status import Status
+from aclnn_py.emulator import checks
+from aclnn_py.emulator.arguments import ScalarArg, TensorArg
+from aclnn_py.emulator.launch import NOTHING, Launch
+from aclnn_py.emulator.numerics import store, widen
+from aclnn_py.emulator.operators.elementwise.dtype_sets import FLOATS
+from aclnn_py.emulator.operators.elementwise.foreach import (
+    Tensors,
+    require_alike,
+    require_same_length,
+)
+from aclnn_py.emulator.parallel import map_blocks, tiles
+from aclnn_py.emulator.refusal import not_emulated
+from aclnn_py.emulator.registry import operator
+
+
+def _require_one_element(*tensors: TensorArg) -> None:
+    for tensor in tensors:
+        checks.require(tensor.size == 1, f"{tensor.name} is {tensor.shape}; it must hold one value")
+
+
+def _norm(x: Array, order: float) -> Array:
+    def total(tile: tuple[slice, ...]) -> float:
+        block = widen(np.asarray(x[tile]))
+        return float(np.sum(np.abs(block) if order == 1 else block * block))
+
+    # The chip sums in float32, so the sum overflows where float32 does.
+    summed = np.float32(sum(map_blocks(total, tiles(x.shape))))
+    return np.asarray(summed if order == 1 else np.sqrt(summed))
+
+
+@operator("aclnnForeachNorm", dtypes=FLOATS, checks="main", note="only orders 1 and 2")
+def foreach_norm(chip: Chip, x: Tensors, order: ScalarArg, out: Tensors) -> Launch:
+    require_same_length(x, out)
+    require_alike(FLOATS, x)
+    checks.require_same_dtype(*x[:1], *out)
+    _require_one_element(*out)
+    if order.value not in (1, 2):
+        raise not_emulated(f"a norm of order {order}")
+    return Launch(lambda members: [_norm(each, order.real) for each in members], [x], [out])
+
+
+@operator("aclnnForeachNonFiniteCheckAndUnscale", dtypes=FLOATS, checks="main")
+def check_and_unscale(
+    chip: Chip, scaled_grads: Tensors, found_inf: TensorArg, inv_scale: TensorArg
+) -> Launch:
+    require_alike(FLOATS, scaled_grads)
+    checks.require_dtype([dt.FLOAT32], found_inf, inv_scale)
+    _require_one_element(found_inf, inv_scale)
+
+    def kernel(factor: Array, grads: list[Array], found: Array) -> None:
+        for grad in grads:
+            values = widen(grad)
+            if not np.isfinite(values).all():
+                found[...] = 1
+            store(grad, values * factor.reshape(()))
+
+    return Launch(kernel, [inv_scale], [scaled_grads, found_inf], fills_outputs=True)
+
+
+@operator("aclnnAmpUpdateScale", dtypes=FLOATS, checks="main")
+def update_scale(
+    chip: Chip,
+    scale: TensorArg,
+    tracker: TensorArg,
+    found_inf: TensorArg,
+    growth_factor: float,
+    backoff_factor: float,
+    growth_interval: int,
+    new_scale: TensorArg,
+    new_tracker: TensorArg,
+) -> Launch:
+    checks.require_dtype(FLOATS, scale)
+    checks.require_same_dtype(scale, found_inf, new_scale)
+    checks.require_dtype([dt.INT32], tracker, new_tracker)
+    _require_one_element(scale, tracker, found_inf, new_scale, new_tracker)
+
+    def kernel(current: Array, count: Array, found: Array) -> tuple[Array, Array]:
+        value, successes = widen(current).reshape(()), count.item() + 1
+        if found.item():
+            value, successes = value * np.float32(backoff_factor), 0
+        elif successes == growth_interval:
+            grown = (value * np.float32(growth_factor)).astype(current.dtype)
+            value, successes = grown if np.isfinite(grown) else value, 0
+        return np.array(value), np.array(successes)
+
+    return Launch(kernel, [scale, tracker, found_inf], [new_scale, new_tracker])
+
+
+@operator("aclnnApplyAdamWV2", dtypes=FLOATS, checks="all")
+def apply_adamw(
+    chip: Chip,
+    var: TensorArg,
+    mean: TensorArg,
+    square: TensorArg,
+    largest_square: TensorArg | None,
+    grad: TensorArg,
+    step: TensorArg,
+    lr: float,
+    beta1: float,
+    beta2: float,
+    weight_decay: float,
+    eps: float,
+    amsgrad: bool,
+    maximize: bool,
+) -> Launch:
+    message = "maxGradNormOptionalRef is NULL, but amsgrad needs it"
+    checks.require(largest_square or not amsgrad, message, Status.PARAM_NULLPTR)
+    checks.require_dtype(FLOATS, var, mean, square, largest_square, grad)
+    checks.require_dtype([dt.FLOAT32, dt.INT64], step)
+    checks.require_same_shape(var, mean, square, largest_square, grad)
+    _require_one_element(step)
+    if var.is_empty:
+        return NOTHING
+
+    def kernel(
+        g: Array, steps_done: Array, p: Array, m: Array, v: Array, largest: Array | None
+    ) -> None:
+        count = steps_done.item() + 1
+        g = -widen(g) if maximize else widen(g)
+        new_m = beta1 * widen(m) + (1 - beta1) * g
+        new_v = beta2 * widen(v) + (1 - beta2) * g * g
+        store(m, new_m)
+        store(v, new_v)
+        if largest is not None:
+            new_v = np.maximum(widen(largest), new_v)
+            store(largest, new_v)
+        denominator = np.sqrt(new_v / (1 - math.pow(beta2, count))) + eps
+        change = lr * new_m / (1 - math.pow(beta1, count)) / denominator
+        store(p, widen(p) * (1 - lr * weight_decay) - change)
+
+    writes = [var, mean, square, largest_square if amsgrad else None]
+    return Launch(kernel, [grad, step], writes, fills_outputs=True)

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out[i] = x1[i] + alpha * x2[i]. */
+ACLNN_API aclnnStatus aclnnForeachAddListV2GetWorkspaceSize(
+    const aclTensorList* x1, const aclTensorList* x2, const aclScalar* alpha, aclTensorList* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnForeachAddListV2(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

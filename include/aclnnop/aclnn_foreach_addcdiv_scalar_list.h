@@ -1,0 +1,10 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out[i] = x1[i] + scalars[i] * x2[i] / x3[i]. */
+ACLNN_API aclnnStatus aclnnForeachAddcdivScalarListGetWorkspaceSize(
+    const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3,
+    const aclTensor* scalars, aclTensorList* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnForeachAddcdivScalarList(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out[i] = x1[i] + scalar * x2[i] / x3[i]. */
+ACLNN_API aclnnStatus aclnnForeachAddcdivScalarV2GetWorkspaceSize(
+    const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3,
+    const aclScalar* scalar, aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnForeachAddcdivScalarV2(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out[i] = x1[i] + weight * (x2[i] - x1[i]). */
+ACLNN_API aclnnStatus aclnnForeachLerpListGetWorkspaceSize(
+    const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* weight,
+    aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnForeachLerpList(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out[i] = max(x1[i], x2[i]). */
+ACLNN_API aclnnStatus aclnnForeachMaximumListGetWorkspaceSize(
+    const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnForeachMaximumList(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

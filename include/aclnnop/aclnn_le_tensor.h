@@ -1,0 +1,15 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out = self <= other. */
+ACLNN_API aclnnStatus aclnnLeTensorGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnLeTensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/* selfRef = selfRef <= other. */
+ACLNN_API aclnnStatus aclnnInplaceLeTensorGetWorkspaceSize(
+    aclTensor* selfRef, const aclTensor* other, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnInplaceLeTensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
