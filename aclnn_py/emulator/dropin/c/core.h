@@ -1,0 +1,105 @@
+/* What the files of libascendcl.so share.
+ *
+ * torch_npu calls the runtime under its own locks, so nothing here waits for Python except the
+ * functions in operators.c. Work is done by the time that the call which queues it returns.
+ */
+#pragma once
+#define _GNU_SOURCE
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "acl/acl.h"
+#include "aclnn/aclnn_base.h"
+
+/* Of the aclnnPy functions, through which Python and these libraries reach each other. */
+#define INTERFACE_VERSION 1
+#define MAX_DEVICES 64
+#define MESSAGE_SIZE 4096
+
+/* errors.c */
+int fail_in(const char* function, int status, const char* format, ...)
+    __attribute__((format(printf, 3, 4)));
+ACL_API void aclnnPySetError(const char* text);
+const char* peek_error(void);
+
+#define FAIL(status, ...) fail_in(__func__, status, __VA_ARGS__)
+#define REQUIRE(condition, status, ...)                     \
+    do {                                                    \
+        if (!(condition)) return FAIL(status, __VA_ARGS__); \
+    } while (0)
+#define NOT_NULL(pointer) REQUIRE(pointer, ACL_ERROR_INVALID_PARAM, #pointer " is NULL")
+#define TRY(call)                    \
+    do {                             \
+        int status_ = (call);        \
+        if (status_) return status_; \
+    } while (0)
+
+/* handles.c. One lock guards all state. LOCKED holds it to the end of the block. */
+int lock_runtime(void);
+void unlock_runtime(int* unused);
+#define LOCKED int locked_ __attribute__((cleanup(unlock_runtime), unused)) = lock_runtime()
+
+/* descriptors.py repeats the numbers of the descriptors. */
+typedef enum {
+    TENSOR = 1,
+    SCALAR,
+    INT_ARRAY,
+    FLOAT_ARRAY,
+    BOOL_ARRAY,
+    TENSOR_LIST,
+    SCALAR_LIST,
+    CONTEXT,
+    STREAM,
+    EVENT,
+} Kind;
+
+/* A handle is never a pointer and is never reused, so a stale one is always recognised. These
+ * need the lock. new_object gives zeroed memory, or NULL. */
+void* new_object(Kind kind, size_t size, void** handle);
+void* find_object(Kind kind, const void* handle);
+void* resize_object(const void* handle, size_t size);
+void delete_object(const void* handle);
+/* The next live handle of this kind after `previous`, which is NULL at first. */
+void* next_handle(Kind kind, const void* previous);
+
+/* settings.c */
+typedef struct {
+    char soc[64];
+    bool is_950;
+    int devices;
+    size_t memory;
+    char problem[256];
+} Settings;
+const Settings* settings(void);
+
+/* devices.c. `caller` names the function in messages. */
+typedef struct {
+    void* handle;
+    void* default_stream;
+    int device;
+} Context;
+int check_device(const char* caller, int64_t device);
+int current_context(const char* caller, Context** context);
+
+/* streams.c */
+typedef struct {
+    void* context;
+    int device;
+    int id;
+    int fault;
+    char fault_text[MESSAGE_SIZE];
+} Stream;
+int create_stream(const char* caller, const Context* context, void** handle);
+ACL_API int aclnnPyCheckStream(const char* caller, aclrtStream stream);
+/* A stream of the current context; NULL stands for its default one. */
+int find_stream(const char* caller, const void* handle, Stream** stream);
+void destroy_streams_of(const Context* context);
+
+/* memory.c */
+void free_memory_of(int device);
+
+/* python.c */
+int start_python(const char* caller);
+void interrupt_python(void);

@@ -1,0 +1,264 @@
+/* Device memory and pinned host memory.
+ *
+ * A device address lies above any that a process can map, so the host cannot read through it, as
+ * with a chip. No address is used twice, so use after a free is always recognised.
+ */
+#include "core.h"
+
+#define FIRST_ADDRESS ((uintptr_t)0x12 << 48)
+#define END_OF_ADDRESSES ((uintptr_t)1 << 56)
+#define GAP 4096
+#define HOST (-1)
+/* NaN in every floating-point type, and -1 in every signed one. */
+#define JUNK 0xFF
+
+typedef struct {
+    uintptr_t address;
+    size_t size;
+    char* data;
+    int device;
+} Block;
+
+/* Sorted by address. */
+static Block* blocks;
+static size_t block_count, block_capacity;
+static uintptr_t next_address = FIRST_ADDRESS;
+static size_t bytes_on[MAX_DEVICES];
+
+static bool is_device_address(uintptr_t address) {
+    return address >= FIRST_ADDRESS && address < END_OF_ADDRESSES;
+}
+
+/* What an allocation takes from the device. */
+static size_t padded(size_t size) { return (size + 31) / 32 * 32 + (settings()->is_950 ? 0 : 32); }
+
+static size_t blocks_up_to(uintptr_t address) {
+    size_t low = 0, high = block_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (blocks[middle].address <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static Block* block_holding(uintptr_t address) {
+    size_t count = blocks_up_to(address);
+    Block* block = count ? &blocks[count - 1] : NULL;
+    return block && address - block->address < block->size ? block : NULL;
+}
+
+static bool add_block(size_t size, int device, void** pointer) {
+    if (block_count == block_capacity) {
+        size_t larger = block_capacity * 2 + 64;
+        Block* moved = realloc(blocks, larger * sizeof(Block));
+        if (!moved) return false;
+        blocks = moved;
+        block_capacity = larger;
+    }
+    void* data;
+    if (size > END_OF_ADDRESSES - next_address || posix_memalign(&data, 64, size)) return false;
+    memset(data, JUNK, size);
+    uintptr_t address = (uintptr_t)data;
+    if (device != HOST) {
+        address = next_address;
+        next_address += (size / GAP + 2) * GAP;
+        bytes_on[device] += padded(size);
+    }
+    size_t at = blocks_up_to(address);
+    memmove(&blocks[at + 1], &blocks[at], (block_count++ - at) * sizeof(Block));
+    blocks[at] = (Block){address, size, data, device};
+    *pointer = (void*)address;
+    return true;
+}
+
+static void remove_block(Block* block) {
+    if (block->device != HOST) bytes_on[block->device] -= padded(block->size);
+    free(block->data);
+    block_count--;
+    memmove(block, block + 1, (size_t)(blocks + block_count - block) * sizeof(Block));
+}
+
+void free_memory_of(int device) {
+    for (size_t index = block_count; index-- > 0;) {
+        if (blocks[index].device == device) remove_block(&blocks[index]);
+    }
+}
+
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+    LOCKED;
+    (void)policy; /* It chooses a page size. */
+    NOT_NULL(devPtr);
+    REQUIRE(size, ACL_ERROR_INVALID_PARAM, "size is 0; it must be positive");
+    Context* context;
+    TRY(current_context(__func__, &context));
+    size_t available = settings()->memory - bytes_on[context->device];
+    REQUIRE(size <= available && padded(size) <= available, ACL_ERROR_RT_MEMORY_ALLOCATION,
+            "out of memory: %zu bytes were asked for, and device %d has %zu free of %zu "
+            "(ACLNN_PY_MEMORY sets the size)",
+            size, context->device, available, settings()->memory);
+    REQUIRE(add_block(size, context->device, devPtr), ACL_ERROR_RT_MEMORY_ALLOCATION,
+            "out of memory: the host cannot provide %zu bytes", size);
+    return 0;
+}
+
+ACL_API aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+    return aclrtMalloc(devPtr, size, policy);
+}
+
+aclError aclrtMallocHost(void** hostPtr, size_t size) {
+    LOCKED;
+    NOT_NULL(hostPtr);
+    REQUIRE(size, ACL_ERROR_INVALID_PARAM, "size is 0; it must be positive");
+    Context* context;
+    TRY(current_context(__func__, &context));
+    REQUIRE(size <= settings()->memory && add_block(size, HOST, hostPtr),
+            ACL_ERROR_RT_MEMORY_ALLOCATION,
+            "out of memory: cannot pin %zu bytes (ACLNN_PY_MEMORY sets the limit)", size);
+    return 0;
+}
+
+static int release(const char* caller, const void* pointer, bool on_host) {
+    LOCKED;
+    if (!pointer) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "the pointer is NULL");
+    Block* block = block_holding((uintptr_t)pointer);
+    if (!block || block->address != (uintptr_t)pointer || (block->device == HOST) != on_host) {
+        return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
+                       "%p was freed already, or is not what %s returned", pointer,
+                       on_host ? "aclrtMallocHost" : "aclrtMalloc");
+    }
+    remove_block(block);
+    return 0;
+}
+
+aclError aclrtFree(void* devPtr) { return release(__func__, devPtr, false); }
+
+aclError aclrtFreeHost(void* hostPtr) { return release(__func__, hostPtr, true); }
+
+aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
+    LOCKED;
+    (void)attr; /* There is one kind of memory. */
+    NOT_NULL(free);
+    NOT_NULL(total);
+    Context* context;
+    TRY(current_context(__func__, &context));
+    *total = settings()->memory;
+    *free = *total - bytes_on[context->device];
+    return 0;
+}
+
+/* Where the host finds `count` bytes at an address of either kind. */
+static int locate(const char* caller, const char* name, const void* pointer, size_t count,
+                  char** data) {
+    uintptr_t address = (uintptr_t)pointer;
+    if (!pointer) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "%s is NULL", name);
+    const Block* block = block_holding(address);
+    if (!block && is_device_address(address)) {
+        return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
+                       "%s (%p) is in no allocation: it was freed, or lies past the end of one", name,
+                       pointer);
+    }
+    if (block && count > block->size - (address - block->address)) {
+        return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
+                       "%zu bytes at %s run past its allocation, which has %zu from there", count,
+                       name, block->size - (address - block->address));
+    }
+    *data = block ? block->data + (address - block->address) : (char*)address;
+    return 0;
+}
+
+static int check_count(const char* caller, size_t count, size_t limit) {
+    Context* context;
+    TRY(current_context(caller, &context));
+    if (count <= limit) return 0;
+    return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
+                   "count is %zu, but the destination is said to hold %zu bytes", count, limit);
+}
+
+static int copy(const char* caller, void* dst, size_t destMax, const void* src, size_t count,
+                aclrtMemcpyKind kind) {
+    enum { LAST_KIND = 7 }; /* The addresses decide the direction, but the kind must exist. */
+    if (!count) return 0;
+    if ((unsigned)kind > LAST_KIND) {
+        return fail_in(caller, ACL_ERROR_INVALID_PARAM, "kind %d is unknown", (int)kind);
+    }
+    char *to = NULL, *from = NULL;
+    LOCKED;
+    TRY(locate(caller, "dst", dst, count, &to));
+    TRY(locate(caller, "src", src, count, &from));
+    TRY(check_count(caller, count, destMax));
+    memmove(to, from, count);
+    return 0;
+}
+
+static int fill(const char* caller, void* devPtr, size_t maxCount, int32_t value, size_t count) {
+    char* data = NULL;
+    LOCKED;
+    TRY(locate(caller, "devPtr", devPtr, count, &data));
+    TRY(check_count(caller, count, maxCount));
+    memset(data, value, count);
+    return 0;
+}
+
+aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
+                     aclrtMemcpyKind kind) {
+    return copy(__func__, dst, destMax, src, count, kind);
+}
+
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
+                          aclrtMemcpyKind kind, aclrtStream stream) {
+    TRY(aclnnPyCheckStream(__func__, stream));
+    REQUIRE(!count || kind != ACL_MEMCPY_HOST_TO_HOST, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "a stream cannot copy from host to host");
+    return copy(__func__, dst, destMax, src, count, kind);
+}
+
+aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
+    return fill(__func__, devPtr, maxCount, value, count);
+}
+
+aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
+                          aclrtStream stream) {
+    TRY(aclnnPyCheckStream(__func__, stream));
+    return fill(__func__, devPtr, maxCount, value, count);
+}
+
+typedef struct {
+    uint32_t id;
+    int type;
+    uint32_t page_size;
+    uint32_t reserved[4];
+} PointerAttributes;
+
+ACL_API aclError aclrtPointerGetAttributes(const void* ptr, PointerAttributes* attributes) {
+    enum { ON_HOST, ON_DEVICE, UNREGISTERED };
+    LOCKED;
+    NOT_NULL(ptr);
+    NOT_NULL(attributes);
+    const Block* block = block_holding((uintptr_t)ptr);
+    *attributes = (PointerAttributes){.type = block ? ON_HOST : UNREGISTERED, .page_size = GAP};
+    if (block && block->device != HOST) {
+        attributes->type = ON_DEVICE;
+        attributes->id = (uint32_t)block->device;
+    }
+    return 0;
+}
+
+/* Fills in the address, size, host address and device of the allocation around a device address,
+ * then this thread's device. Returns 1 if there is one, 0 if it is gone, and -1 for an address of the host. */
+ACL_API int aclnnPyFindAllocation(uintptr_t address, uint64_t* found) {
+    LOCKED;
+    if (!is_device_address(address)) return -1;
+    const Block* block = block_holding(address);
+    if (!block) return 0;
+    found[0] = block->address;
+    found[1] = block->size;
+    found[2] = (uintptr_t)block->data;
+    found[3] = (uint64_t)block->device;
+    Context* context;
+    found[4] = current_context(__func__, &context) ? MAX_DEVICES : (uint64_t)context->device;
+    return 1;
+}

@@ -1,0 +1,70 @@
+/* The way into Python, for operators and executors. No lock is held on it. */
+#include "core.h"
+
+#include <stdatomic.h>
+
+#include "forward.h"
+
+typedef struct {
+    uint64_t integers[8];
+    double floats[FLOAT_REGISTERS];
+    va_list* stack;
+} Arguments;
+
+typedef int (*Forward)(const char* function, Arguments* arguments);
+typedef int (*Launch)(const char* function, uint64_t workspace, uint64_t size, uint64_t executor,
+                      uint64_t stream);
+
+static _Atomic(Forward) forward;
+static _Atomic(Launch) launch;
+static _Thread_local bool interrupted;
+
+/* Called by bridge.py when it is ready. */
+ACL_API void aclnnPyConnect(Forward forward_to, Launch launch_by) {
+    launch = launch_by;
+    forward = forward_to;
+}
+
+/* Ctrl-C cannot unwind through the caller's C, so it is raised again when Python has been left. */
+ACL_API void aclnnPyInterrupted(void) { interrupted = true; }
+
+static int leave_python(int status) {
+    if (interrupted) interrupt_python();
+    interrupted = false;
+    return status;
+}
+
+/* Writes one word for each letter of `classes`: 'i' for an integer or pointer, else a float. */
+ACL_API void aclnnPyReadArguments(Arguments* arguments, const char* classes, uint64_t* words) {
+    int integers = 0, floats = 0, named = INTEGER_REGISTERS;
+    for (; *classes; classes++, words++) {
+        if (*classes == 'i' && integers < INTEGER_REGISTERS) {
+            *words = arguments->integers[integers++];
+        } else if (*classes != 'i' && floats < FLOAT_REGISTERS) {
+            memcpy(words, &arguments->floats[floats++], sizeof *words);
+        } else if (named < 8) {
+            *words = arguments->integers[named++]; /* The first words of x86-64's stack. */
+        } else {
+            *words = va_arg(*arguments->stack, uint64_t);
+        }
+    }
+}
+
+int aclnnPyForward(REGISTERS, const char* function, va_list* stack) {
+    Arguments arguments = {{i0, i1, i2, i3, i4, i5, i6, i7}, {f0, f1, f2, f3, f4, f5, f6, f7}, stack};
+    if (!forward) TRY(start_python(function));
+    return leave_python(forward(function, &arguments));
+}
+
+int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t stream,
+                  const char* function) {
+    if (!forward) TRY(start_python(function));
+    return leave_python(launch(function, workspace, size, executor, stream));
+}
+
+/* 1 for an operator that is emulated, 0 for one whose functions only refuse. */
+ACL_API int aclnnPyIsEmulated(const char* name) {
+    Arguments arguments = {.integers = {(uintptr_t)name}};
+    if (!name || (!forward && start_python(__func__))) return 0;
+    return !leave_python(forward(__func__, &arguments));
+}

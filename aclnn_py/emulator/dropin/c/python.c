@@ -1,0 +1,156 @@
+/* Starts bridge.py: in the process's own Python if it has one, and otherwise in an embedded one.
+ *
+ * Python's functions are found by name, so one build serves every version and needs no headers.
+ */
+#include "core.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <locale.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define FAILED ACLNN_ERR_INNER
+
+static struct {
+    int (*Py_IsInitialized)(void);
+    wchar_t* (*Py_DecodeLocale)(const char*, size_t*);
+    void (*Py_SetProgramName)(const wchar_t*);
+    void (*Py_InitializeEx)(int);
+    void* (*PyEval_SaveThread)(void);
+    int (*PyGILState_Ensure)(void);
+    void (*PyGILState_Release)(int);
+    int (*PyRun_SimpleString)(const char*);
+    void* (*PyImport_ImportModule)(const char*);
+    void* (*PyObject_CallMethod)(void*, const char*, const char*, ...);
+    void* (*PyObject_Repr)(void*);
+    const char* (*PyUnicode_AsUTF8)(void*);
+    void (*PyErr_Fetch)(void**, void**, void**);
+    void (*PyErr_NormalizeException)(void**, void**, void**);
+    int (*PyErr_ExceptionMatches)(void*);
+    void (*PyErr_Clear)(void);
+    void (*PyErr_SetInterrupt)(void);
+    void** PyExc_KeyboardInterrupt;
+    void (*Py_DecRef)(void*);
+} py;
+
+static pthread_once_t found_once = PTHREAD_ONCE_INIT;
+static char own_path[PATH_MAX];
+static char problem[MESSAGE_SIZE];
+
+/* Now, because the program may change its working directory. */
+__attribute__((constructor)) static void find_own_path(void) {
+    Dl_info info;
+    if (!dladdr(own_path, &info) || !realpath(info.dli_fname, own_path)) own_path[0] = '\0';
+}
+
+static bool bind_functions(void* library) {
+#define BIND(name) (*(void**)&py.name = dlsym(library, #name))
+    return BIND(Py_IsInitialized) && BIND(Py_DecodeLocale) && BIND(Py_SetProgramName) &&
+           BIND(Py_InitializeEx) && BIND(PyEval_SaveThread) && BIND(PyGILState_Ensure) &&
+           BIND(PyGILState_Release) && BIND(PyRun_SimpleString) && BIND(PyImport_ImportModule) &&
+           BIND(PyObject_CallMethod) && BIND(PyObject_Repr) && BIND(PyUnicode_AsUTF8) &&
+           BIND(PyErr_Fetch) && BIND(PyErr_NormalizeException) && BIND(PyErr_ExceptionMatches) &&
+           BIND(PyErr_Clear) && BIND(PyErr_SetInterrupt) && BIND(PyExc_KeyboardInterrupt) &&
+           BIND(Py_DecRef);
+}
+
+/* The installation's file `python` holds two paths, each ended by NUL: the interpreter that made
+ * it, and that interpreter's shared library (empty if it has none). */
+static bool read_paths(char* paths, size_t size) {
+    char path[PATH_MAX + 16];
+    const char* name = strrchr(own_path, '/');
+    snprintf(path, sizeof path, "%.*s/../python", name ? (int)(name - own_path) : 0, own_path);
+    FILE* file = fopen(path, "rb");
+    if (!file) return false;
+    size_t length = fread(paths, 1, size - 2, file);
+    fclose(file);
+    return length > 0;
+}
+
+static void initialise(const char* interpreter) {
+    /* Python would take over Ctrl-C and the locale, which belong to the program. */
+    struct sigaction on_interrupt;
+    sigaction(SIGINT, NULL, &on_interrupt);
+    char* locale = strdup(setlocale(LC_CTYPE, NULL));
+    setlocale(LC_CTYPE, "C.UTF-8");
+    /* The interpreter's path is how Python finds its virtual environment. */
+    py.Py_SetProgramName(py.Py_DecodeLocale(interpreter, NULL));
+    py.Py_InitializeEx(0);
+    /* `signal` takes Ctrl-C when first imported. Nothing will flush a buffer at exit. */
+    py.PyRun_SimpleString("import signal, sys\n"
+                          "if sys.stdout: sys.stdout.reconfigure(write_through=True, "
+                          "line_buffering=True)");
+    py.PyEval_SaveThread();
+    sigaction(SIGINT, &on_interrupt, NULL);
+    if (locale) setlocale(LC_CTYPE, locale);
+    free(locale);
+}
+
+static void find_python(void) {
+    bool present = bind_functions(RTLD_DEFAULT);
+    if (present && py.Py_IsInitialized()) return;
+    static char paths[2 * PATH_MAX + 2];
+    if (!read_paths(paths, sizeof paths)) {
+        snprintf(problem, sizeof problem, "%.1000s was moved out of its installation", own_path);
+        return;
+    }
+    const char* library = paths + strlen(paths) + 1;
+    if (!present && !library[0]) {
+        snprintf(problem, sizeof problem,
+                 "a C program runs the operators in an embedded Python, but %.1000s has no shared "
+                 "library. Install it (Debian and Ubuntu: libpython3-dev), or use a Python that "
+                 "was built with --enable-shared",
+                 paths);
+        return;
+    }
+    /* Extension modules expect Python's symbols to be global. */
+    void* handle = present ? NULL : dlopen(library, RTLD_NOW | RTLD_GLOBAL);
+    if (!present && (!handle || !bind_functions(handle))) {
+        snprintf(problem, sizeof problem, "cannot embed Python: %.2000s", dlerror());
+        return;
+    }
+    initialise(paths);
+}
+
+static int report_exception(const char* caller) {
+    bool interrupted = py.PyErr_ExceptionMatches(*py.PyExc_KeyboardInterrupt);
+    void *type, *value, *traceback;
+    py.PyErr_Fetch(&type, &value, &traceback);
+    py.PyErr_NormalizeException(&type, &value, &traceback);
+    void* repr = py.PyObject_Repr(value);
+    const char* text = repr ? py.PyUnicode_AsUTF8(repr) : NULL;
+    fail_in(caller, FAILED,
+            "the emulator did not start: %s. The Python that runs the program needs the aclnn-py "
+            "that launched it, and any plugins, in its own environment",
+            text ? text : "an exception");
+    py.PyErr_Clear();
+    void* objects[] = {repr, type, value, traceback};
+    for (int at = 0; at < 4; at++) py.Py_DecRef(objects[at]);
+    if (interrupted) interrupt_python();
+    return FAILED;
+}
+
+static int connect_bridge(const char* caller) {
+    int state = py.PyGILState_Ensure();
+    void* bridge = py.PyImport_ImportModule("aclnn_py.emulator.dropin.bridge");
+    void* result = bridge ? py.PyObject_CallMethod(bridge, "connect", "y", own_path) : NULL;
+    int status = result ? 0 : report_exception(caller);
+    py.Py_DecRef(result);
+    py.Py_DecRef(bridge);
+    py.PyGILState_Release(state);
+    return status;
+}
+
+int start_python(const char* caller) {
+    static bool told;
+    pthread_once(&found_once, find_python);
+    int status = problem[0] ? fail_in(caller, FAILED, "%s", problem) : connect_bridge(caller);
+    /* Many C programs print only the status, which would not lead anyone to the cause. */
+    if (status && !told) fprintf(stderr, "aclnn-py: %s\n", peek_error());
+    if (status) told = true;
+    return status;
+}
+
+void interrupt_python(void) { py.PyErr_SetInterrupt(); }

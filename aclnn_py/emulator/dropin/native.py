@@ -1,0 +1,62 @@
+"""The functions through which Python reads and changes the state of libascendcl.so."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from aclnn_py.abi.ffi import ffi, function_type
+from aclnn_py.abi.headers import bundled_function
+from aclnn_py.abi.signature import Function, Parameter
+from aclnn_py.emulator.dropin import DropInError
+from aclnn_py.emulator.refusal import Refusal
+
+# As in c/core.h.
+INTERFACE_VERSION = 1
+
+
+def pointer_type(returns: str, *parameters: str) -> Any:
+    return function_type(Function("", returns, tuple(Parameter("", each) for each in parameters)))
+
+
+class Native:
+    def __init__(self, path: bytes) -> None:
+        import ctypes
+
+        self._library = ctypes.CDLL(os.fsdecode(path))
+        self._address_in = lambda function: ctypes.cast(function, ctypes.c_void_p).value
+        bind = self._bind
+        if bind("aclnnPyEmulatorVersion", "int")() != INTERFACE_VERSION:
+            raise DropInError("the libraries were built by another release of aclnn-py")
+        self.connect = bind("aclnnPyConnect", "void", "void*", "void*")
+        self.interrupted = bind("aclnnPyInterrupted", "void")
+        self.read_arguments = bind("aclnnPyReadArguments", "void", "void*", "char*", "char*")
+        self.read_descriptor = bind(
+            "aclnnPyReadDescriptor", "int64_t", "int", "void*", "char*", "int64_t"
+        )
+        self.is_alive = bind("aclnnPyIsAlive", "bool", "void*")
+        self.find_allocation = bind("aclnnPyFindAllocation", "int", "void*", "uint64_t*")
+        self.current_device = bind("aclnnPyCurrentDevice", "int", "char*")
+        self.check_stream = bind("aclnnPyCheckStream", "int", "char*", "void*")
+        self.fault = bind("aclnnPyFault", "void", "void*", "int", "char*")
+        self._set_error = bind("aclnnPySetError", "void", "char*")
+
+    def function(self, name: str) -> Any:
+        """One of CANN's functions."""
+        address = self._address_in(self._library[name])
+        return ffi.cast(function_type(bundled_function(name)), address)
+
+    def set_error(self, text: str) -> None:
+        self._set_error(text.encode(errors="replace"))
+
+    def refusal(self, status: int) -> Refusal:
+        """The failure of the call that this thread has just made."""
+        text = self.function("aclGetRecentErrMsg")()
+        return Refusal(c_text(text) if text else "", status)
+
+    def _bind(self, name: str, returns: str, *parameters: str) -> Any:
+        return ffi.cast(pointer_type(returns, *parameters), self._address_in(self._library[name]))
+
+
+def c_text(pointer: Any) -> str:
+    return os.fsdecode(ffi.string(pointer))

@@ -1,0 +1,47 @@
+"""The symbols that an installed torch_npu wants of CANN. They differ from release to release."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from aclnn_py.emulator.dropin import elf
+from aclnn_py.emulator.dropin.cache import cached_folder
+
+_CANN_SYMBOL = re.compile(r"(?:acl|rt[A-Z]|Msprof|Hccl)\w+", re.ASCII)
+_OPERATOR = re.compile(rb"(aclnn\w+)GetWorkspaceSize\0")
+_HCCL_FUNCTION = re.compile(rb"(Hccl[A-Z]\w+)\0")
+
+
+class Wanted(NamedTuple):
+    operators: list[str]
+    # Those that it links to, which must exist for it to load, and HCCL's, which it looks up.
+    functions: list[str]
+
+
+def wanted_by(package: Path | None) -> Wanted:
+    """`package` is torch_npu's folder."""
+    if package is None:
+        return Wanted([], [])
+    libraries = sorted([*package.glob("_C*.so"), *package.glob("lib/*.so")])
+    # Hashing their 100 MB would take longer than all the rest of a launch.
+    key = [f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in libraries]
+
+    def fill(folder: Path) -> None:
+        (folder / "wanted.json").write_text(json.dumps(_scan(libraries)))
+
+    folder = cached_folder("wanted", [Path(__file__).read_bytes(), *key], fill)
+    return Wanted(*json.loads((folder / "wanted.json").read_text()))
+
+
+def _scan(libraries: list[Path]) -> Wanted:
+    operators: set[bytes] = set()
+    functions: set[str] = set()
+    for library in libraries:
+        (strings,) = elf.read_sections(library, ".rodata")
+        operators.update(_OPERATOR.findall(strings))
+        functions.update(name.decode() for name in _HCCL_FUNCTION.findall(strings))
+        functions.update(filter(_CANN_SYMBOL.fullmatch, elf.dynamic_symbols(library).undefined))
+    return Wanted(sorted(name.decode() for name in operators), sorted(functions))
