@@ -1,0 +1,1 @@
+"""Convolution, ConvTbc and their gradients."""

@@ -1,0 +1,165 @@
+"""aclnnConvolutionBackward."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.emulator import numerics
+from aclnn_py.emulator.arguments import TensorArg
+from aclnn_py.emulator.launch import NOTHING, Launch
+from aclnn_py.emulator.operators.convolution import backward_checks, backward_limits, routes, rules
+from aclnn_py.emulator.operators.convolution.backward_call import BackwardCall
+from aclnn_py.emulator.operators.convolution.kernels import Results, Tensors, convolve, sum_channels
+from aclnn_py.emulator.operators.convolution.precision import (
+    Precision,
+    accumulator,
+    common_dtype,
+    store_through,
+)
+from aclnn_py.emulator.refusal import chip_may_differ
+from aclnn_py.emulator.registry import operator
+
+
+@operator(
+    "aclnnConvolutionBackward",
+    dtypes=dt.FLOATS,
+    checks="all",
+    note="The 950's 8-bit dtypes get their statuses, but no values.",
+)
+def convolution_backward(
+    chip: Chip,
+    grad_output: TensorArg,
+    input: TensorArg,
+    weight: TensorArg,
+    bias_sizes: tuple[int, ...] | None,
+    stride: tuple[int, ...],
+    padding: tuple[int, ...],
+    dilation: tuple[int, ...],
+    transposed: bool,
+    output_padding: tuple[int, ...],
+    groups: int,
+    output_mask: tuple[bool, ...],
+    cube_math_type: int,
+    grad_input: TensorArg | None,
+    grad_weight: TensorArg | None,
+    grad_bias: TensorArg | None,
+) -> Launch:
+    call = BackwardCall(
+        chip,
+        grad_output,
+        input,
+        weight,
+        bias_sizes,
+        stride,
+        padding,
+        dilation,
+        transposed,
+        output_padding,
+        groups,
+        output_mask,
+        cube_math_type,
+        grad_input,
+        grad_weight,
+        grad_bias,
+    )
+    backward_checks.check_every_call(call)
+    # An empty view of storage that is not empty goes through both sets of checks.
+    if not (input.storage_is_empty or weight.storage_is_empty):
+        backward_checks.check_shapes(call)
+    if any(operand.is_empty or operand.storage_is_empty for operand in call.operands):
+        backward_checks.check_empty_call(call)
+        backward_limits.check_empty_outputs(call)
+        return _empty_launch(call)
+    backward_limits.check_limits(call)
+    if not any(output_mask):
+        return NOTHING
+    if output_mask[0] and input.dtype is dt.HIFLOAT8:
+        return rules.eight_bit_launch(call.operands, grad_input)
+    kernel = functools.partial(_gradients, call)
+    return Launch(kernel, call.operands, call.wanted, fills_outputs=True, needs_workspace=True)
+
+
+def _empty_launch(call: BackwardCall) -> Launch:
+    source = call.grad_output
+    _, grad_weight, grad_bias = call.wanted
+    has_bias_terms = grad_bias is not None and grad_bias.size > 0 and not source.is_empty
+    if has_bias_terms:
+        chip_may_differ(
+            "with an empty input or weight CANN sets gradBias to zero, although gradOutput holds "
+            "data; the emulator sums gradOutput"
+        )
+    can_sum = has_bias_terms and source.dtype in dt.FLOATS and call.bias_sizes == source.shape[1:2]
+
+    def fill(grad_output: Array, weight_out: Array | None, bias_out: Array | None) -> None:
+        for out in (weight_out, bias_out):
+            if out is not None:
+                out[...] = np.zeros((), out.dtype)
+        if bias_out is not None and can_sum and call.weight.dtype in dt.FLOATS:
+            sums = sum_channels(numerics.widen(grad_output))
+            store_through(bias_out, sums.reshape(bias_out.shape), source.dtype)
+
+    return Launch(fill, [source], [grad_weight, grad_bias], fills_outputs=True)
+
+
+def _precision_on(route: routes.Route, call: BackwardCall) -> Precision:
+    """Unlike a convolution kernel, a matrix product never turns bfloat16 into float16."""
+    if route is routes.Route.MATRIX_PRODUCT and common_dtype(*call.operands) is dt.BFLOAT16:
+        return Precision(dt.BFLOAT16)
+    return call.precision
+
+
+def _weight_leaves_as(call: BackwardCall, grad_weight: Array) -> DType:
+    # The 910B can undo its layout of 16-bit groups only in 16 bits.
+    is_regrouped = not call.chip.is_950 and call.groups > 1 and call.precision.dtype.bits == 16
+    return dt.FLOAT16 if is_regrouped and grad_weight.dtype == np.float32 else dt.FLOAT32
+
+
+def _gradients(
+    call: BackwardCall,
+    grad_output: Array,
+    input: Array,
+    weight: Array,
+    grad_input: Array | None,
+    grad_weight: Array | None,
+    grad_bias: Array | None,
+) -> None:
+    source_dtype = call.grad_output.dtype
+    widened = numerics.widen(grad_output)
+    if grad_bias is not None:
+        store_through(grad_bias, sum_channels(widened), source_dtype)
+
+    def compute(precision: Precision, input_out: Array | None, weight_out: Array | None) -> None:
+        if input_out is None and weight_out is None:
+            return
+        is_as_given = precision == Precision(source_dtype)
+        source = widened if is_as_given else precision.operand(grad_output)
+        data = input if weight_out is None else precision.operand(input)
+        filters = weight if input_out is None else precision.operand(weight)
+        with contextlib.ExitStack() as stack:
+            input_sums = weight_sums = None
+            if input_out is not None:
+                input_sums = stack.enter_context(accumulator(input_out, precision.dtype))
+            if weight_out is not None:
+                leaves_as = _weight_leaves_as(call, weight_out)
+                weight_sums = stack.enter_context(accumulator(weight_out, leaves_as))
+            if call.transposed:
+                operands = Tensors(source, data, filters)
+                results = Results(narrow=input_sums, weight=weight_sums)
+            else:
+                operands = Tensors(data, source, filters)
+                results = Results(wide=input_sums, weight=weight_sums)
+            convolve(call.axes, call.groups, operands, results)
+
+    for_input = _precision_on(routes.input_route(call), call)
+    for_weight = _precision_on(routes.weight_route(call), call)
+    if for_input == for_weight:
+        compute(for_input, grad_input, grad_weight)
+    else:
+        compute(for_input, grad_input, None)
+        compute(for_weight, None, grad_weight)

@@ -1,0 +1,80 @@
+"""How a kernel lies over the two tensors that a convolution relates.
+
+The kernel slides over the *wide* tensor, and each place where it stops is one position of the
+*narrow* tensor. A convolution maps wide to narrow, and a transposed one narrow to wide. Either
+way, the weight is (narrow channels, wide channels / groups, *kernel).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from aclnn_py.abi.layout import Shape
+
+
+class Axis(NamedTuple):
+    """One spatial axis. `before` and `after` are the zeros around the wide tensor."""
+
+    name: str
+    wide: int = 1
+    narrow: int = 1
+    kernel: int = 1
+    stride: int = 1
+    dilation: int = 1
+    before: int = 0
+    after: int = 0
+
+    @property
+    def span(self) -> int:
+        return (self.kernel - 1) * self.dilation + 1
+
+    @property
+    def padding(self) -> int:
+        return max(self.before, self.after)
+
+    @property
+    def room(self) -> int:
+        """How far the kernel can slide; negative if it does not fit."""
+        return self.wide + self.before + self.after - self.span
+
+    @property
+    def stops(self) -> int:
+        """The extent that the narrow tensor should have."""
+        return max(self.room // self.stride + 1, 0)
+
+    @property
+    def stops_in_c(self) -> int:
+        """The same as CANN computes it, with a division that rounds towards zero."""
+        return self.stops if self.room >= 0 else 1 - (-self.room // self.stride)
+
+    @property
+    def leftover(self) -> int:
+        """The padded elements past the kernel's last stop."""
+        return self.room - (self.narrow - 1) * self.stride
+
+
+Axes: TypeAlias = tuple[Axis, ...]
+
+_NAMES = {1: ("length",), 2: ("height", "width"), 3: ("depth", "height", "width")}
+
+
+def spatial_axes(
+    wide: Shape,
+    narrow: Shape,
+    weight: Shape,
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+) -> Axes:
+    """The axes of a call. `padding` has one entry for each axis, or one for each side of each."""
+    count = len(stride)
+    sides = (padding, padding) if len(padding) == count else (padding[::2], padding[1::2])
+    return tuple(
+        map(Axis, _NAMES[count], wide[2:], narrow[2:], weight[2:], stride, dilation, *sides)
+    )
+
+
+def in_three_dimensions(axes: Axes) -> Axes:
+    """Depth, height and width, as CANN's 3-D kernels see a call of any rank."""
+    return (*map(Axis, _NAMES[3][: 3 - len(axes)]), *axes)

@@ -1,0 +1,1 @@
+"""Samples and references for Convolution, ConvTbc and their gradients."""
