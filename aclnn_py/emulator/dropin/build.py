@@ -21,11 +21,11 @@ from aclnn_py.emulator.dropin.wanted import wanted_by
 CORE = "libascendcl.so"
 DESCRIPTORS = "libnnopbase.so"
 OPERATORS = "libopapi.so"
-_HCCL = "libhccl.so"
+_HCCL = ("libhccl.so", "libhcomm.so")
 _OTHER_STUBS = "libacl_op_compiler.so"
 # torch_npu needs these to exist, and takes nothing from them.
 _EMPTY = ("libge_runner.so", "libgraph.so", "libacl_tdt_channel.so")
-LIBRARIES = (CORE, DESCRIPTORS, OPERATORS, _HCCL, _OTHER_STUBS, *_EMPTY)
+LIBRARIES = (CORE, DESCRIPTORS, OPERATORS, *_HCCL, _OTHER_STUBS, *_EMPTY)
 # The names that programs written for CANN 9 link to.
 _ALIASES = {
     "libacl_rt.so": CORE,
@@ -46,6 +46,17 @@ _C_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _RETURNS_NO_STATUS = re.compile(r"acl(op)?Create\w+|aclGetTensorDesc[A-Z][a-z]+(Dims)?")
 _NO_HCCL = "HCCL is not emulated; use torch.distributed's gloo backend, with CPU tensors"
 _HCCL_NOT_SUPPORTED = 5
+# torch_npu looks these up by name. Every communicator begins with one of them.
+_HCCL_STARTS = {
+    "HcclGetRootInfo",
+    "HcclGetRootInfoScalable",
+    "HcclCommInitAll",
+    "HcclCommInitClusterInfoConfig",
+    "HcclCommInitRootInfo",
+    "HcclCommInitRootInfoConfig",
+    "HcclCommInitRootInfoScalable",
+    "HcclGroupStart",
+}
 
 
 def build_home(interpreter: Interpreter, operators: Iterable[str]) -> Path:
@@ -115,7 +126,7 @@ def _runtime_libraries(core: Path, functions: Sequence[str]) -> Path:
     reason = "this function of CANN is not emulated"
     sources = {
         **dict.fromkeys(_EMPTY, ""),
-        _HCCL: _lines(refuse(_NO_HCCL, _HCCL_NOT_SUPPORTED), hccl),
+        **dict.fromkeys(_HCCL, _lines(refuse(_NO_HCCL, _HCCL_NOT_SUPPORTED), hccl | _HCCL_STARTS)),
         _OTHER_STUBS: _lines(refuse(reason, 0), pointers)
         + _lines(refuse(reason, Status.RT_FEATURE_NOT_SUPPORT), missing - hccl - pointers),
     }

@@ -1,4 +1,4 @@
-"""Reads the dynamic symbols and the strings of a 64-bit little-endian ELF file."""
+"""Reads the dynamic symbols of a 64-bit little-endian ELF file."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ class Symbols(NamedTuple):
 
 
 def dynamic_symbols(path: Path) -> Symbols:
-    table, names = read_sections(path, ".dynsym", ".dynstr")
+    table, names = _read_sections(path, ".dynsym", ".dynstr")
     symbols = Symbols(set(), set())
     for start, section in _SYMBOL.iter_unpack(table[: len(table) - len(table) % _SYMBOL.size]):
         (symbols.defined if section else symbols.undefined).add(_text_at(names, start))
     return symbols
 
 
-def read_sections(path: Path, *wanted: str) -> list[bytes]:
+def _read_sections(path: Path, *wanted: str) -> list[bytes]:
     """The content of each named section; empty for one that the file lacks."""
     try:
         with open(path, "rb") as file:

@@ -59,8 +59,6 @@ def installation_variables(home: Path) -> Variables:
         "LD_LIBRARY_PATH": os.pathsep.join([str(home / "lib64"), *others]),
         # torch_npu waits for its queue's thread while holding the GIL, which operators need.
         "TASK_QUEUE_ENABLE": "0",
-        # Graph operators are not emulated.
-        "ACL_OP_INIT_MODE": "2",
     }
 
 

@@ -12,12 +12,11 @@ from aclnn_py.emulator.dropin.cache import cached_folder
 
 _CANN_SYMBOL = re.compile(r"(?:acl|rt[A-Z]|Msprof|Hccl)\w+", re.ASCII)
 _OPERATOR = re.compile(rb"(aclnn\w+)GetWorkspaceSize\0")
-_HCCL_FUNCTION = re.compile(rb"(Hccl[A-Z]\w+)\0")
 
 
 class Wanted(NamedTuple):
     operators: list[str]
-    # Those that it links to, which must exist for it to load, and HCCL's, which it looks up.
+    # Those that it links to, which must exist for it to load.
     functions: list[str]
 
 
@@ -40,8 +39,6 @@ def _scan(libraries: list[Path]) -> Wanted:
     operators: set[bytes] = set()
     functions: set[str] = set()
     for library in libraries:
-        (strings,) = elf.read_sections(library, ".rodata")
-        operators.update(_OPERATOR.findall(strings))
-        functions.update(name.decode() for name in _HCCL_FUNCTION.findall(strings))
+        operators.update(_OPERATOR.findall(library.read_bytes()))
         functions.update(filter(_CANN_SYMBOL.fullmatch, elf.dynamic_symbols(library).undefined))
     return Wanted(sorted(name.decode() for name in operators), sorted(functions))

@@ -208,6 +208,25 @@ ACL_API aclError aclmdlRICaptureGetInfo(aclrtStream stream, int* status, void** 
     return 0;
 }
 
+/* torch_npu asks for deterministic collectives at start-up. Any collective is refused later. */
+ACL_API int HcclSetConfig(int option, int value) {
+    (void)option, (void)value;
+    return 0;
+}
+
+/* torch_npu's other way to run an operator: as a graph, compiled on the spot. */
+ACL_API aclError aclopCompileAndExecute(const char* opType) {
+    return FAIL(UNSUPPORTED,
+                "the graph operator %.256s is not emulated; only aclnn operators are. torch_npu "
+                "takes this route with jit_compile=True, with allow_internal_format=True, and for "
+                "calls that have no aclnn form on this chip",
+                opType ? opType : "(NULL)");
+}
+
+ACL_API aclError aclopCompileAndExecuteV2(const char* opType) {
+    return aclopCompileAndExecute(opType);
+}
+
 /* There is no log file, so an application's messages show when CANN's would be printed. */
 ACL_API void aclAppLog(int level, const char* function, const char* file, uint32_t line,
                        const char* format, ...) {
