@@ -1,4 +1,4 @@
-"""The trace of a matrix and the cross product of vectors."""
+"""The cross product of vectors."""
 
 from __future__ import annotations
 
@@ -15,16 +15,6 @@ from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.registry import operator
 
 _NUMBERS = (*dt.FLOATS, dt.FLOAT64, *dt.COMPLEXES, *dt.INTEGERS)
-
-
-@operator("aclnnTrace", dtypes=(*_NUMBERS, dt.BOOL), checks="all")
-def trace(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
-    checks.require_dtype((*_NUMBERS, dt.BOOL), self)
-    is_exact = self.dtype.is_integer or self.dtype is dt.BOOL
-    checks.require_dtype([dt.INT64 if is_exact else self.dtype], out)
-    checks.require_rank([2], self)
-    checks.require_shape((), out)
-    return Launch(lambda matrix: widen(matrix.diagonal()).sum(), [self], [out])
 
 
 @operator("aclnnLinalgCross", dtypes=_NUMBERS, checks="main")
