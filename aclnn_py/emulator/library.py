@@ -13,6 +13,7 @@ from aclnn_py.abi.headers import BUNDLED_INCLUDE, bundled_function
 from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Function, Parameter, Signature
 from aclnn_py.emulator.callbacks import as_c_function
+from aclnn_py.emulator.plugins import load_plugins
 from aclnn_py.emulator.registry import find_operator, operator_names
 from aclnn_py.emulator.runtime.api import Api
 from aclnn_py.emulator.runtime.machine import Machine
@@ -84,6 +85,7 @@ _libraries: dict[Chip, EmulatedLibrary] = {}
 
 
 def emulated_library(chip: Chip) -> EmulatedLibrary:
+    load_plugins()
     with _lock:
         if chip not in _libraries:
             _libraries[chip] = EmulatedLibrary(chip)

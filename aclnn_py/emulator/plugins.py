@@ -1,4 +1,4 @@
-"""Modules that register users' operators, named in the environment so that every process has them."""
+"""Modules that register users' operators, named in the environment for every process."""
 
 from __future__ import annotations
 

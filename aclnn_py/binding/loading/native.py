@@ -13,7 +13,7 @@ from aclnn_py.binding.loading import host, layout, lifecycle, linker
 from aclnn_py.binding.loading.installation import Installation
 from aclnn_py.binding.loading.layout import Home
 from aclnn_py.binding.loading.opening import open_built_in
-from aclnn_py.binding.loading.providers import CannProviders, Headers
+from aclnn_py.binding.loading.providers import CannProviders, Headers, Library, Provider
 
 
 class NativeRuntime:
@@ -41,9 +41,12 @@ class NativeRuntime:
                 return emulator_headers(lifecycle.soc_name(self.installation))
             return bundled_index()
 
+        providers = CannProviders(self.home, our_headers)
+        late = _LateOperators(libraries[0])
+        last = Provider("emulator", late.path, lambda: late, lambda: [our_headers()])
         self.installation: Installation = Installation(
             libraries,
-            CannProviders(self.home, our_headers),
+            (lambda: [*providers(), last]) if self.emulated else providers,
             self.home,
             self._is_stub if self.emulated else None,
         )
@@ -87,6 +90,21 @@ class NativeRuntime:
     def _is_stub(self, name: str) -> bool:
         address = self.installation.symbol("aclnnPyIsEmulated")
         return address is not None and not ffi.cast("int(*)(const char*)", address)(name.encode())
+
+
+class _LateOperators:
+    """Emulations that were registered after the drop-in libraries were built, so have no symbol."""
+
+    path = "the operators registered in this process"
+
+    def __init__(self, runtime: Library) -> None:
+        self._runtime = runtime
+
+    def find(self, symbol: str) -> int | None:
+        address = self._runtime.find("aclnnPyFindOperator")
+        if address is None:
+            return None
+        return ffi.cast("uintptr_t(*)(const char*)", address)(symbol.encode()) or None
 
 
 def loaded_runtime() -> str | None:

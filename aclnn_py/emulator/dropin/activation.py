@@ -9,16 +9,16 @@ from pathlib import Path
 
 from aclnn_py.abi.chips import parse_chip
 from aclnn_py.emulator.dropin import DropInError
-from aclnn_py.emulator.dropin.build import CORE, LIBRARIES, build_home, require_linux
+from aclnn_py.emulator.dropin.build import CORE, LIBRARIES, require_linux
 from aclnn_py.emulator.dropin.environment import (
     Options,
     Variables,
-    installation_variables,
     machine_variables,
 )
-from aclnn_py.emulator.dropin.interpreter import this_interpreter
+from aclnn_py.emulator.dropin.launcher import prepare
 from aclnn_py.emulator.plugins import load_plugins
-from aclnn_py.emulator.registry import operator_names
+
+_TOTAL_MEMORY = 301
 
 
 def activate(
@@ -31,20 +31,19 @@ def activate(
 ) -> None:
     """Stand in for CANN in this process and its children. Call it before `import torch`.
 
-    The arguments are the options of `aclnn-py emulate`. A later call changes nothing but plugins
-    and tracing, and raises RuntimeError if it asks for another machine.
+    The arguments are the options of `aclnn-py emulate`. Where the libraries are loaded already,
+    it raises RuntimeError if it asks for another machine than theirs.
     """
     require_linux()
     options = Options(
         soc, devices, memory, [plugins] if isinstance(plugins, str) else plugins, trace
     )
-    variables = machine_variables(options)
     core = _loaded_core()
     if core is None:
-        home = build_home(this_interpreter(), operator_names())
-        _set(variables | installation_variables(home))
-        _load(home)
+        _set(prepare(options))
+        _load(Path(os.environ["ASCEND_HOME_PATH"]))
     else:
+        variables = machine_variables(options)
         _require_same_machine(core, options, variables)
         _set(variables)
     load_plugins()
@@ -78,9 +77,6 @@ def _require_same_machine(core: ctypes.CDLL, options: Options, variables: Variab
             f"this process already emulates {count.value} x {soc} with {memory.value} bytes each, "
             "which cannot change; start another process"
         )
-
-
-_TOTAL_MEMORY = 301
 
 
 def _set(variables: Variables) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-import struct
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -12,11 +11,12 @@ from types import FrameType
 from typing import Any
 
 from aclnn_py.abi import relay
-from aclnn_py.abi.ffi import address_of, ffi, function_type, phase_one_type
+from aclnn_py.abi.ffi import address_of, function_type, phase_one_type, phase_two_type
 from aclnn_py.abi.headers import bundled_function
 from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Signature
 from aclnn_py.emulator.callbacks import as_c_function
+from aclnn_py.emulator.dropin.forwarded import ArgumentReader, reader_for
 from aclnn_py.emulator.dropin.native import Native, c_text, pointer_type
 from aclnn_py.emulator.dropin.runtime import DropInRuntime
 from aclnn_py.emulator.phases import Phases
@@ -26,95 +26,92 @@ from aclnn_py.emulator.registry import find_operator
 
 _EMULATOR = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _BINDING = os.path.join(os.path.dirname(os.path.dirname(_EMULATOR)), "binding", "")
-_INTEGER_CODES = {1: "b7x", 2: "h6x", 4: "i4x", 8: "q"}
-_OTHER_CODES = {"_Bool": "?7x", "float": "f4x", "double": "d"}
 _SHOWN_FRAMES = 4
 
-_bridges: dict[bytes, Bridge] = {}
+bridges: dict[bytes, Bridge] = {}
 
 
-def connect(library: bytes) -> None:
+def connect(library: bytes, embedded: bool) -> None:
     """Two threads may get here at once; the first to finish serves both."""
     load_plugins()
-    bridge = _bridges.get(library) or _bridges.setdefault(library, Bridge(Native(library)))
+    bridge = bridges.get(library) or bridges.setdefault(library, Bridge(Native(library), embedded))
     bridge.connect()
 
 
-class ArgumentReader:
-    """Takes a forwarded call's arguments from the registers and the stack."""
-
-    def __init__(self, ctype: Any) -> None:
-        codes = list(map(_struct_code, ctype.args))
-        self._classes = bytes(b"if"[code[0] in "fd"] for code in codes)
-        self._words = struct.Struct("=" + "".join(codes))
-        self._pointers = [(i, each) for i, each in enumerate(ctype.args) if each.kind == "pointer"]
-
-    def read(self, native: Native, arguments: int) -> list[Any]:
-        words = ffi.new("char[]", self._words.size)
-        native.read_arguments(arguments, self._classes, words)
-        values = list(self._words.unpack(ffi.buffer(words)))
-        for position, ctype in self._pointers:
-            values[position] = ffi.cast(ctype, values[position])
-        return values
-
-
-def _struct_code(ctype: Any) -> str:
-    """Only the low bytes of a word count: a caller may leave anything in the others."""
-    if ctype.kind == "pointer":
-        return "Q"
-    if ctype.cname in _OTHER_CODES:
-        return _OTHER_CODES[ctype.cname]
-    code = _INTEGER_CODES[ffi.sizeof(ctype)]
-    return code if int(ffi.cast(ctype, -1)) < 0 else code[0].upper() + code[1:]
-
-
 class Bridge:
-    def __init__(self, native: Native) -> None:
+    def __init__(self, native: Native, embedded: bool) -> None:
         self._native = native
+        self._embedded = embedded
         self._runtime = DropInRuntime(native)
         self.phases = Phases(self._runtime)
         self._readers: dict[str, tuple[Signature, ArgumentReader]] = {}
-        self._callbacks = [
-            self._callback(self._forward, "char*", "void*"),
-            self._callback(self._launch, "char*", "void*", "uint64_t", "void*", "void*"),
+        self._found: dict[str, Any] = {}
+        launch_type = pointer_type("int", "char*", "void*", "uint64_t", "void*", "void*")
+        self._entries = [
+            self._callback(pointer_type("int", "char*", "void*"), self._forward),
+            self._callback(launch_type, self._launch),
         ]
 
     def connect(self) -> None:
-        self._native.connect(*map(address_of, self._callbacks))
+        self._native.connect(*map(address_of, self._entries))
 
-    def _callback(self, function: Callable[..., None], *parameters: str) -> Any:
-        ctype = pointer_type("int", *parameters)
-        return as_c_function(ctype, function, self._report, returns_status=True)
+    def _callback(self, ctype: Any, function: Callable[..., None]) -> Any:
+        def serve(*arguments: Any) -> None:
+            function(*arguments)
+            for item in _undelivered():
+                if isinstance(item, Warning):
+                    relay.warn(item)
+
+        return as_c_function(ctype, serve, self._report, returns_status=True)
+
+    def _report(self, text: str) -> None:
+        for item in _undelivered():
+            if isinstance(item, KeyboardInterrupt):
+                self._native.interrupted()
+            elif not isinstance(item, Warning):
+                text += "\n" + "".join(traceback.format_tb(item.__traceback__, -_SHOWN_FRAMES))
+                # Many C programs print only the status, which says nothing of an exception.
+                if self._embedded:
+                    print(f"aclnn-py: {text}", file=sys.stderr)
+        self._native.set_error(text)
 
     def _forward(self, c_name: Any, arguments: int) -> None:
         function = c_text(c_name)
         if function.endswith(PHASE_ONE_SUFFIX):
             self._phase_one(function.removesuffix(PHASE_ONE_SUFFIX), arguments)
-        elif function == "aclnnPyIsEmulated":
-            (name,) = _reader(pointer_type("int", "char*")).read(self._native, arguments)
-            if find_operator(c_text(name)) is None:
-                raise Refusal("")
+        elif function.startswith("aclnnPy"):
+            reader = reader_for(pointer_type("int", "char*", "void**"))
+            symbol, address = reader.read(self._native, arguments)
+            self._find(c_text(symbol), address)
         else:
-            reader = _reader(function_type(bundled_function(function)))
+            reader = reader_for(function_type(bundled_function(function)))
             self._change_executor(function, reader.read(self._native, arguments))
-        if relay.posted:
-            self._deliver_warnings()
 
     def _launch(self, name: Any, workspace: int, size: int, executor: int, stream: int) -> None:
         self.phases.phase_two(c_text(name), workspace, size, executor, stream)
-        if relay.posted:
-            self._deliver_warnings()
 
     def _phase_one(self, name: str, arguments: int) -> None:
         operator = find_operator(name)
+        # Without a signature there are no arguments to read, and the phases refuse by name.
+        values: list[Any] = [None, None]
+        if operator is not None:
+            signature, reader = self._readers.get(name, (None, None))
+            if reader is None or signature is not operator.signature:
+                reader = reader_for(phase_one_type(operator.signature))
+                self._readers[name] = operator.signature, reader
+            values = reader.read(self._native, arguments)
+        self.phases.phase_one(name, *values)
+
+    def _find(self, symbol: str, address: Any) -> None:
+        name = symbol.removesuffix(PHASE_ONE_SUFFIX)
+        operator = find_operator(name)
         if operator is None:
-            # Its arguments cannot be read without a signature. The phases word the refusal.
-            return self.phases.phase_one(name, None, None)
-        signature, reader = self._readers.get(name, (None, None))
-        if reader is None or signature is not operator.signature:
-            reader = _reader(phase_one_type(operator.signature))
-            self._readers[name] = operator.signature, reader
-        return self.phases.phase_one(name, *reader.read(self._native, arguments))
+            raise Refusal("")
+        if address:
+            ctype = phase_two_type() if name == symbol else phase_one_type(operator.signature)
+            phase: Any = self.phases.phase_two if name == symbol else self.phases.phase_one
+            callback = self._callback(ctype, functools.partial(phase, name))
+            address[0] = address_of(self._found.setdefault(symbol, callback))
 
     def _change_executor(self, function: str, arguments: Sequence[int]) -> None:
         executor = arguments[0]
@@ -133,31 +130,14 @@ class Bridge:
                 raise self._native.refusal(status)
             self.phases.set_tensor_address(executor, tensor, address)
 
-    def _deliver_warnings(self) -> None:
-        """The binding collects what was posted, but no other caller knows to."""
-        if not _called_by_binding():
-            for item in relay.collect():
-                if isinstance(item, Warning):
-                    relay.warn(item)
 
-    def _report(self, text: str) -> None:
-        if relay.posted and not _called_by_binding():
-            for item in relay.collect():
-                if isinstance(item, KeyboardInterrupt):
-                    self._native.interrupted()
-                elif not isinstance(item, Warning):
-                    frames = traceback.format_tb(item.__traceback__, -_SHOWN_FRAMES)
-                    text += "\n" + "".join(frames)
-        self._native.set_error(text)
-
-
-@functools.cache
-def _reader(ctype: Any) -> ArgumentReader:
-    return ArgumentReader(ctype)
-
-
-def _called_by_binding() -> bool:
+def _undelivered() -> list[BaseException]:
+    """What this call has posted, unless the binding made it: no other caller collects."""
+    if not relay.posted:
+        return []
     frame: FrameType | None = sys._getframe()
     while frame is not None and frame.f_code.co_filename.startswith(_EMULATOR):
         frame = frame.f_back
-    return frame is not None and frame.f_code.co_filename.startswith(_BINDING)
+    if frame is not None and frame.f_code.co_filename.startswith(_BINDING):
+        return []
+    return relay.collect()

@@ -60,7 +60,7 @@ _HCCL_STARTS = {
 
 
 def build_home(interpreter: Interpreter, operators: Iterable[str]) -> Path:
-    """An installation that exports these operators, and all that the interpreter's torch_npu wants."""
+    """An installation with these operators, and all that the interpreter's torch_npu wants."""
     require_linux()
     wanted = wanted_by(interpreter.torch_npu)
     core = _core()
@@ -83,8 +83,8 @@ def build_home(interpreter: Interpreter, operators: Iterable[str]) -> Path:
         (home / "include").symlink_to(BUNDLED_INCLUDE)
         (home / "python").write_bytes(embedding)
 
-    key = [Path(__file__).read_bytes(), embedding, str(BUNDLED_INCLUDE), *map(str, parts)]
-    return cached_folder("cann", key, fill)
+    folders = map(str, (BUNDLED_INCLUDE, *parts))
+    return cached_folder("cann", [Path(__file__).read_bytes(), embedding, *folders], fill)
 
 
 def require_linux() -> None:

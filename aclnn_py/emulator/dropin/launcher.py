@@ -45,7 +45,7 @@ def prepare(options: Options, command: Sequence[str] = ()) -> Variables:
         # In a process of its own, since a plugin may import torch, which needs the libraries.
         asking = [interpreter.executable, "-c", _LIST_OPERATORS]
         names = _ask(asking, with_variables(variables), "a plugin did not load")
-        variables |= installation_variables(build_home(interpreter, names))
+        variables |= installation_variables(build_home(interpreter, [*operator_names(), *names]))
     return variables
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 from typing import Any
 
@@ -21,10 +22,7 @@ def pointer_type(returns: str, *parameters: str) -> Any:
 
 class Native:
     def __init__(self, path: bytes) -> None:
-        import ctypes
-
         self._library = ctypes.CDLL(os.fsdecode(path))
-        self._address_in = lambda function: ctypes.cast(function, ctypes.c_void_p).value
         bind = self._bind
         if bind("aclnnPyEmulatorVersion", "int")() != INTERFACE_VERSION:
             raise DropInError("the libraries were built by another release of aclnn-py")
@@ -43,8 +41,7 @@ class Native:
 
     def function(self, name: str) -> Any:
         """One of CANN's functions."""
-        address = self._address_in(self._library[name])
-        return ffi.cast(function_type(bundled_function(name)), address)
+        return ffi.cast(function_type(bundled_function(name)), self._address(name))
 
     def set_error(self, text: str) -> None:
         self._set_error(text.encode(errors="replace"))
@@ -55,7 +52,10 @@ class Native:
         return Refusal(c_text(text) if text else "", status)
 
     def _bind(self, name: str, returns: str, *parameters: str) -> Any:
-        return ffi.cast(pointer_type(returns, *parameters), self._address_in(self._library[name]))
+        return ffi.cast(pointer_type(returns, *parameters), self._address(name))
+
+    def _address(self, name: str) -> int:
+        return ctypes.cast(self._library[name], ctypes.c_void_p).value or 0
 
 
 def c_text(pointer: Any) -> str:

@@ -76,4 +76,5 @@ class DropInRuntime:
 # An address is never used twice, so an entry cannot come to stand for another allocation.
 @functools.lru_cache(_REMEMBERED_ALLOCATIONS)
 def _allocation(address: int, size: int, data: int) -> Allocation:
-    return Allocation(address, np.frombuffer(ffi.buffer(ffi.cast("char*", data), size), np.uint8))
+    memory: Any = ffi.buffer(ffi.cast("char*", data), size)
+    return Allocation(address, np.frombuffer(memory, np.uint8))

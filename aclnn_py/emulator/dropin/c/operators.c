@@ -62,9 +62,19 @@ int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t
     return leave_python(launch(function, workspace, size, executor, stream));
 }
 
+static int ask(const char* function, const char* name, void* answer) {
+    Arguments arguments = {.integers = {(uintptr_t)name, (uintptr_t)answer}};
+    if (!forward) TRY(start_python(function));
+    return leave_python(forward(function, &arguments));
+}
+
 /* 1 for an operator that is emulated, 0 for one whose functions only refuse. */
-ACL_API int aclnnPyIsEmulated(const char* name) {
-    Arguments arguments = {.integers = {(uintptr_t)name}};
-    if (!name || (!forward && start_python(__func__))) return 0;
-    return !leave_python(forward(__func__, &arguments));
+ACL_API int aclnnPyIsEmulated(const char* name) { return name && !ask(__func__, name, NULL); }
+
+/* Either phase of an emulated operator, or NULL. Unlike dlsym, it finds those that were registered
+ * after the libraries were built. */
+ACL_API void* aclnnPyFindOperator(const char* symbol) {
+    void* address = NULL;
+    if (symbol) ask(__func__, symbol, &address);
+    return address;
 }

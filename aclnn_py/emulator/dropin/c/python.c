@@ -9,7 +9,7 @@
 #include <locale.h>
 #include <pthread.h>
 #include <signal.h>
-#include <unistd.h>
+#include <stdatomic.h>
 
 #define FAILED ACLNN_ERR_INNER
 
@@ -37,6 +37,7 @@ static struct {
 
 static pthread_once_t found_once = PTHREAD_ONCE_INIT;
 static char own_path[PATH_MAX];
+static int embedded;
 static char problem[MESSAGE_SIZE];
 
 /* Now, because the program may change its working directory. */
@@ -111,6 +112,7 @@ static void find_python(void) {
         snprintf(problem, sizeof problem, "cannot embed Python: %.2000s", dlerror());
         return;
     }
+    embedded = 1;
     initialise(paths);
 }
 
@@ -135,7 +137,8 @@ static int report_exception(const char* caller) {
 static int connect_bridge(const char* caller) {
     int state = py.PyGILState_Ensure();
     void* bridge = py.PyImport_ImportModule("aclnn_py.emulator.dropin.bridge");
-    void* result = bridge ? py.PyObject_CallMethod(bridge, "connect", "y", own_path) : NULL;
+    void* result =
+        bridge ? py.PyObject_CallMethod(bridge, "connect", "yi", own_path, embedded) : NULL;
     int status = result ? 0 : report_exception(caller);
     py.Py_DecRef(result);
     py.Py_DecRef(bridge);
@@ -144,12 +147,11 @@ static int connect_bridge(const char* caller) {
 }
 
 int start_python(const char* caller) {
-    static bool told;
+    static atomic_flag told = ATOMIC_FLAG_INIT;
     pthread_once(&found_once, find_python);
     int status = problem[0] ? fail_in(caller, FAILED, "%s", problem) : connect_bridge(caller);
     /* Many C programs print only the status, which would not lead anyone to the cause. */
-    if (status && !told) fprintf(stderr, "aclnn-py: %s\n", peek_error());
-    if (status) told = true;
+    if (status && !atomic_flag_test_and_set(&told)) fprintf(stderr, "aclnn-py: %s\n", peek_error());
     return status;
 }
 
