@@ -34,7 +34,7 @@ def _rows_of(input: TensorArg, normalized: Shape, status: int = checks.INVALID) 
     checks.require_max_rank(input)
     checks.require(
         normalized and input.shape[-len(normalized) :] == normalized,
-        f"{input.name} is {input.shape}; the normalised shape {normalized} must be one or more of its last axes",
+        f"{input.name} is {input.shape}; it must end in the normalised shape, {normalized}",
         status,
     )
     leading = input.shape[: -len(normalized)]

@@ -1,0 +1,1 @@
+"""Fused attention for training, and its gradients."""

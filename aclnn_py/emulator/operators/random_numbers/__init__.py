@@ -1,0 +1,1 @@
+"""Random numbers and dropout. The distributions are the chip's; the bits are not."""

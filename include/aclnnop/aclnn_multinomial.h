@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out = numsamples indices for each row of self, drawn in proportion to its entries. */
+ACLNN_API aclnnStatus aclnnMultinomialGetWorkspaceSize(
+    const aclTensor* self, int64_t numsamples, bool replacement, int64_t seed, int64_t offset,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnMultinomial(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

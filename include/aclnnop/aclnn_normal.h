@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* selfRef = mean + std * a standard normal draw. */
+ACLNN_API aclnnStatus aclnnInplaceNormalGetWorkspaceSize(
+    const aclTensor* selfRef, float mean, float std, int64_t seed, int64_t offset,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnInplaceNormal(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out[i] = self[floor((i + 0.5) / scale)] along each resized axis. */
+ACLNN_API aclnnStatus aclnnUpsampleNearestExact1dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, double scales, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnUpsampleNearestExact1d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+/* out[i] = self[floor((i + 0.5) / scale)] along each resized axis. */
+ACLNN_API aclnnStatus aclnnUpsampleNearestExact3dGetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* outputSize, double scalesD, double scalesH,
+    double scalesW, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnUpsampleNearestExact3d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
