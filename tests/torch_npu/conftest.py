@@ -1,0 +1,30 @@
+"""These tests run as `aclnn-py emulate --soc X -- pytest tests/torch_npu`, once for each chip."""
+
+import importlib.util
+
+import pytest
+from support.emulate import under_emulate
+
+# They read torch_npu's files without importing it.
+STANDALONE = {"test_real_acl_headers.py"}
+
+
+def obstacle():
+    if importlib.util.find_spec("torch_npu") is None:
+        return "torch_npu is not installed"
+    if not under_emulate():
+        return "run these as `aclnn-py emulate -- pytest tests/torch_npu`"
+    return None
+
+
+class SkippedModule(pytest.Module):
+    """Never imported, since even `import torch` fails when torch_npu cannot find its libraries."""
+
+    def collect(self):
+        pytest.skip(obstacle())
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    if obstacle() and module_path.name not in STANDALONE:
+        return SkippedModule.from_parent(parent, path=module_path)
+    return None
