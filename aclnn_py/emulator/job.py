@@ -115,6 +115,8 @@ class Job:
             return [self._apart_from_outputs(member) for member in operand]
         for access in self.accesses:
             if access.writes and operand is not None and np.may_share_memory(operand, access.array):
+                if self._launch.elementwise and _is_same_view(operand, access.array):
+                    continue
                 return operand.copy(order="K")
         return operand
 
@@ -160,6 +162,16 @@ class Job:
                 "base of the storage, and the start of the view as the offset"
             )
         return allocation, address - allocation.address
+
+
+def _is_same_view(first: Array, second: Array) -> bool:
+    if (first.shape, first.strides, first.dtype) != (second.shape, second.strides, second.dtype):
+        return False
+    # A view that repeats its elements would read what it has just written.
+    repeats = any(
+        size > 1 and not step for size, step in zip(first.shape, first.strides, strict=True)
+    )
+    return not repeats and first.ctypes.data == second.ctypes.data
 
 
 def workspace_size(launch: Launch, tensors: Sequence[TensorArg]) -> int:

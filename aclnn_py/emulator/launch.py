@@ -32,6 +32,9 @@ class Launch(NamedTuple):
     needs_workspace: bool = False
     # False where CANN refuses to reuse the executor, as for the random-number unit.
     repeatable: bool = True
+    # Each element is read before its own result is written, and never after. With `fills_outputs`,
+    # an input that is the very same view as an output then needs no copy.
+    elementwise: bool = False
 
 
 # An accepted call that writes nothing, such as one on empty tensors.

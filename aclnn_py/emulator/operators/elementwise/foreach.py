@@ -76,7 +76,7 @@ def _launch(formula: Formula, columns: Sequence[Sequence[Any]], out: Tensors) ->
         for fill, *inputs, result in zip(fills, *lists, strict=True):
             fill_in_blocks(fill, result, *inputs)
 
-    return Launch(kernel, reads, [out], fills_outputs=True)
+    return Launch(kernel, reads, [out], fills_outputs=True, elementwise=True)
 
 
 def foreach(name: str, formula: Formula, dtypes: DTypes, precise: Precise = None) -> None:
@@ -176,7 +176,7 @@ def _with_values_on_device(name: str, formula: Formula, dtypes: Sequence[DType])
             for value, *inputs, result in zip(values.reshape(-1, 1), *lists, strict=False):
                 fill_in_blocks(fill, result, *inputs, value.reshape(()))
 
-        return Launch(kernel, [scalars, x1, x2, x3], [out], fills_outputs=True)
+        return Launch(kernel, [scalars, x1, x2, x3], [out], fills_outputs=True, elementwise=True)
 
 
 _with_values_on_device("aclnnForeachAddcmulScalarList", add_product, _TO_INT32)

@@ -154,7 +154,7 @@ def _launch(call: Call, formula: Formula, operands: int) -> Launch:
     def kernel(*arrays: Array) -> None:
         fill_in_blocks(fill, arrays[-1], *arrays[:-1])
 
-    return Launch(kernel, call.tensors, [call.out], fills_outputs=True)
+    return Launch(kernel, call.tensors, [call.out], fills_outputs=True, elementwise=True)
 
 
 def filler(formula: Formula, values: Sequence[Any], dtype: DType) -> Callable[..., None]:
