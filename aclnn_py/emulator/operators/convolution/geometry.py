@@ -53,6 +53,18 @@ class Axis(NamedTuple):
         """The padded elements past the kernel's last stop."""
         return self.room - (self.narrow - 1) * self.stride
 
+    @property
+    def is_pointwise(self) -> bool:
+        """Whether each narrow position sees the wide one at its own place, and no other."""
+        is_aligned = self.stride == 1 and self.before == 0 and self.wide == self.narrow
+        return self.kernel == 1 and is_aligned
+
+    @property
+    def mirrored(self) -> Axis:
+        """At stride 1, the axis along which the reversed kernel slides over the narrow tensor."""
+        before, after = self.span - 1 - self.before, self.span - 1 - self.after
+        return self._replace(wide=self.narrow, narrow=self.wide, before=before, after=after)
+
 
 Axes: TypeAlias = tuple[Axis, ...]
 

@@ -19,11 +19,14 @@ from aclnn_py.emulator.operators.convolution.geometry import Axes
 from aclnn_py.emulator.operators.convolution.windows import Windows
 
 # Elements in a tile's columns: few enough to stay in cache, unless BLAS needs more positions.
-_PREFERRED_COLUMNS = 1 << 19
+_PREFERRED_COLUMNS = 1 << 20
 _MOST_COLUMNS = 1 << 22
 _FEWEST_POSITIONS = 1024
+# Up to this many multiply-adds, OpenBLAS neither repacks its operands nor starts its threads,
+# which would fight with ours. For a single row, the limit is half of it.
+_SMALL_PRODUCT = 800_000
 # In multiply-adds: starting one run of a NumPy loop, and moving one element.
-_RUN_COST = 1000
+_RUN_COST = 600
 _MOVE_COST = 24
 
 
@@ -43,36 +46,94 @@ class Results(NamedTuple):
 
 def convolve(axes: Axes, groups: int, operands: Tensors, results: Results) -> None:
     """Fill each result from the other two operands. Of its own, only the shape is read."""
+    # The quicker layouts multiply by zeros that the formula does not have.
+    is_finite = all(map(_is_finite, _operands_that_meet_zeros(operands, results)))
+    if is_finite and results.wide is not None and _is_quicker_mirrored(axes, groups, operands):
+        _convolve_mirrored(axes, groups, operands, results)
+    else:
+        _convolve_tiles(axes, groups, operands, results, is_finite)
+
+
+def _operands_that_meet_zeros(operands: Tensors, results: Results) -> Iterator[Array]:
+    if results.wide is not None:
+        yield operands.weight
+    if results.weight is not None:
+        yield operands.wide
+    if results.wide is not None and results.weight is not None:
+        yield operands.narrow
+
+
+def _is_finite(array: Array) -> bool:
+    """One pass of BLAS. Values past 1e19 count as infinite, which only costs time."""
+    flat = array.ravel("K")
+    return math.isfinite(flat @ flat)
+
+
+def _is_quicker_mirrored(axes: Axes, groups: int, operands: Tensors) -> bool:
     wide, narrow, weight = operands
-    rows = max(weight[0].size, len(weight) // groups)
-    positions = max(_PREFERRED_COLUMNS // rows, min(_FEWEST_POSITIONS, _MOST_COLUMNS // rows), 1)
+    if len(wide) != len(narrow) or any(axis.stride > 1 for axis in axes):
+        return False
+    wide_positions, narrow_positions = wide[:, 0].size, narrow[:, 0].size
+    if narrow_positions < 2 * len(weight) // groups:  # turning the weight round would cost more
+        return False
+    keeps_columns_small = narrow.shape[1] <= 2 * wide.shape[1] or weight[0, 0].size == 1
+    return keeps_columns_small and wide_positions < 1.25 * narrow_positions
+
+
+def _convolve_mirrored(axes: Axes, groups: int, operands: Tensors, results: Results) -> None:
+    """With no stride, wide is a convolution of narrow with the kernel turned round.
+
+    One set of columns then serves both results, and nothing is scattered.
+    """
+    wide, narrow, weight = operands
+    turned = _turned(weight, groups).reshape(wide.shape[1], -1, *weight.shape[2:])
+    turned_result = None if results.weight is None else np.empty(turned.shape, np.float32)
+    _convolve_tiles(
+        tuple(axis.mirrored for axis in axes),
+        groups,
+        Tensors(narrow, wide, turned),
+        Results(narrow=results.wide, weight=turned_result),
+        is_finite=True,
+    )
+    if results.weight is not None and turned_result is not None:
+        restored = _turned(turned_result, groups)
+        results.weight.reshape(restored.shape)[...] = restored
+
+
+def _turned(weight: Array, groups: int) -> Array:
+    """A view (groups, wide channels, narrow channels, *kernel), with the kernel reversed."""
+    grouped = weight.reshape(groups, -1, *weight.shape[1:])
+    return np.flip(grouped.swapaxes(1, 2), tuple(range(3, grouped.ndim)))
+
+
+def _convolve_tiles(
+    axes: Axes, groups: int, operands: Tensors, results: Results, is_finite: bool
+) -> None:
+    wide, narrow, weight = operands
+    filter_count, filter_size = len(weight) // groups, weight[0].size
+    positions = _positions_per_tile(groups, filter_count, filter_size)
     space = (min(len(wide), len(narrow)), *narrow.shape[2:])
-    tiles = [_whole(tile, space) for tile in parallel.tiles(space, block_size=positions)]
-    group_size = rows * min(positions, math.prod(space))
+    spare_positions = _RUN_COST / (filter_count + _MOVE_COST) if is_finite else 0
+    tiles = [
+        Windows(axes, (*tile, *(slice(0, size) for size in space[len(tile) :])), spare_positions)
+        for tile in parallel.tiles(space, block_size=positions)
+    ]
 
     def convolve_groups(part: slice) -> None:
-        block = _Block(axes, part.stop - part.start, *_of_groups(part, groups, operands, results))
         with _unbuffered_loops():
-            block.run(tiles)
+            _Block(part, groups, operands, results).run(tiles)
 
+    group_size = max(filter_count, filter_size) * min(positions, math.prod(space))
     parallel.map_blocks(convolve_groups, parallel.slices(groups, group_size, _PREFERRED_COLUMNS))
 
 
-def _whole(tile: tuple[slice, ...], space: tuple[int, ...]) -> tuple[slice, ...]:
-    return (*tile, *(slice(0, size) for size in space[len(tile) :]))
-
-
-def _of_groups(
-    part: slice, groups: int, operands: Tensors, results: Results
-) -> tuple[Tensors, Results]:
-    per_wide, per_narrow = operands.weight.shape[1], len(operands.weight) // groups
-    wide = slice(part.start * per_wide, part.stop * per_wide)
-    narrow = slice(part.start * per_narrow, part.stop * per_narrow)
-    indices = [(slice(None), wide), (slice(None), narrow), (narrow,)]
-    return (
-        Tensors(*(each[index] for each, index in zip(operands, indices, strict=True))),
-        Results(*(a if a is None else a[index] for a, index in zip(results, indices, strict=True))),
-    )
+def _positions_per_tile(groups: int, filter_count: int, filter_size: int) -> int:
+    rows = max(filter_count, filter_size)
+    in_cache = _PREFERRED_COLUMNS // rows
+    small = _SMALL_PRODUCT // (max(filter_count, 2) * filter_size)
+    if small >= max(_FEWEST_POSITIONS // 4, in_cache // groups):
+        return max(min(small, in_cache), 1)
+    return max(in_cache, min(_FEWEST_POSITIONS, _MOST_COLUMNS // rows), 1)
 
 
 @contextlib.contextmanager
@@ -88,78 +149,62 @@ def _unbuffered_loops() -> Iterator[None]:
 class _Block:
     """Some of the groups. No other block touches their channels."""
 
-    def __init__(self, axes: Axes, groups: int, operands: Tensors, results: Results) -> None:
-        self._axes, self._groups = axes, groups
-        self._operands, self._results = operands, results
-        self._filters = operands.weight.reshape(groups, -1, operands.weight[0].size)
-        self._is_depthwise = len(operands.weight) == groups == operands.wide.shape[1]
+    def __init__(self, part: slice, groups: int, operands: Tensors, results: Results) -> None:
+        per_wide, per_narrow = operands.weight.shape[1], len(operands.weight) // groups
+        wide = slice(part.start * per_wide, part.stop * per_wide)
+        narrow = slice(part.start * per_narrow, part.stop * per_narrow)
+        self._wide, self._narrow = operands.wide[:, wide], operands.narrow[:, narrow]
+        self._weight = np.ascontiguousarray(operands.weight[narrow])
+        self._filters = self._weight.reshape(part.stop - part.start, per_narrow, -1)
+        self._wide_result = None if results.wide is None else results.wide[:, wide]
+        self._narrow_result = None if results.narrow is None else results.narrow[:, narrow]
+        self._weight_result = None if results.weight is None else results.weight[narrow]
 
-    def run(self, tiles: list[tuple[slice, ...]]) -> None:
-        wide, narrow, _ = self._operands
-        results = self._results
-        if results.wide is not None:
-            results.wide.fill(0)
-        may_overscan = None
-        for count, tile in enumerate(tiles):
-            windows = Windows(self._axes, tile)
-            if 0 < windows.overscan_cost * (self._filters.shape[1] + _MOVE_COST) < _RUN_COST:
-                may_overscan = self._is_finite() if may_overscan is None else may_overscan
-                if may_overscan:
-                    windows.use_overscan()
-            if results.wide is not None or results.weight is not None:
-                rows = windows.read_narrow(narrow)
-            if results.wide is not None:
-                windows.add_to_wide(results.wide, self._spread(windows, rows))
-            if results.narrow is None and results.weight is None:
-                continue
-            phases = windows.read_wide(wide)
-            if results.narrow is None and results.weight is not None and self._is_depthwise:
-                _correlate_channels(windows, phases, rows, results.weight, count == 0)
-                continue
-            columns = self._by_group(windows.unfold(phases))
-            if results.narrow is not None:
-                windows.write_narrow(results.narrow, _product(self._filters, columns))
-            if results.weight is not None:
-                self._correlate(columns, rows, results.weight, count == 0)
-
-    def _is_finite(self) -> bool:
-        """Whether the operands that would meet the zeros of overscan are finite."""
-        wide, _, weight = self._operands
-        if self._results.wide is not None and not np.isfinite(weight).all():
-            return False
-        return self._results.weight is None or bool(np.isfinite([wide.min(), wide.max()]).all())
+    def run(self, tiles: list[Windows]) -> None:
+        wide, narrow, weight = self._wide_result, self._narrow_result, self._weight_result
+        if wide is not None:
+            wide.fill(0)
+        for windows in tiles:
+            if wide is not None or weight is not None:
+                rows = windows.rows_of(self._narrow)
+            if wide is not None:
+                self._add_to_wide(wide, windows, rows)
+            if narrow is not None or weight is not None:
+                columns = windows.columns_of(self._wide)
+            if narrow is not None:
+                self._fill_narrow(narrow, windows, columns)
+            if weight is not None:
+                self._add_to_weight(weight, rows, columns, is_first=windows is tiles[0])
 
     def _by_group(self, matrix: Array) -> Array:
-        return matrix.reshape(self._groups, -1, matrix.shape[1])
+        return matrix.reshape(len(self._filters), -1, matrix.shape[1])
 
-    def _spread(self, windows: Windows, rows: Array) -> Array:
-        """The phases of the wide result."""
-        channels = self._operands.wide.shape[1]
-        if not self._is_depthwise:
-            columns = _product(self._filters.swapaxes(1, 2), self._by_group(rows))
-            return windows.fold(columns, channels)
-        phases, term = windows.new_phases(channels), np.empty(rows.shape, np.float32)
-        for tap, window in windows.taps(phases):
-            np.multiply(rows, self._operands.weight[(..., *tap)], out=term)
-            window += term.reshape(window.shape)
-        return phases
-
-    def _correlate(self, columns: Array, rows: Array, total: Array, is_first: bool) -> None:
-        total = total.reshape(self._filters.shape)
-        if is_first:
-            _product(self._by_group(rows), columns.swapaxes(1, 2), total)
+    def _add_to_wide(self, wide: Array, windows: Windows, rows: Array) -> None:
+        if len(self._filters) == len(rows) == wide.shape[1]:
+            # Depthwise: each tap's term is one multiplication, made while its sum is in cache.
+            term = np.empty(rows.shape, np.float32)
+            by_tap = self._weight[:, 0, ..., None]
+            windows.add_terms(wide, by_tap, lambda tap: np.multiply(rows, tap, out=term))
         else:
-            total += _product(self._by_group(rows), columns.swapaxes(1, 2))
+            windows.add_columns(wide, _product(self._filters.swapaxes(1, 2), self._by_group(rows)))
 
+    def _fill_narrow(self, narrow: Array, windows: Windows, columns: Array) -> None:
+        in_place = windows.writable_rows(narrow)
+        if in_place is None:
+            windows.write_rows(narrow, _product(self._filters, self._by_group(columns)))
+        else:
+            _product(self._filters, self._by_group(columns), self._by_group(in_place))
 
-def _correlate_channels(
-    windows: Windows, phases: Array, rows: Array, total: Array, is_first: bool
-) -> None:
-    """The weight result of a depthwise convolution: dot products, which need no columns."""
-    if is_first:
-        total.fill(0)
-    for tap, window in windows.taps(phases):
-        total[(..., *tap)] += (rows[:, None] @ window.reshape(len(rows), -1, 1))[:, 0]
+    def _add_to_weight(self, weight: Array, rows: Array, columns: Array, is_first: bool) -> None:
+        total = weight.reshape(self._filters.shape)
+        rows, columns = self._by_group(rows), self._by_group(columns)
+        if is_first:
+            _product(rows, columns.swapaxes(1, 2), total)
+        elif rows.shape[1] < min(columns.shape[1], 128):
+            # BLAS is quicker with the larger matrix first, and this result is small to transpose.
+            total += _product(columns, rows.swapaxes(1, 2)).swapaxes(1, 2)
+        else:
+            total += _product(rows, columns.swapaxes(1, 2))
 
 
 def _product(left: Array, right: Array, out: Array | None = None) -> Array:
@@ -171,8 +216,11 @@ def _product(left: Array, right: Array, out: Array | None = None) -> Array:
 
 def sum_channels(tensor: Array) -> Array:
     """A float32 tensor summed over every axis but its second."""
-    images, channels = tensor.shape[:2]
-    planes = tensor.reshape(images * channels, -1)
-    sums = planes @ np.ones(planes.shape[1], np.float32)
-    total: Array = sums.reshape(images, channels).sum(axis=0, dtype=np.float64)
+    letters = "ncdhw"[: tensor.ndim]
+    # Each tile is short enough to sum in float32. BLAS would leave its threads spinning.
+    tiles = parallel.tiles(tensor.shape, block_size=1 << 18)
+    sums = parallel.map_blocks(lambda tile: np.einsum(f"{letters}->nc", tensor[tile]), tiles)
+    total = np.zeros(tensor.shape[1])
+    for tile, by_image in zip(tiles, sums, strict=True):
+        total[tile[1:2]] += by_image.sum(axis=0, dtype=np.float64)
     return total.astype(np.float32)

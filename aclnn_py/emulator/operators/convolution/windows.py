@@ -6,14 +6,15 @@ kernel tap reads is then one phase, shifted and with no stride.
 
 A row of a phase is longer than a row of the tile, by a halo. With *overscan*, the matrices keep
 those extra positions, so that each tap is a single run through all rows and images. The narrow
-tensor is zero there.
+tensor is zero there, so this is only for finite operands: 0 * inf would leave a NaN.
 """
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -62,115 +63,131 @@ class _AxisLayout:
                 yield _Phase(number, slice(low, high + 1, axis.stride), slice(first, end))
 
 
+class _PhaseTaps(NamedTuple):
+    """The taps that read one phase, as slices of the kernel, and how many lie on each axis."""
+
+    in_kernel: Index
+    counts: Shape
+
+
 class Windows:
     """The kernel's windows at one tile of narrow positions: a slice of images and of each axis.
 
     Tensors are (images, channels, *space) and matrices are (rows, positions), all float32.
+    Overscan is used if it adds fewer than `spare_positions` to each row of the tile.
     """
 
-    def __init__(self, axes: Axes, tile: tuple[slice, ...]) -> None:
-        self._images, *self._parts = tile
-        self._layouts = list(map(_AxisLayout, axes, self._parts))
+    def __init__(self, axes: Axes, tile: tuple[slice, ...], spare_positions: float) -> None:
+        images, *parts = tile
+        layouts = list(map(_AxisLayout, axes, parts))
+        self._in_narrow: Index = (_ALL, *tile)
         self._kernel = tuple(axis.kernel for axis in axes)
-        self._periods = tuple(layout.period for layout in self._layouts)
-        images = self._images.stop - self._images.start
-        self._tile = (images, *(layout.length for layout in self._layouts))
-        self._padded = (images, *(layout.pitch for layout in self._layouts))
+        self._periods = tuple(layout.period for layout in layouts)
+        self._tile = (images.stop - images.start, *(layout.length for layout in layouts))
+        self._padded = (self._tile[0], *(layout.pitch for layout in layouts))
         self._has_halo = self._tile != self._padded
-        self._grid = self._tile
+        self._overlaps = any(layout.overlaps for layout in layouts)
+        self._is_pointwise = all(axis.is_pointwise for axis in axes)
+
+        steps = contiguous_strides(self._padded)
+        extra = math.prod(self._padded) - math.prod(self._tile)
+        self._has_overscan = 0 < extra < spare_positions * math.prod(self._tile[:-1])
         self._positions: Shape = self._tile
+        if self._has_overscan:
+            last = sum((size - 1) * step for size, step in zip(self._tile, steps, strict=True))
+            self._positions = (last + 1,)
+        shifts = [layout.shift * step for layout, step in zip(layouts, steps[1:], strict=True)]
+        self._window_strides = (*shifts, *steps[-len(self._positions) :])
 
-    @property
-    def overscan_cost(self) -> float:
-        """The extra positions that overscan brings, for each row of the tile that it joins up."""
-        return (math.prod(self._padded) - math.prod(self._tile)) / math.prod(self._tile[:-1])
+        self._copies: list[tuple[Index, Index]] = []
+        for phase in itertools.product(*(layout.phases for layout in layouts)):
+            numbers, in_wide, in_phase = zip(*phase, strict=True)
+            self._copies.append(((_ALL, images, *in_wide), (_ALL, *numbers, _ALL, *in_phase)))
 
-    def use_overscan(self) -> None:
-        """Only for finite operands, since the zeros at the extra positions are multiplied."""
-        strides = contiguous_strides(self._padded)
-        last = sum((size - 1) * stride for size, stride in zip(self._tile, strides, strict=True))
-        self._grid, self._positions = self._padded, (last + 1,)
+    @functools.cached_property
+    def _taps_by_phase(self) -> list[_PhaseTaps]:
+        return [
+            _PhaseTaps(
+                tuple(map(slice, first_tap, self._kernel, self._periods)),
+                tuple(map(len, map(range, first_tap, self._kernel, self._periods))),
+            )
+            for first_tap in itertools.product(*map(range, self._periods))
+        ]
 
-    def read_narrow(self, narrow: Array) -> Array:
+    def rows_of(self, narrow: Array) -> Array:
         """The tile of a narrow tensor, with a row for each channel."""
-        tile = self._tile_of(narrow)
-        if self._grid == self._tile:
+        tile = narrow.swapaxes(0, 1)[self._in_narrow]
+        if not self._has_overscan:
             matrix = tile.reshape(len(tile), -1)
-            return matrix if matrix.strides[1] == _FLOAT32_BYTES else matrix.copy()
-        grid = np.zeros((len(tile), *self._grid), np.float32)
+            suits_blas = matrix.strides[0] > 0 and matrix.strides[1] == _FLOAT32_BYTES
+            return matrix if suits_blas else matrix.copy()
+        grid = np.zeros((len(tile), *self._padded), np.float32)
         grid[(_ALL, *map(slice, self._tile))] = tile
         return grid.reshape(len(tile), -1)[:, : self._positions[0]]
 
-    def write_narrow(self, narrow: Array, matrix: Array) -> None:
-        tile = self._tile_of(narrow)
-        strides = (matrix.shape[-1], *contiguous_strides(self._grid))
-        tile[...] = _view(matrix, 0, tile.shape, strides)
+    def writable_rows(self, narrow: Array) -> Array | None:
+        """`rows_of` a contiguous tensor, if that is a view of it."""
+        if self._tile[0] > 1 or self._has_overscan:
+            return None
+        return narrow.swapaxes(0, 1)[self._in_narrow].reshape(narrow.shape[1], -1)
 
-    def _tile_of(self, narrow: Array) -> Array:
-        return narrow[(self._images, _ALL, *self._parts)].swapaxes(0, 1)
+    def write_rows(self, narrow: Array, rows: Array) -> None:
+        tile = narrow.swapaxes(0, 1)[self._in_narrow]
+        steps = contiguous_strides(self._padded if self._has_overscan else self._tile)
+        tile[...] = _view(rows, 0, tile.shape, (rows.shape[-1], *steps))
 
-    def new_phases(self, channels: int) -> Array:
-        return np.zeros((channels, *self._periods, *self._padded), np.float32)
-
-    def read_wide(self, wide: Array) -> Array:
-        phases = self.new_phases(wide.shape[1])
-        for in_wide, in_phases in self._matching_parts(wide, phases):
-            in_phases[...] = in_wide
-        return phases
-
-    def add_to_wide(self, wide: Array, phases: Array) -> None:
-        """`wide` must have started as zeros."""
-        overlaps = any(layout.overlaps for layout in self._layouts)
-        for in_wide, in_phases in self._matching_parts(wide, phases):
-            if overlaps:
-                in_wide += in_phases
-            else:
-                in_wide[...] = in_phases
-
-    def _matching_parts(self, wide: Array, phases: Array) -> Iterator[tuple[Array, Array]]:
-        by_channel = wide[self._images].swapaxes(0, 1)
-        for phase in itertools.product(*(layout.phases for layout in self._layouts)):
-            numbers, in_wide, in_phase = zip(*phase, strict=True)
-            yield by_channel[(_ALL, _ALL, *in_wide)], phases[(_ALL, *numbers, _ALL, *in_phase)]
-
-    def unfold(self, phases: Array) -> Array:
-        """The columns: a row for each channel and tap."""
-        if not self._has_halo:
-            return phases.reshape(len(phases) * math.prod(self._kernel), -1)
-        columns = np.empty((len(phases), *self._kernel, *self._positions), np.float32)
-        for taps, windows in self._windows_by_phase(phases):
-            columns[(_ALL, *taps)] = windows
+    def columns_of(self, wide: Array) -> Array:
+        """What the windows hold, with a row for each channel and tap."""
+        if self._is_pointwise:
+            return self.rows_of(wide)
+        channels = wide.shape[1]
+        phases, by_channel = self._new_phases(channels), wide.swapaxes(0, 1)
+        for in_wide, in_phases in self._copies:
+            phases[in_phases] = by_channel[in_wide]
+        columns = phases
+        if self._has_halo:
+            columns = np.empty((channels, *self._kernel, *self._positions), np.float32)
+            for taps, windows in self._windows(phases):
+                columns[(_ALL, *taps.in_kernel)] = windows
         return columns.reshape(-1, math.prod(self._positions))
 
-    def fold(self, columns: Array, channels: int) -> Array:
-        """The adjoint of `unfold`: phases that hold the sum of what each tap contributes."""
-        if not self._has_halo:
-            return columns.reshape(channels, *self._periods, *self._padded)
-        phases = self.new_phases(channels)
-        by_tap = columns.reshape(channels, *self._kernel, *self._positions)
-        for tap, window in self.taps(phases):
-            window += by_tap[(_ALL, *tap)]
-        return phases
+    def add_columns(self, wide: Array, columns: Array) -> None:
+        """The adjoint of `columns_of`. `wide` must have started as zeros."""
+        by_tap = columns.reshape(wide.shape[1], *self._kernel, -1)
+        if self._has_halo:
+            self.add_terms(wide, by_tap, lambda term: term)
+        else:
+            self._add_phases(wide, by_tap.reshape(-1, *self._periods, *self._padded))
 
-    def taps(self, phases: Array) -> Iterator[tuple[Index, Array]]:
-        """Each tap's index in the kernel, and a view of what it reads: (channels, *positions)."""
-        for taps, windows in self._windows_by_phase(phases):
-            indices = [range(each.start, each.stop, each.step) for each in taps]
-            places: Iterator[Index] = itertools.product(*(range(len(each)) for each in indices))
-            for tap, place in zip(itertools.product(*indices), places, strict=True):
-                yield tap, windows[(_ALL, *place)]
+    def add_terms(self, wide: Array, by_tap: Array, term_of: Callable[[Array], Array]) -> None:
+        """`add_columns` for columns that are made tap by tap, from (channels, *kernel, ...)."""
+        phases = self._new_phases(wide.shape[1])
+        for taps, windows in self._windows(phases):
+            sources = by_tap[(_ALL, *taps.in_kernel)]
+            tap: Index
+            for tap in itertools.product([_ALL], *map(range, taps.counts)):
+                window = windows[tap]
+                window += term_of(sources[tap]).reshape(window.shape)
+        self._add_phases(wide, phases)
 
-    def _windows_by_phase(self, phases: Array) -> Iterator[tuple[tuple[slice, ...], Array]]:
-        """The taps that read each phase, and an overlapping view (channels, *taps, *positions)."""
-        in_phase = contiguous_strides(self._padded)
-        shifts = [each.shift * step for each, step in zip(self._layouts, in_phase[1:], strict=True)]
-        strides = (phases[0].size, *shifts, *in_phase[-len(self._positions) :])
+    def _new_phases(self, channels: int) -> Array:
+        return np.zeros((channels, *self._periods, *self._padded), np.float32)
+
+    def _add_phases(self, wide: Array, phases: Array) -> None:
+        by_channel = wide.swapaxes(0, 1)
+        for in_wide, in_phases in self._copies:
+            if self._overlaps:
+                by_channel[in_wide] += phases[in_phases]
+            else:
+                by_channel[in_wide] = phases[in_phases]
+
+    def _windows(self, phases: Array) -> Iterator[tuple[_PhaseTaps, Array]]:
+        """An overlapping view of each phase: (channels, *taps, *positions)."""
         phase_size = math.prod(self._padded)
-        for count, numbers in enumerate(itertools.product(*map(range, self._periods))):
-            taps = tuple(map(slice, numbers, self._kernel, self._periods))
-            tap_counts = map(len, map(range, numbers, self._kernel, self._periods))
-            shape = (len(phases), *tap_counts, *self._positions)
-            yield taps, _view(phases, count * phase_size, shape, strides)
+        strides = (phases[0].size, *self._window_strides)
+        for number, taps in enumerate(self._taps_by_phase):
+            shape = (len(phases), *taps.counts, *self._positions)
+            yield taps, _view(phases, number * phase_size, shape, strides)
 
 
 def _view(array: Array, offset: int, shape: Shape, strides: Shape) -> Array:

@@ -43,7 +43,8 @@ class Formula(NamedTuple):
         for filters, window in self._taps(weight, padded):
             window += np.einsum("goi,ngo...->ngi...", filters, self._grouped(narrow))
         starts = [before for before, _ in self._sides()]
-        inside = [slice(at, at + size) for at, size in zip(starts, self.wide[2:], strict=True)]
+        ends = np.add(starts, self.wide[2:])
+        inside: list[Any] = list(map(slice, starts, ends))
         return padded[(..., *inside)].reshape(self.wide)
 
     def weight_from(self, wide: Array, narrow: Array) -> Array:
@@ -71,7 +72,7 @@ class Formula(NamedTuple):
         tap: tuple[Any, ...]
         for tap in np.ndindex(*self.weight[2:]):
             axes = zip(tap, self.dilation, self.narrow[2:], self.stride, strict=True)
-            window = [slice(t * d, t * d + (size - 1) * s + 1, s) for t, d, size, s in axes]
+            window: list[Any] = [slice(t * d, t * d + n * s - s + 1, s) for t, d, n, s in axes]
             yield filters[(..., *tap)], padded[(..., *window)]
 
 
