@@ -28,3 +28,11 @@ def pytest_pycollect_makemodule(module_path, parent):
     if obstacle() and module_path.name not in STANDALONE:
         return SkippedModule.from_parent(parent, path=module_path)
     return None
+
+
+@pytest.fixture
+def full_precision(monkeypatch):
+    """torch_npu rounds the operands of convolutions to HF32 unless told not to."""
+    import torch
+
+    monkeypatch.setattr(torch.npu.conv, "allow_hf32", False)
