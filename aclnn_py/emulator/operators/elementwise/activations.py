@@ -37,38 +37,41 @@ from aclnn_py.emulator.registry import operator
 _SAME = Rule(FLOATS, [same_dtype])
 _ALIKE = Rule(FLOATS, [same_dtype, same_shape])
 
-_ROOT_HALF = math.sqrt(0.5)
-_ROOT_2_OVER_PI = math.sqrt(2 / math.pi)
+_LINEAR = 2 * math.sqrt(2 / math.pi)
 _CUBIC = 0.044715
 _FAST_SLOPE = 1.702
 
 
-def _tanh_of_cubic(x: Array) -> Array:
+def _gate(x: Array) -> Array:
+    """The tanh approximation of the normal distribution, as a sigmoid: its tail does not cancel."""
     inner: Array = x * x
-    inner *= _ROOT_2_OVER_PI * _CUBIC
-    inner += _ROOT_2_OVER_PI
+    inner *= _LINEAR * _CUBIC
+    inner += _LINEAR
     inner *= x
-    np.tanh(inner, out=inner)
-    return inner
+    return sigmoid(inner)
+
+
+def _normal_distribution(x: Array) -> Array:
+    share = erf(x * math.sqrt(0.5))
+    share += 1
+    share *= 0.5
+    return share
 
 
 def gelu(x: Array, approximate: int = 1) -> Array:
-    result = _tanh_of_cubic(x) if approximate == 1 else erf(x * _ROOT_HALF)
-    result += 1
-    result *= 0.5
+    result = _gate(x) if approximate == 1 else _normal_distribution(x)
     result *= x
     return result
 
 
 def gelu_backward(grad: Array, x: Array, approximate: str = "tanh") -> Any:
-    square = x * x
     if approximate == "tanh":
-        odd = _tanh_of_cubic(x)
-        slope = (1 - odd * odd) * (_ROOT_2_OVER_PI + 3 * _CUBIC * _ROOT_2_OVER_PI * square)
+        share = _gate(x)
+        density = share * (1 - share) * (_LINEAR + 3 * _CUBIC * _LINEAR * x * x)
     else:
-        odd = erf(x * _ROOT_HALF)
-        slope = _ROOT_2_OVER_PI * np.exp(-0.5 * square)
-    return grad * (0.5 * (1 + odd + x * slope))
+        share = _normal_distribution(x)
+        density = np.exp(-0.5 * x * x) / math.sqrt(2 * math.pi)
+    return grad * (share + x * density)
 
 
 def _known_approximation(call: Call) -> None:
@@ -90,6 +93,7 @@ _GELU_V2_BACKWARD = Rule(FLOATS, [out_is_promoted, _known_approximation], any_ra
 _FAST_GELU = Rule(FLOATS, [same_dtype, same_shape, same_format])
 _SILU_BACKWARD = Rule(FLOATS, [_mixed_only_on_950, on_910b(same_shape)])
 
+# The first two have only the tanh approximation, whichever PyTorch was asked for.
 elementwise("aclnnGelu", None, gelu, _GELU)
 elementwise("aclnnGeluBackward", None, gelu_backward, Rule(FLOATS, reproduces="main"))
 elementwise("aclnnGeluV2", None, gelu, _SAME._replace(any_rank=True))

@@ -1,7 +1,8 @@
-"""What gradient clipping, loss scaling and fused AdamW need."""
+"""What gradient clipping, loss scaling and the fused optimisers need."""
 
 from __future__ import annotations
 
+import itertools
 import math
 
 import numpy as np
@@ -23,6 +24,8 @@ from aclnn_py.emulator.operators.elementwise.foreach import (
 from aclnn_py.emulator.parallel import map_blocks, tiles
 from aclnn_py.emulator.refusal import not_emulated
 from aclnn_py.emulator.registry import operator
+
+_NEGLIGIBLE = 1e-6
 
 
 def _require_one_element(*tensors: TensorArg) -> None:
@@ -142,3 +145,62 @@ def apply_adamw(
 
     writes = [var, mean, square, largest_square if amsgrad else None]
     return Launch(kernel, [grad, step], writes, fills_outputs=True)
+
+
+def _check_sgd_settings(
+    has_buffers: bool, momentum: float, dampening: float, nesterov: bool, **rates: float
+) -> None:
+    for name, value in {"momentum": momentum, **rates}.items():
+        checks.require(not value < 0, f"{name} is {value}; it must not be negative")
+    message = f"nesterov needs a momentum and no dampening; they are {momentum} and {dampening}"
+    checks.require(not nesterov or (momentum > 0 and abs(dampening) < _NEGLIGIBLE), message)
+    message = f"momentum is {momentum}; there must be momentum buffers if and only if it is not 0"
+    checks.require(has_buffers == (momentum >= _NEGLIGIBLE), message)
+
+
+@operator("aclnnFusedSgd", dtypes=FLOATS, checks="main")
+def fused_sgd(
+    chip: Chip,
+    params: Tensors,
+    grads: Tensors,
+    buffers: Tensors | None,
+    grad_scale: TensorArg | None,
+    weight_decay: float,
+    momentum: float,
+    lr: float,
+    dampening: float,
+    nesterov: bool,
+    maximize: bool,
+    is_first_step: bool,
+) -> Launch:
+    buffers = buffers or ()
+    _check_sgd_settings(
+        bool(buffers), momentum, dampening, nesterov, weightDecay=weight_decay, lr=lr
+    )
+    checks.require(all(buffers), "a momentum buffer is NULL", Status.PARAM_NULLPTR)
+    checks.require(params, "paramsRef is an empty list; it needs a tensor")
+    require_alike(FLOATS, params, grads, *([buffers] if buffers else []))
+    if grad_scale is not None and grad_scale.is_empty:
+        grad_scale = None
+    if grad_scale is not None:
+        _require_one_element(grad_scale)
+
+    def update(scale: Array | None, param: Array, grad: Array, buffer: Array | None) -> None:
+        change = widen(grad)
+        if scale is not None:
+            change = change / np.float32(scale.item())
+            store(grad, change)
+        change = (-change if maximize else change) + weight_decay * widen(param)
+        if buffer is not None:
+            velocity = change
+            if not is_first_step:
+                velocity = momentum * widen(buffer) + (1 - dampening) * change
+            store(buffer, velocity)
+            change = change + momentum * velocity if nesterov else velocity
+        store(param, widen(param) - lr * change)
+
+    def kernel(scale: Array | None, *lists: list[Array]) -> None:
+        for members in itertools.zip_longest(*lists):
+            update(scale, *members)
+
+    return Launch(kernel, [grad_scale], [params, grads, buffers], fills_outputs=True)
