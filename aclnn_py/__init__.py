@@ -1,3 +1,27 @@
 """Call Huawei Ascend NPU operators from Python, on a chip or on the CPU emulator."""
 
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from aclnn_py import emulator as emulator
+    from aclnn_py import testing as testing
+    from aclnn_py._api import *  # noqa: F403
+else:
+    # Loaded on first use, because pytest imports this package for its plugin in every suite.
+    def __getattr__(name: str) -> Any:
+        if name in ("emulator", "testing"):
+            return importlib.import_module(f"{__name__}.{name}")
+        if name == "__all__" or not name.startswith("_"):
+            api = importlib.import_module(f"{__name__}._api")
+            globals().update({each: getattr(api, each) for each in ("__all__", *api.__all__)})
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), "__version__", "emulator", "testing"]

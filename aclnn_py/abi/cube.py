@@ -9,3 +9,10 @@ class CubeMathType(enum.IntEnum):
     USE_FP16 = 2
     USE_HF32 = 3
     USE_FP32_ADD = 4
+
+
+KEEP_DTYPE = CubeMathType.KEEP_DTYPE
+ALLOW_FP32_DOWN_PRECISION = CubeMathType.ALLOW_FP32_DOWN_PRECISION
+USE_FP16 = CubeMathType.USE_FP16
+USE_HF32 = CubeMathType.USE_HF32
+USE_FP32_ADD = CubeMathType.USE_FP32_ADD

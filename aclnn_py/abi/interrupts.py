@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import signal
 import threading
+from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
@@ -53,3 +55,12 @@ def _on_interrupt(number: int, frame: FrameType | None) -> None:
     _held = not _held
     if not _held:
         _handler(number, frame)
+
+
+@contextlib.contextmanager
+def held() -> Iterator[None]:
+    hold()
+    try:
+        yield
+    finally:
+        release()

@@ -11,20 +11,34 @@ class AclError(RuntimeError):
     """A CANN function returned a status other than 0.
 
     `status` is that number, `function` the C function's name and `detail` the library's own text.
+    For a fault that surfaced at a synchronise, `pending` names the latest launches before it.
     """
 
-    def __init__(self, status: int, function: str, detail: str = "", device: str = "") -> None:
+    def __init__(
+        self,
+        status: int,
+        function: str,
+        detail: str = "",
+        device: str = "",
+        pending: tuple[str, ...] = (),
+    ) -> None:
         self.status = int(status)
         self.function = function
         self.detail = detail
+        self.pending = pending
         self._device = device
         operator = function.removesuffix("GetWorkspaceSize")
         what = f"{function} failed" if operator == function else f"{operator} refused its arguments"
         context = ", ".join(filter(None, [describe_status(status), device]))
-        super().__init__(f"{what} ({context})" + (f": {detail}" if detail else ""))
+        message = f"{what} ({context})" + (f": {detail}" if detail else "")
+        if pending:
+            message += f"\nPending launches, oldest first: {', '.join(pending)}"
+        if len(pending) > 1:
+            message += ". To stop at the one that faults, set ACLNN_PY_BLOCKING=1"
+        super().__init__(message)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.status, self.function, self.detail, self._device)
+        return type(self), (self.status, self.function, self.detail, self._device, self.pending)
 
 
 class BackendError(RuntimeError):

@@ -1,0 +1,105 @@
+"""Calling the runtime on behalf of one card: its context, and statuses as exceptions."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+from aclnn_py.abi import interrupts, relay
+from aclnn_py.abi.ffi import ffi
+from aclnn_py.binding.errors import AclError
+from aclnn_py.binding.loading.backend import Backend
+
+new: Callable[..., Any] = ffi.new
+HANDLE_CELL = ffi.typeof("uintptr_t*")
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.cell = new(HANDLE_CELL)
+
+
+class Context:
+    """A card's default context. CANN keeps a current one per thread, so every call binds it."""
+
+    def __init__(self, backend: Backend, index: int) -> None:
+        self.installation = backend.installation
+        self.function = backend.installation.function
+        self.label = f"emulated {backend.soc}" if backend.emulated else backend.soc
+        # Set in a forked child and at exit, where the runtime must not be called any more.
+        self.unusable: Callable[[], Exception] | None = None
+        self._get_current = self.function("aclrtGetCurrentContext")
+        self._set_current = self.function("aclrtSetCurrentContext")
+        self._thread = _PerThread()
+        with interrupts.held():
+            previous = self._current()
+            self.call("aclrtSetDevice", index)
+            self.handle = self.create("aclrtGetCurrentContext")
+            self.leave(previous)
+
+    def enter(self) -> int:
+        """Bind this thread to the card. The result is for `leave`."""
+        if self.unusable:
+            raise self.unusable()
+        previous = self._current()
+        if previous == self.handle:
+            return 0
+        if status := self._set_current(self.handle):
+            self.fail(status, "aclrtSetCurrentContext")
+        return previous
+
+    def leave(self, previous: int) -> None:
+        """Give the thread its context back: torch_npu caches which one it has."""
+        if previous:
+            self._set_current(previous)
+
+    @contextlib.contextmanager
+    def bound(self) -> Iterator[None]:
+        """For all but the launch itself: the context is bound, and Ctrl-C waits."""
+        with interrupts.held():
+            previous = self.enter()
+            try:
+                yield
+            finally:
+                self.leave(previous)
+
+    def call(self, name: str, *arguments: Any) -> None:
+        if status := self.function(name)(*arguments):
+            self.fail(status, name)
+
+    def create(self, name: str, *arguments: Any) -> int:
+        """Call a function whose first parameter receives a handle."""
+        cell = new(HANDLE_CELL)
+        self.call(name, cell, *arguments)
+        return int(cell[0])
+
+    def read_error(self) -> str:
+        """The thread's error text. It piles up until read, so tolerated errors read it too."""
+        if not self.installation.has_function("aclGetRecentErrMsg"):
+            return ""
+        text = self.function("aclGetRecentErrMsg")()
+        return bytes(ffi.string(text)).decode(errors="replace").strip() if text else ""  # type: ignore[arg-type]
+
+    def fail(self, status: int, function: str, pending: tuple[str, ...] = ()) -> NoReturn:
+        detail = self.read_error()
+        for item in relay.collect():
+            if not isinstance(item, Warning):
+                raise item
+        raise AclError(status, function, detail, self.label, pending)
+
+    def _current(self) -> int:
+        cell = self._thread.cell
+        if self._get_current(cell):
+            self.read_error()
+            return 0
+        current: int = cell[0]
+        return current
+
+
+def deliver_warnings() -> None:
+    for item in relay.collect():
+        if not isinstance(item, Warning):
+            raise item
+        relay.warn(item)

@@ -1,0 +1,317 @@
+"""A device, and which one is current."""
+
+from __future__ import annotations
+
+import math
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from aclnn_py.abi.dtypes import DTypeLike, as_dtype
+from aclnn_py.abi.ffi import address_of, ffi
+from aclnn_py.abi.formats import FormatLike, as_format
+from aclnn_py.binding import launch, torch_tensors, transfer
+from aclnn_py.binding.call import Call, in_header_order
+from aclnn_py.binding.card import Card, entered_streams, open_card
+from aclnn_py.binding.descriptor import Descriptor, row_major
+from aclnn_py.binding.loading.backend import choose_backend
+from aclnn_py.binding.plan import Plan
+from aclnn_py.binding.pool import Block, MemoryInfo, Storage
+from aclnn_py.binding.queue import Queue
+from aclnn_py.binding.resource import Resource
+from aclnn_py.binding.specs import ShapeLike, TensorSpec, as_int, as_ints
+from aclnn_py.binding.stream import Event, Stream
+from aclnn_py.binding.tensor import Tensor
+
+if TYPE_CHECKING:
+    from aclnn_py.binding.namespace import Operators
+
+Held = TypeVar("Held", bound=Resource)
+
+_ALIGNMENT = 32
+# Past this many owners of wrapped memory that wait for one stream, wrapping more waits too.
+_RETAINED_LIMIT = 256
+
+# What must forget its operators when a user adds some.
+call_caches: list[Callable[[], None]] = []
+
+
+class Device:
+    """One NPU, real or emulated.
+
+    `backend` is "auto" (an NPU if one answers, else the emulator), "npu", "emulator" or "library";
+    `soc` chooses the emulated chip. They default to ACLNN_PY_BACKEND and ACLNN_PY_SOC. Afterwards
+    `backend` and `soc` say what was chosen, `emulated` whether it is no chip, and `reason` why.
+
+    Devices for one card share its memory and its default stream. Any thread may use one. Inside
+    `with device:`, typed functions send NumPy arrays to it.
+    """
+
+    def __init__(self, index: int = 0, backend: str | None = None, soc: str | None = None) -> None:
+        self.index = as_int("index", index, 0, 2**31 - 1)
+        chosen = choose_backend(backend, soc)
+        self.backend = chosen.name
+        self.soc = chosen.soc
+        self.emulated = chosen.emulated
+        self.reason = chosen.reason
+        self._may_fall_back = chosen.auto and not chosen.in_process
+        self._card = open_card(chosen, self.index)
+        self._create_tensor = self._card.context.function("aclCreateTensor")
+        self._resources: weakref.WeakSet[Resource] = weakref.WeakSet()
+        self._closed = False
+
+    def tensor(self, array: Any, format: FormatLike | None = None) -> Tensor:
+        """A contiguous copy of a host array. By default its format follows its rank."""
+        self._open_card()
+        array = transfer.host_array("array", array)
+        tensor = self.empty(array.shape, array.dtype, format)
+        transfer.upload(self._card.context, tensor._storage, tensor._spec, array)
+        return tensor
+
+    def empty(self, shape: ShapeLike, dtype: DTypeLike, format: FormatLike | None = None) -> Tensor:
+        """A contiguous tensor that holds junk."""
+        self._open_card()
+        label = None if format is None else as_format(format)
+        return self._allocate(row_major(as_ints("shape", shape, 0), as_dtype(dtype), label))
+
+    def allocate(self, spec: TensorSpec) -> Tensor:
+        """A tensor of any layout, such as a private format's, that holds junk."""
+        self._open_card()
+        return self._allocate(_describe(spec))
+
+    def wrap(self, address: Any, spec: TensorSpec, *, owner: object = None) -> Tensor:
+        """A tensor on device memory that someone else allocated.
+
+        `address` (an int, or a ctypes or cffi pointer) is the start of the storage that `spec`
+        describes. `owner` is kept alive until the tensor is dropped and its work has run.
+        """
+        card = self._open_card()
+        start, descriptor = _as_address(address), _describe(spec)
+        if start % _ALIGNMENT or (descriptor.storage_nbytes and not start):
+            raise ValueError(
+                f"address is {start:#x}; it must be the {_ALIGNMENT}-byte aligned start of the "
+                "storage, with the start of the view as the spec's offset"
+            )
+        if len((queue := card.current_queue()).retained) > _RETAINED_LIMIT:
+            queue.synchronize()
+        size = descriptor.storage_nbytes
+        return Tensor(self, Storage(Block(start, size, {}), size, owner=owner), descriptor)
+
+    def from_dlpack(self, source: Any) -> Tensor:
+        """A tensor from any DLPack producer: on the same memory if it is on this device."""
+        from aclnn_py.binding import dlpack
+
+        self._open_card()
+        return dlpack.consume(self, source)
+
+    def call(self, name: str, /, *args: Any, **kwargs: Any) -> None:
+        """Queue any operator, with its parameters by the names or in the order of its header.
+
+        Outputs are arguments too, and None is NULL. A name that is a Python keyword may take a
+        trailing underscore. Values go to C unjudged: a refusal raises AclError.
+        """
+        call, queue = self._encode(name, args, kwargs)
+        launch.launch(call, call.tensors, queue)
+
+    def call_and_wait(self, name: str, /, *args: Any, **kwargs: Any) -> dict[str, Tensor]:
+        """Run an operator whose output shapes depend on the data, such as aclnnNonzero.
+
+        Pass outputs of the largest possible size. The result holds each tensor argument by its
+        name, as a view with the shape that the operator gave it.
+        """
+        call, queue = self._encode(name, args, kwargs)
+        shapes = launch.launch_and_read_shapes(call, queue)
+        rows = zip(call.tensor_names, call.tensors, shapes, strict=True)
+        return {name: _resized(tensor, shape) for name, tensor, shape in rows}
+
+    def check(self, name: str, /, *args: Any, **kwargs: Any) -> int:
+        """Raise the AclError that `call` would, or return the workspace size. Nothing runs.
+
+        A TensorSpec may stand for any tensor, so nothing need be allocated.
+        """
+        return launch.check(self._encode(name, args, kwargs, specs_allowed=True)[0])
+
+    def plan(self, name: str, /, *args: Any, **kwargs: Any) -> Plan:
+        """Plan a call once, to run it many times with little cost on the host."""
+        signature = self._open_card().installation.operator(name).signature
+        return self._hold(Plan(self, signature, in_header_order(signature, args, kwargs)))
+
+    @property
+    def ops(self) -> Operators:
+        """Every operator as a function: `device.ops.aclnnAdd(...)`. `in` tests for one."""
+        from aclnn_py.binding.namespace import Operators
+
+        return Operators(self)
+
+    def add_operators(
+        self, header: str | os.PathLike[str], library: str | os.PathLike[str]
+    ) -> None:
+        """Make the operators of a header and its library callable, on all of this backend's devices.
+
+        They win over CANN's own. The in-process emulator loads no library: register an emulation.
+        """
+        self._open_card().installation.add(header, library)
+        for clear in call_caches:
+            clear()
+
+    def stream(self) -> Stream:
+        """A new stream. Launches inside its `with` block go to it."""
+        return self._hold(Stream(self._open_card()))
+
+    @property
+    def default_stream(self) -> Stream:
+        return Stream(self._open_card(), default=True)
+
+    @property
+    def current_stream(self) -> Stream:
+        entered = (stream for stream in entered_streams.get() if stream._card is self._card)
+        return next(entered, None) or self.default_stream
+
+    def event(self) -> Event:
+        """A new event, not yet recorded."""
+        return self._hold(Event(self._open_card()))
+
+    def synchronize(self) -> None:
+        """Wait for all that was queued on this card, and raise AclError if any of it faulted."""
+        self._open_card().synchronize()
+
+    @property
+    def blocking(self) -> bool:
+        """Whether each launch on this card waits, so that a fault is raised by its own call."""
+        return self._card.blocking
+
+    @blocking.setter
+    def blocking(self, value: bool) -> None:
+        self._card.blocking = bool(value)
+
+    def memory_info(self) -> MemoryInfo:
+        return self._open_card().pool.info()
+
+    def empty_cache(self) -> None:
+        """Give the memory that is kept for reuse back to the card."""
+        self._open_card().pool.empty_cache()
+
+    def close(self) -> None:
+        """Wait for the card, close this object's streams, events and plans, and empty the cache.
+
+        Tensors stay valid, and so do other Device objects for the card.
+        """
+        closed, self._closed = self._closed, True
+        if closed or self._card.context.unusable:
+            return
+        try:
+            self._card.synchronize()
+        finally:
+            for resource in list(self._resources):
+                resource.close()
+            self._card.pool.empty_cache()
+
+    def __enter__(self) -> Device:
+        self._open_card()
+        _entered.set((self, *_entered.get()))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _entered.set(_entered.get()[1:])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Device) and other._card is self._card
+
+    def __hash__(self) -> int:
+        return hash(self._card)
+
+    def __reduce__(self) -> str:
+        raise TypeError("a Device cannot be copied or pickled; make a new one")
+
+    def __repr__(self) -> str:
+        return f"<{self._card.name}, backend {self.backend}: {self.reason}>"
+
+    def _open_card(self) -> Card:
+        if self._closed:
+            raise ValueError("the device is closed")
+        if unusable := self._card.context.unusable:
+            raise unusable()
+        return self._card
+
+    def _hold(self, resource: Held) -> Held:
+        self._resources.add(resource)
+        return resource
+
+    def _allocate(self, descriptor: Descriptor) -> Tensor:
+        card = self._card
+        storage = card.pool.allocate(descriptor.storage_nbytes, card.current_queue())
+        return Tensor(self, storage, descriptor)
+
+    def _encode(
+        self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], specs_allowed: bool = False
+    ) -> tuple[Call, Queue]:
+        card = self._open_card()
+        signature = card.installation.operator(name).signature
+        arguments = in_header_order(signature, args, kwargs)
+        borrowed = torch_tensors.borrow_all(self, signature, arguments)
+        call = Call(card, name, borrowed, specs_allowed=specs_allowed)
+        if borrowed is arguments:
+            return call, card.current_queue()
+        return call, torch_tensors.current_queue(card, call)
+
+
+_entered: ContextVar[tuple[Device, ...]] = ContextVar("entered_devices", default=())
+_default: Device | None = None
+_default_lock = threading.RLock()
+
+
+def set_default_device(device: Device | None) -> None:
+    """Choose the device for NumPy arguments outside any `with device:`, in every thread.
+
+    None returns to a `Device()` that is made on first need.
+    """
+    global _default
+    if device is not None and not isinstance(device, Device):
+        raise TypeError(f"device must be a Device or None, not {type(device).__name__}")
+    _default = device
+
+
+def current_device() -> Device:
+    """The device that typed functions send NumPy arrays to."""
+    global _default
+    if entered := _entered.get():
+        return entered[0]
+    with _default_lock:
+        if _default is None or _default._closed:
+            _default = Device()
+        return _default
+
+
+def device_count(backend: str | None = None, soc: str | None = None) -> int:
+    """How many devices the backend has."""
+    return choose_backend(backend, soc).device_count
+
+
+def _describe(spec: TensorSpec) -> Descriptor:
+    if not isinstance(spec, TensorSpec):
+        raise TypeError(f"spec must be a TensorSpec, not {type(spec).__name__}")
+    descriptor = Descriptor(spec)
+    descriptor.require_inside_storage()
+    return descriptor
+
+
+def _as_address(address: Any) -> int:
+    import ctypes
+
+    if isinstance(address, ctypes.c_void_p | ctypes._Pointer):
+        return ctypes.cast(address, ctypes.c_void_p).value or 0
+    if isinstance(address, ffi.CData):
+        return address_of(address)
+    return as_int("address", address, 0, 2**64 - 1)
+
+
+def _resized(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
+    if shape == tensor.shape:
+        return tensor
+    spec = TensorSpec(shape, tensor.dtype, offset=0 if 0 in shape else tensor.offset)
+    if not tensor.is_contiguous or spec.acl_dtype.nbytes(math.prod(shape)) > tensor.nbytes:
+        raise ValueError(f"the result is {shape}; its tensor must be contiguous and large enough")
+    return tensor._as(spec)

@@ -1,0 +1,200 @@
+"""A call that is planned once and run many times."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from aclnn_py.abi import interrupts
+from aclnn_py.abi.signature import Signature
+from aclnn_py.binding import torch_tensors
+from aclnn_py.binding.call import Call, parameter_named
+from aclnn_py.binding.launch import Invocation, launch, submit
+from aclnn_py.binding.pool import Storage
+from aclnn_py.binding.queue import Queue
+from aclnn_py.binding.resource import Resource
+from aclnn_py.binding.tensor import Tensor
+
+if TYPE_CHECKING:
+    from aclnn_py.binding.device import Device
+
+
+class Plan(Resource):
+    """From `Device.plan`. It keeps its tensors alive until it is closed.
+
+    CANN refuses to reuse some executors, and none of a call that has already run. Such a plan has
+    `repeatable` False and repeats phase one in each run, with the same results.
+    """
+
+    def __init__(self, device: Device, signature: Signature, arguments: Sequence[Any]) -> None:
+        super().__init__(device._card)
+        self._device = device
+        self._signature = signature
+        self._invocation: Invocation | None = None
+        self._workspace: Storage | None = None
+        self._queue: Queue | None = None
+        self._lock = threading.RLock()
+        with self._card.context.bound():
+            self._plan(list(arguments), self._encode(arguments))
+            self._is_open = True
+
+    @property
+    def workspace_size(self) -> int:
+        """Bytes of device memory that each run needs besides its tensors."""
+        return self._workspace_size
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether CANN agreed to reuse the executor."""
+        return self._invocation is not None
+
+    def run(self) -> None:
+        """Queue the work on the current stream."""
+        with self._lock:
+            invocation, call = self._invocation, self._call
+            card = call.card
+            queue = (
+                torch_tensors.current_queue(card, call) if self._on_torch else card.current_queue()
+            )
+            if invocation is None:
+                self._require_open()
+                launch(call, call.tensors, queue)
+                return
+            previous = 0
+            if call.holds_interrupts:
+                interrupts.hold()
+            try:
+                previous = card.context.enter()
+                if queue is not self._queue:
+                    self._move_to(queue)
+                submit(
+                    call, invocation.executor, call.tensors, self._workspace, queue, spends=False
+                )
+            finally:
+                if previous:
+                    card.context.leave(previous)
+                if call.holds_interrupts:
+                    interrupts.release()
+
+    def rebind(self, /, **tensors: Any) -> None:
+        """Use other tensors (or lists of them) from now on, each laid out like the one it replaces."""
+        with self._lock, self._card.context.bound():
+            self._require_open()
+            names = [parameter.name for parameter in self._signature.parameters]
+            arguments = list(self._arguments)
+            for key, value in tensors.items():
+                position = names.index(parameter_named(self._signature, key))
+                if _layouts(self._device, key, value) != _layouts(
+                    self._device, key, arguments[position]
+                ):
+                    raise ValueError(
+                        f"{key} is {_layouts(self._device, key, value)}, but the plan is for "
+                        f"{_layouts(self._device, key, arguments[position])}; make a new plan"
+                    )
+                arguments[position] = value
+            call = self._encode(arguments)
+            if self._set_addresses(call):
+                self._adopt(arguments, call)
+            else:
+                self._plan(arguments, call)
+
+    def __enter__(self) -> Plan:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Plan of {self._signature.name} on {self._card.name}>"
+
+    def _encode(self, arguments: Sequence[Any]) -> Call:
+        borrowed = torch_tensors.borrow_all(self._device, self._signature, arguments)
+        return Call(self._card, self._signature.name, borrowed)
+
+    def _adopt(self, arguments: list[Any], call: Call) -> None:
+        self._arguments = [list(each) if isinstance(each, list) else each for each in arguments]
+        self._call = call
+        self._on_torch = torch_tensors.any_on_npu(arguments)
+
+    def _plan(self, arguments: list[Any], call: Call) -> None:
+        context = self._card.context
+        self._drop_executor()
+        invocation = Invocation(call)
+        try:
+            invocation.plan(call.tensors)
+            name = "aclSetAclOpExecutorRepeatable"
+            if context.installation.has_function(name):
+                if context.function(name)(invocation.executor[0]):
+                    context.read_error()
+                else:
+                    self._invocation = invocation
+        finally:
+            if self._invocation is None:
+                invocation.close()
+        self._workspace_size = invocation.workspace_size
+        self._adopt(arguments, call)
+
+    def _set_addresses(self, call: Call) -> bool:
+        """Point the executor at the call's tensors, if that can be done safely."""
+        invocation, old = self._invocation, self._call.tensors
+        if invocation is None or not call.has_plain_indices:
+            return False
+        if _aliasing(old) != _aliasing(call.tensors):
+            return False
+        context = self._card.context
+        set_address = context.function("aclSetTensorAddr")
+        for index, tensor in enumerate(call.tensors):
+            address = tensor._storage.address
+            if address != old[index]._storage.address and set_address(
+                invocation.executor[0], index, invocation.handles[index], address
+            ):
+                context.read_error()
+                return False
+        return True
+
+    def _move_to(self, queue: Queue) -> None:
+        # Two streams must not share a workspace.
+        size = self._workspace_size
+        self._workspace = self._card.pool.allocate(size, queue) if size else None
+        self._queue = queue
+
+    def _drop_executor(self) -> None:
+        invocation, self._invocation = self._invocation, None
+        ran_on, self._queue, self._workspace = self._queue, None, None
+        if invocation is None:
+            return
+        try:
+            # The vendor destroys an executor only after its work has run.
+            if ran_on is not None:
+                ran_on.synchronize()
+        finally:
+            invocation.close()
+
+    def _release(self) -> None:
+        with self._lock:
+            try:
+                self._drop_executor()
+            finally:
+                self._arguments = []
+                self._call.tensors.clear()
+                self._call.listed_tensors.clear()
+
+
+def _layouts(device: Device, name: str, value: Any) -> object:
+    if isinstance(value, list | tuple):
+        return [member if member is None else _layouts(device, name, member) for member in value]
+    tensor = torch_tensors.borrow(device, name, value)
+    if not isinstance(tensor, Tensor):
+        raise TypeError(f"only tensors can be rebound, and {name} is {type(value).__name__}")
+    spec = tensor.spec
+    return f"{spec.acl_dtype}{list(spec.shape)} {spec.format} with strides {spec.strides}"
+
+
+def _aliasing(tensors: Sequence[Tensor]) -> list[object]:
+    """All that an executor fixes besides the layouts: offsets, storages, and what is shared."""
+    addresses = [tensor._storage.address for tensor in tensors]
+    return [
+        (tensor.spec, tensors.index(tensor), addresses.index(address))
+        for tensor, address in zip(tensors, addresses, strict=True)
+    ]

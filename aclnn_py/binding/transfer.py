@@ -1,0 +1,94 @@
+"""Copies between NumPy arrays and device memory. Each waits for the work that uses the memory."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi import layout
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.binding.context import Context
+from aclnn_py.binding.pool import Storage
+from aclnn_py.binding.queue import wait_for
+from aclnn_py.binding.specs import TensorSpec
+
+_HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2
+
+
+def is_torch_tensor(value: object) -> bool:
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(value, torch.Tensor)
+
+
+def host_array(name: str, value: Any) -> Array:
+    """An array, a NumPy scalar or a CPU torch tensor as an array that shares its memory."""
+    if is_torch_tensor(value):
+        torch = sys.modules["torch"]
+        if value.device.type != "cpu" or value.layout != torch.strided:
+            raise TypeError(
+                f"{name} is a {value.layout} tensor on {value.device}, not a host array"
+            )
+        value = value.detach().resolve_conj().resolve_neg()
+        if dt.as_dtype(value.dtype).numpy.isbuiltin != 1:  # bfloat16 and the like: by their bits
+            bits = getattr(torch, f"int{8 * value.element_size()}")
+            return np.asarray(value.view(bits).numpy()).view(dt.as_dtype(value.dtype).numpy)
+        return np.asarray(value.numpy())
+    masked = sys.modules.get("numpy.ma")
+    if masked is not None and isinstance(value, masked.MaskedArray):
+        raise TypeError(f"{name} is a masked array, whose mask would be lost; use its .filled()")
+    array = np.asarray(value)
+    try:
+        dt.as_dtype(array.dtype)
+    except TypeError as error:
+        raise TypeError(f"{name}: {error}") from None
+    return array
+
+
+def download(context: Context, storage: Storage, spec: TensorSpec) -> Array:
+    if layout.is_contiguous(spec.shape, spec.strides):
+        array = np.empty(spec.shape, _host_dtype(spec))
+        _copy(context, storage, spec, array, _DEVICE_TO_HOST)
+        return array
+    return _strided(_download_span(context, storage, spec), spec).copy()
+
+
+def upload(context: Context, storage: Storage, spec: TensorSpec, array: Array) -> None:
+    """Write an array of the view's shape and dtype, whatever its strides and byte order."""
+    if layout.is_contiguous(spec.shape, spec.strides):
+        span = np.ascontiguousarray(array, _host_dtype(spec))
+    else:
+        span = _download_span(context, storage, spec)
+        _strided(span, spec)[...] = array
+    _copy(context, storage, spec, span, _HOST_TO_DEVICE)
+
+
+def _host_dtype(spec: TensorSpec) -> np.dtype[Any]:
+    if spec.acl_dtype.is_packed:
+        raise TypeError(f"{spec.acl_dtype} is packed; copy its bytes through .view('uint8')")
+    return spec.dtype
+
+
+def _download_span(context: Context, storage: Storage, spec: TensorSpec) -> Array:
+    first, end = layout.element_range(spec.shape, spec.strides, spec.offset)
+    span = np.empty(end - first, _host_dtype(spec))
+    _copy(context, storage, spec, span, _DEVICE_TO_HOST)
+    return span
+
+
+def _strided(span: Array, spec: TensorSpec) -> Array:
+    strides = [stride * span.itemsize for stride in spec.strides]
+    return np.ndarray(spec.shape, span.dtype, span.view(np.uint8), 0, strides)
+
+
+def _copy(context: Context, storage: Storage, spec: TensorSpec, host: Array, kind: int) -> None:
+    if not host.size:
+        return
+    on_device = storage.address + spec.offset * host.itemsize
+    on_host = host.ctypes.data
+    target, source = (on_device, on_host) if kind == _HOST_TO_DEVICE else (on_host, on_device)
+    with context.bound():
+        wait_for(storage.uses)
+        context.call("aclrtMemcpy", target, host.nbytes, source, host.nbytes, kind)
