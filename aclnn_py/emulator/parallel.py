@@ -66,7 +66,9 @@ def map_blocks(work: Callable[[Item], Result], blocks: Iterable[Item]) -> list[R
     return _Job(work, items).run(helpers)
 
 
-def fill_in_blocks(fill: Callable[..., object], out: Array, *inputs: Array) -> None:
+def fill_in_blocks(
+    fill: Callable[..., object], out: Array, *inputs: Array, block_size: int = BLOCK_SIZE
+) -> None:
     """Run the elementwise `fill(out, *inputs)` on matching blocks, none of them 0-d or empty.
 
     The inputs broadcast to the shape of `out`.
@@ -76,10 +78,11 @@ def fill_in_blocks(fill: Callable[..., object], out: Array, *inputs: Array) -> N
     arrays = [out, *(x if x.shape == out.shape else np.broadcast_to(x, out.shape) for x in inputs)]
     if all(array.flags.c_contiguous for array in arrays):
         arrays = [array.reshape(-1) for array in arrays]
-    if out.size <= BLOCK_SIZE:
+    if out.size <= block_size:
         fill(*arrays)
     else:
-        map_blocks(lambda tile: fill(*(array[tile] for array in arrays)), tiles(arrays[0].shape))
+        blocks = tiles(arrays[0].shape, block_size=block_size)
+        map_blocks(lambda tile: fill(*(array[tile] for array in arrays)), blocks)
 
 
 class _Job:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
 
 import numpy as np
 
@@ -20,7 +19,9 @@ from aclnn_py.emulator.registry import operator
 
 _CLIPPED = (*dt.FLOATS, dt.FLOAT64, *dt.INTEGERS)
 _INFINITY_BITS = {dt.FLOAT16: 0x7C00, dt.BFLOAT16: 0x7F80}
-_MAGNITUDE = np.int16(0x7FFF)
+_SIGN = 0x8000
+# The passes over a block are so quick that smaller ones would spend their time in Python.
+_BLOCK_BYTES = 1 << 20
 
 
 @operator("aclnnHardtanh", dtypes=_CLIPPED, checks="all")
@@ -79,9 +80,10 @@ def hardtanh_backward(
         bounds = np.float32(np.inf), np.float32(-np.inf)
 
     def kernel(grads: Array, values: Array, out: Array) -> None:
-        fill = _masker(chip, self.dtype, *bounds)
+        mask = _Mask(chip, *bounds)
+        fill = mask.fill if self.dtype is dt.FLOAT32 else _BitMask(mask, self.dtype).fill
         if out.shape == values.shape:
-            fill_in_blocks(fill, out, grads, values)
+            fill_in_blocks(fill, out, grads, values, block_size=_BLOCK_BYTES // out.itemsize)
         else:
             result = np.empty(values.shape, values.dtype)
             fill_in_blocks(fill, result, grads, values)
@@ -90,59 +92,64 @@ def hardtanh_backward(
     return Launch(kernel, [grad, self], [out], fills_outputs=True)
 
 
-def _masker(
-    chip: Chip, dtype: DType, low: np.float32, high: np.float32
-) -> Callable[[Array, Array, Array], None]:
+class _Mask:
     """The 950 selects +0.0 where it masks. The 910B multiplies by zero, giving -0.0 and NaN too."""
-    if dtype is dt.FLOAT32:
-        return functools.partial(_mask_float32, chip, low, high)
-    ordered = _in_order(dtype)
-    lowest_key = -_INFINITY_BITS[dtype] - 1
-    first, stop = int(ordered.searchsorted(low, "right")), int(ordered.searchsorted(high, "left"))
-    keys = range(lowest_key + first, lowest_key + stop)
-    return functools.partial(_mask_16_bit, chip, _INFINITY_BITS[dtype], keys)
+
+    def __init__(self, chip: Chip, low: np.float32, high: np.float32) -> None:
+        self.selects = chip.is_950
+        self.low, self.high = low, high
+
+    def fill(self, out: Array, grads: Array, values: Array) -> None:
+        masked = values <= self.low
+        masked |= values >= self.high
+        passes = np.logical_not(masked, out=masked)
+        if self.selects:
+            out, grads = out.view(np.uint32), grads.view(np.uint32)
+        np.copyto(out, passes.view(np.uint8))
+        out *= grads
 
 
-def _mask_float32(
-    chip: Chip, low: np.float32, high: np.float32, out: Array, grads: Array, values: Array
-) -> None:
-    masked = values <= low
-    masked |= values >= high
-    passes = np.logical_not(masked, out=masked)
-    if chip.is_950:
-        out, grads = out.view(np.uint32), grads.view(np.uint32)
-    np.multiply(grads, passes, out=out)
+class _BitMask:
+    """The same for 16-bit floats, whose conversion would take longer than all the rest.
+
+    As signed integers, the bits of positive numbers are in order, above all negative ones. As
+    unsigned integers, those of negative numbers are in order of magnitude, above all positive ones.
+    """
+
+    def __init__(self, wide: _Mask, dtype: DType) -> None:
+        self.wide = wide
+        self.infinity = _INFINITY_BITS[dtype]
+        rank = _magnitudes(dtype).searchsorted
+        self.low_bits = rank(wide.low, "right") if wide.low >= 0 else _SIGN + rank(-wide.low)
+        self.high_bits = rank(wide.high) if wide.high > 0 else _SIGN + rank(-wide.high, "right")
+
+    def fill(self, out: Array, grads: Array, values: Array) -> None:
+        selects = self.wide.selects
+        if _reaches(values, self.infinity + 1) or (not selects and _reaches(grads, self.infinity)):
+            result = np.empty(out.shape, np.float32)
+            self.wide.fill(result, widen(grads), widen(values))
+            store(out, result)
+            return
+        signed, unsigned = values.view(np.int16), values.view(np.uint16)
+        low, high = int(self.low_bits), int(self.high_bits)
+        passes = signed >= low if low < _SIGN else unsigned < low
+        passes &= signed < high if high < _SIGN else unsigned >= high
+        ones = passes.view(np.int8)
+        bits = out.view(np.int16)
+        np.copyto(bits, np.negative(ones, out=ones))
+        if not selects:
+            bits |= np.int16(-_SIGN)
+        bits &= grads.view(np.int16)
 
 
-def _mask_16_bit(
-    chip: Chip, infinity: int, inside: range, out: Array, grads: Array, values: Array
-) -> None:
-    """Works on the bit patterns, since converting them would take longer than all the rest."""
-    bits, grad_bits = values.view(np.int16), grads.view(np.int16)
-    keys = _flip_negatives(bits)
-    keys -= np.int16(inside.start)
-    passes = keys.view(np.uint16) < np.uint16(len(inside))
-    passes |= np.bitwise_and(bits, _MAGNITUDE, out=keys) > infinity  # NaN
-    if chip.is_950:
-        np.multiply(grad_bits, passes, out=out.view(np.int16))
-    elif np.bitwise_and(grad_bits, _MAGNITUDE, out=keys).max() >= infinity:
-        store(out, widen(grads) * passes)
-    else:
-        keys *= ~passes
-        np.bitwise_xor(grad_bits, keys, out=out.view(np.int16))
-
-
-def _flip_negatives(bits: Array) -> Array:
-    """Turns 16-bit floats into integer keys in the same order, and those keys back again."""
-    keys: Array = bits >> np.int16(15)
-    keys &= _MAGNITUDE
-    keys ^= bits
-    return keys
+def _reaches(values: Array, magnitude: int) -> bool:
+    """Whether the bits of any 16-bit value, without its sign, are at least these."""
+    if values.view(np.int16).max() >= magnitude:
+        return True
+    return bool(values.view(np.uint16).max() >= _SIGN + magnitude)
 
 
 @functools.cache
-def _in_order(dtype: DType) -> Array:
-    """Every value of a 16-bit dtype from -inf to inf, as float32."""
-    infinity = _INFINITY_BITS[dtype]
-    keys = np.arange(-infinity - 1, infinity + 1, dtype=np.int16)
-    return widen(_flip_negatives(keys).view(dtype.numpy))
+def _magnitudes(dtype: DType) -> Array:
+    """The values from 0 to infinity, as float32. Each one's index is its bit pattern."""
+    return widen(np.arange(_INFINITY_BITS[dtype] + 1, dtype=np.uint16).view(dtype.numpy))
