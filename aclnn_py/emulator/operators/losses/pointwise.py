@@ -167,7 +167,7 @@ def smooth_l1_loss(
     check_reduction(reduction)
     _check_beta(beta)
 
-    def formula(x: Array, y: Array) -> Array:
+    def formula(x: Array, y: Array) -> Any:
         gap = np.abs(x - y)
         return np.where(gap < beta, gap * gap / (2 * beta), gap - beta / 2)
 
@@ -188,7 +188,7 @@ def smooth_l1_loss_backward(
     check_reduction(reduction)
     _check_beta(beta)
 
-    def slope(x: Array, y: Array) -> Array:
+    def slope(x: Array, y: Array) -> Any:
         return np.where(np.abs(x - y) < beta, (x - y) / beta, np.sign(x - y))
 
     return _gradient(slope, grad, [self, target], reduction, out)

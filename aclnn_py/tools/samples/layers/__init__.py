@@ -1,0 +1,1 @@
+"""Samples of network layers: normalisation, pooling, attention, losses and random numbers."""
