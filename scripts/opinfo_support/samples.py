@@ -1,0 +1,145 @@
+"""Run one sample on the CPU and on the emulated chip, and judge it."""
+
+from __future__ import annotations
+
+import re
+from typing import IO, Any, NamedTuple
+
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves, tree_map
+
+from opinfo_support.verdicts import Verdict
+
+# Ten times tighter than PyTorch's own comparison of a device with the CPU.
+TOLERANCE = 1e-4
+
+_CALL = re.compile(r"^\[aclnn-py\] (acl\w+)(?:\(.*?\)| launch) -> (\d+)(.*)", re.MULTILINE)
+_NOT_EMULATED = re.compile(r"(?:(aclnn\w+)\W+)?([^\n:]*?) ?is not emulated")
+_FALLBACK = re.compile(r"operator '([^']+)' is not currently supported on the NPU")
+_CHECK_STATUSES = ("161001", "161002", "561000", "561103")
+_ONLY_MOVING = re.compile(r"aclnn(Cast|Inplace(Copy|Zero|One|FillScalar|FillTensor))")
+# PyTorch wants these entries' other tensors on the host, whatever the input's device.
+_HOST_ARGUMENTS = ("tensor_split",)
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    detail: str = ""
+    operators: tuple[str, ...] = ()
+    missing: str = ""
+
+
+def judge(entry: Any, sample: Any, log: IO[str]) -> Outcome:
+    """`log` is where this process's stderr goes, and so the emulator's trace."""
+    try:
+        expected = _call(entry, sample, "cpu")
+    except Exception as error:
+        return Outcome(Verdict.NO_SAMPLES, f"the CPU rejects it: {_first_line(error)}")
+    log.read()
+    try:
+        actual = _call(entry, sample, "npu")
+        torch.npu.synchronize()
+        actual = tree_map(lambda each: each.cpu() if torch.is_tensor(each) else each, actual)
+    except Exception as error:
+        return _failure(error, log.read())
+    text = log.read()
+    operators = tuple(name for name, _, _ in _CALL.findall(text))
+    if difference := _difference(actual, expected):
+        is_random = entry.has_nondeterministic_output or _draws_random_numbers(entry, sample)
+        if not is_random or _layouts(actual) != _layouts(expected):
+            return Outcome(Verdict.WRONG, difference, operators)
+    if fallback := _FALLBACK.search(text):
+        return Outcome(Verdict.ON_CPU, fallback[1], operators)
+    if difference or entry.has_nondeterministic_output:
+        return Outcome(Verdict.RANDOM, "", operators)
+    computes = not all(_ONLY_MOVING.fullmatch(name) for name in operators)
+    return Outcome(Verdict.RIGHT if computes else Verdict.NO_COMPUTING, "", operators)
+
+
+def _call(entry: Any, sample: Any, device: str) -> Any:
+    others = "cpu" if entry.name in _HOST_ARGUMENTS else device
+    first = tree_map(lambda each: _copy_to(each, device), sample.input)
+    args, kwargs = tree_map(lambda each: _copy_to(each, others), (sample.args, sample.kwargs))
+    return entry(first, *args, **kwargs)
+
+
+def _copy_to(value: Any, device: str) -> Any:
+    """A tensor keeps its strides and its place in its storage."""
+    if isinstance(value, str | torch.device) and str(value) == "cpu":
+        return device
+    if not torch.is_tensor(value):
+        return value
+    if value.layout != torch.strided:
+        return value.to(device, copy=True)
+    value = value.detach()
+    stored = value.untyped_storage().nbytes() // value.element_size()
+    storage = value.as_strided((stored,), (1,), 0).to(device, copy=True)
+    return storage.as_strided(value.shape, value.stride(), value.storage_offset())
+
+
+def _failure(error: Exception, log: str) -> Outcome:
+    calls = _CALL.findall(log)
+    operators = tuple(name for name, _, _ in calls)
+    refusals = [call for call in calls if call[1] != "0"]
+    if refusals:
+        name, status, message = refusals[-1]
+        detail = f"{name}: {status}{message}"
+        if "is not emulated" in message:
+            what = message.partition(": ")[2].partition(" is not emulated")[0]
+            missing = name if what == name else f"{name}: {what}"
+            return Outcome(Verdict.NOT_EMULATED, missing, operators, missing)
+        checked = status in _CHECK_STATUSES and f"{name} launch" not in log
+        return Outcome(Verdict.CHIP_REFUSES if checked else Verdict.WRONG, detail, operators)
+    if unknown := _NOT_EMULATED.search(str(error)):
+        missing = unknown[1] or unknown[2].strip()
+        return Outcome(Verdict.NOT_EMULATED, missing, operators, missing)
+    # torch_npu marks the failures of the library under it.
+    ours = re.search(r"error code is|call \w+ failed", str(error))
+    verdict = Verdict.WRONG if ours else Verdict.TORCH_NPU_REJECTS
+    return Outcome(verdict, _first_line(error), operators)
+
+
+def _first_line(error: Exception) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
+
+
+def _difference(actual: Any, expected: Any) -> str:
+    if isinstance(expected, str):
+        return "" if actual == expected else f"{actual!r} is not {expected!r}"
+    try:
+        torch.testing.assert_close(actual, expected, **_tolerances(expected), equal_nan=True)
+    except (AssertionError, TypeError) as error:
+        return " ".join(str(error).split())[:300]
+    return ""
+
+
+def _tolerances(expected: Any) -> dict[str, float]:
+    def is_exact(value: Any) -> bool:
+        return torch.is_tensor(value) and not (value.is_floating_point() or value.is_complex())
+
+    tolerance = 0.0 if all(map(is_exact, tree_leaves(expected))) else TOLERANCE
+    return {"rtol": tolerance, "atol": tolerance}
+
+
+def _layouts(value: Any) -> list[object]:
+    return [(each.shape, each.dtype) for each in tree_leaves(value) if torch.is_tensor(each)]
+
+
+class _GeneratorWatch(TorchDispatchMode):
+    """Looks around each operator, because OpInfo's random entries restore the generator."""
+
+    drew = False
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        before = torch.get_rng_state()
+        result = func(*args, **(kwargs or {}))
+        self.drew |= not torch.equal(before, torch.get_rng_state())
+        return result
+
+
+def _draws_random_numbers(entry: Any, sample: Any) -> bool:
+    watch = _GeneratorWatch()
+    with watch:
+        _call(entry, sample, "cpu")
+    return watch.drew
