@@ -31,8 +31,11 @@ def pytest_pycollect_makemodule(module_path, parent):
 
 
 @pytest.fixture
-def full_precision(monkeypatch):
+def full_precision():
     """torch_npu rounds the operands of convolutions to HF32 unless told not to."""
     import torch
 
-    monkeypatch.setattr(torch.npu.conv, "allow_hf32", False)
+    before = torch.npu.conv.allow_hf32
+    torch.npu.conv.allow_hf32 = False
+    yield
+    torch.npu.conv.allow_hf32 = before
