@@ -1,0 +1,1 @@
+"""Samples of the operators that fold axes away, or run along one."""
