@@ -174,7 +174,7 @@ def require_tensor(card: Card, name: str, value: Any) -> Tensor:
 def _make_list(create: Any, destroy_member: Any, makers: list[Maker | None]) -> int:
     """The list takes over its members. If it cannot be made, they are destroyed here."""
     members: list[int] = []
-    handle = 0
+    handle: int = 0
     try:
         for make in makers:
             members.append(make() if make else 0)

@@ -13,6 +13,7 @@ from aclnn_py.binding.context import Context
 from aclnn_py.binding.errors import AclError, BackendError
 from aclnn_py.binding.loading.backend import Backend, forked_child_error, on_exit
 from aclnn_py.binding.loading.installation import Installation
+from aclnn_py.binding.loading.lifecycle import leave_first
 from aclnn_py.binding.pool import Pool
 from aclnn_py.binding.queue import Queue
 
@@ -54,8 +55,10 @@ class Card:
 
     def borrowed_queue(self, handle: int) -> Queue:
         """A stream that someone else owns, such as torch_npu."""
-        queue = self._borrowed_queues.get(handle)
-        return queue or self._borrowed_queues.setdefault(handle, Queue(self.context, handle))
+        if handle not in self._borrowed_queues:
+            leave_first()  # Its owner may have been imported since, and destroys it at exit.
+            self._borrowed_queues.setdefault(handle, Queue(self.context, handle))
+        return self._borrowed_queues[handle]
 
     def open_queue(self) -> Queue:
         handle = self.context.create("aclrtCreateStream")

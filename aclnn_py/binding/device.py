@@ -149,7 +149,7 @@ class Device:
     def add_operators(
         self, header: str | os.PathLike[str], library: str | os.PathLike[str]
     ) -> None:
-        """Make the operators of a header and its library callable, on all of this backend's devices.
+        """Make the operators of a header and its library callable on this backend's devices.
 
         They win over CANN's own. The in-process emulator loads no library: register an emulation.
         """

@@ -73,7 +73,7 @@ class Invocation:
         shape = tuple(sizes[0][axis] for axis in range(rank[0]))
         # The array came from C++'s new[].
         if delete := context.installation.symbol("_ZdaPv"):
-            ffi.cast("void(*)(void*)", delete)(sizes[0])  # type: ignore[operator]
+            ffi.cast("void(*)(void*)", delete)(sizes[0])
         return shape
 
     def close(self) -> None:

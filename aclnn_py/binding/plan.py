@@ -78,7 +78,7 @@ class Plan(Resource):
                     interrupts.release()
 
     def rebind(self, /, **tensors: Any) -> None:
-        """Use other tensors (or lists of them) from now on, each laid out like the one it replaces."""
+        """Use other tensors, or lists of them, each laid out like the one that it replaces."""
         with self._lock, self._card.context.bound():
             self._require_open()
             names = [parameter.name for parameter in self._signature.parameters]

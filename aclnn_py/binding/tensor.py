@@ -157,7 +157,7 @@ class Tensor:
         )
 
     def view(self, dtype: DTypeLike) -> Tensor:
-        """A contiguous tensor's bits as another dtype. The last axis takes up any change of width."""
+        """A contiguous tensor's bits as another dtype. The last axis grows or shrinks to fit."""
         old, wanted = self._spec.acl_dtype, as_dtype(dtype)
         last = self.shape[-1] if self.shape else 1
         fits = wanted.bits and not (

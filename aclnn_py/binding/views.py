@@ -23,9 +23,8 @@ def index(spec: TensorSpec, key: Any) -> View:
     for each in keys:
         is_integer = isinstance(each, int | np.integer) and not isinstance(each, bool)
         if not (is_integer or each is None or each is ... or isinstance(each, slice)):
-            raise TypeError(
-                f"a Tensor takes integers, slices, ... and None as indices, not {type(each).__name__}"
-            )
+            kind = type(each).__name__
+            raise TypeError(f"a Tensor's indices are integers, slices, ... and None, not {kind}")
     ellipses = [position for position, each in enumerate(keys) if each is ...]
     spare = len(spec.shape) - sum(each is not None and each is not ... for each in keys)
     if spare < 0 or len(ellipses) > 1:

@@ -30,7 +30,7 @@ def as_c_function(
         return 0 if returns_status else result
 
     # A handler of cffi's, since Ctrl-C can strike before any `try` of ours is entered.
-    def keep(kind: type[BaseException], error: BaseException, traceback: Any) -> None:
+    def keep(kind: Any, error: BaseException, traceback: Any) -> None:
         relay.post(error.with_traceback(traceback))
         report("; ".join([f"{kind.__name__}: {error}", *getattr(error, "__notes__", ())]))
 

@@ -51,8 +51,9 @@ def register(
     kinds = [parameter_kind(each.ctype) for each in signature.parameters]
 
     def decorate(function: Kernel) -> Kernel:
-        for each in filter(None, (function, check)):
-            _require_arity(each, signature)
+        _require_arity(function, signature)
+        if check is not None:
+            _require_arity(check, signature)
 
         def kernel(arguments: list[Any], *arrays: Any) -> None:
             arguments = list(arguments)

@@ -158,8 +158,8 @@ class Job:
         allocation = self._memory.allocation_at(address, name)
         if address % ALIGNMENT:
             raise Refusal(
-                f"{name} is at {address:#x}, which is misaligned: pass the {ALIGNMENT}-byte aligned "
-                "base of the storage, and the start of the view as the offset"
+                f"{name} is at {address:#x}, which is misaligned: pass the {ALIGNMENT}-byte "
+                "aligned base of the storage, and the start of the view as the offset"
             )
         return allocation, address - allocation.address
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from aclnn_py.abi.chips import Chip, parse_chip
-from aclnn_py.abi.ffi import address_of, ffi, function_type, phase_one_type, phase_two_type
+from aclnn_py.abi.ffi import address_of, function_type, phase_one_type, phase_two_type
 from aclnn_py.abi.headers import BUNDLED_INCLUDE, bundled_function
 from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Function, Parameter, Signature
@@ -76,7 +76,7 @@ class EmulatedLibrary:
         ctype = phase_one_type(operator.signature)
         return self._callback(ctype, functools.partial(phases.phase_one, name))
 
-    def _callback(self, ctype: ffi.CType, function: Callable[..., Any], status: bool = True) -> Any:
+    def _callback(self, ctype: Any, function: Callable[..., Any], status: bool = True) -> Any:
         return as_c_function(ctype, function, self.api.machine.report, returns_status=status)
 
 

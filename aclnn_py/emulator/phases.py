@@ -98,7 +98,7 @@ class Phases:
 
     def phase_two(self, name: str, workspace: int, size: int, handle: int, stream: int) -> None:
         try:
-            self._launch(name, workspace, size, self._spend(handle), stream)
+            self._launch(name, workspace, size, self._spend(name, handle), stream)
         except Refusal as refusal:
             if self._tracing:
                 _log(f"{name} launch -> {describe_status(refusal.status)}: {refusal}")
@@ -164,10 +164,10 @@ class Phases:
             _require_inside_storage(tensor)
         return executor
 
-    def _spend(self, handle: int) -> Executor:
+    def _spend(self, name: str, handle: int) -> Executor:
         if not handle:
-            raise Refusal("the executor is NULL", Status.PARAM_NULLPTR)
-        executor = self._executor(handle)
+            raise Refusal(f"{name}'s executor is NULL", Status.PARAM_NULLPTR)
+        executor = self._executor(handle, f"{name}'s executor")
         if not executor.repeatable:
             del self.executors[handle]
         return executor
@@ -200,13 +200,13 @@ class Phases:
         if self._remembers and not executor.repeatable and len(self._has_run) < _CACHE_LIMIT:
             self._has_run.add(executor.key)
 
-    def _executor(self, handle: int) -> Executor:
+    def _executor(self, handle: int, name: str = "the executor") -> Executor:
         if not handle:
             raise Refusal("the executor is NULL", Status.INNER_NULLPTR)
         executor = self.executors.get(handle)
         if executor is None:
             raise Refusal(
-                "the executor is spent or destroyed. Phase two frees it, unless "
+                f"{name} is spent or destroyed. Phase two frees it, unless "
                 "aclSetAclOpExecutorRepeatable succeeded"
             )
         return executor

@@ -100,7 +100,7 @@ class Descriptors:
         dtype = dtype_from_code(code)
         if not dtype.bits or dtype.numpy.names:
             raise Refusal(f"a scalar of dtype {dtype} is not emulated")
-        bits = ffi.buffer(ffi.cast("char*", address), dtype.nbytes(1))
+        bits = ffi.buffer(ffi.cast("char*", address), dtype.nbytes(1))[:]
         return self._create("scalar", (np.frombuffer(bits, dtype.numpy).item(), dtype))
 
     def aclCreateIntArray(self, values: Any, count: int) -> int:

@@ -141,8 +141,8 @@ class Transfers:
         elif (pinned := self._pinned_from(address)) is not None:
             rest = pinned
         else:
-            pageable = np.frombuffer(ffi.buffer(ffi.cast("char*", address), count), np.uint8)
-            return Span(name, pageable, writes, None, is_pageable=True)
+            pageable: Any = ffi.buffer(ffi.cast("char*", address), count)
+            return Span(name, np.frombuffer(pageable, np.uint8), writes, None, is_pageable=True)
         if count > rest.size:
             raise Refusal(
                 f"{count} bytes reach past the allocation of {name}, which has {rest.size} left",

@@ -210,8 +210,8 @@ def _judge_output(name: str, got: Any, want: Any) -> None:
 
 
 def _judge_exactly(name: str, got: Array, want: Array) -> None:
-    if got.dtype.names:
-        got, want = got[got.dtype.names[0]], want[got.dtype.names[0]]
+    if fields := got.dtype.names:
+        got, want = got[fields[0]], want[fields[0]]
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a complex value loses its imaginary part, as it should
         want = want.astype(got.dtype)
