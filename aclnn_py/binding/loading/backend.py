@@ -11,7 +11,7 @@ from aclnn_py.abi.chips import ASCEND_910B, Chip, chip_from_soc, is_family_name,
 from aclnn_py.binding.errors import BackendError, FallbackWarning, MissingLibraryError
 from aclnn_py.binding.loading import host, layout, lifecycle, linker
 from aclnn_py.binding.loading.installation import Installation
-from aclnn_py.binding.loading.lifecycle import forked_child_error, has_exited, on_exit
+from aclnn_py.binding.loading.lifecycle import forked_child_error, on_exit
 from aclnn_py.binding.loading.native import NativeRuntime, loaded_runtime
 from aclnn_py.binding.loading.providers import Headers, Provider
 
@@ -20,7 +20,6 @@ __all__ = [
     "Backend",
     "choose_backend",
     "forked_child_error",
-    "has_exited",
     "native_runtime",
     "on_exit",
     "requested_backend",

@@ -245,7 +245,7 @@ class Installation:
             found = [
                 each for each in (name + PHASE_ONE_SUFFIX, name) if provider.library().find(each)
             ]
-            if found:
+            if found and not name.endswith(PHASE_ONE_SUFFIX):
                 advice = f" Both phases must come from one library; {provider.path} has {found[0]}."
                 break
         release = f" of CANN {version}" if (version := self.version) else ""

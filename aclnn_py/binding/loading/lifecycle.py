@@ -15,7 +15,6 @@ from aclnn_py.binding.loading.installation import Installation
 
 _hooks: list[Callable[[], object]] = []
 _owned: list[Installation] = []
-_exited = False
 
 
 def initialise(installation: Installation) -> bool:
@@ -23,8 +22,7 @@ def initialise(installation: Installation) -> bool:
     status = installation.function("aclInit")(ffi.NULL)
     if status not in (Status.SUCCESS, Status.ACL_REPEAT_INITIALIZE):
         raise _error(installation, status, "aclInit")
-    # Exit handlers run last in, first out: ours must come before that of the runtime's owner.
-    _register_exit_handler()
+    leave_first()
     return bool(status == Status.SUCCESS)
 
 
@@ -45,14 +43,17 @@ def finalise_at_exit(installation: Installation) -> None:
 
 def on_exit(callback: Callable[[], object]) -> None:
     """Run `callback` at exit, before finalising: latest first, and not in a forked child."""
-    if not _hooks and not _owned:
-        _register_exit_handler()
+    leave_first()
     _hooks.append(callback)
 
 
-def has_exited() -> bool:
-    """Whether the exit hooks have run. From then on, finalisers must not call the runtime."""
-    return _exited
+def leave_first() -> None:
+    """Put our exit ahead of every handler registered so far, such as torch_npu's.
+
+    That one destroys its streams and may finalise the runtime, which our hooks still need.
+    """
+    atexit.unregister(_leave)
+    atexit.register(_leave)
 
 
 def forked_child_error() -> BackendError:
@@ -83,19 +84,12 @@ def _text(pointer: Any) -> str:
     return text.decode(errors="replace").strip()
 
 
-def _register_exit_handler() -> None:
-    atexit.unregister(_leave)
-    atexit.register(_leave)
-
-
 def _leave() -> None:
-    global _exited
     while _hooks:
         try:
             _hooks.pop()()
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
-    _exited = True
     while _owned:
         _finalise(_owned.pop())
 
