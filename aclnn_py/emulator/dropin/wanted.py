@@ -12,6 +12,9 @@ from aclnn_py.emulator.dropin.cache import cached_folder
 
 _CANN_SYMBOL = re.compile(r"(?:acl|rt[A-Z]|Msprof|Hccl)\w+", re.ASCII)
 _OPERATOR = re.compile(rb"(aclnn\w+)GetWorkspaceSize\0")
+# torch_npu prefers these if they exist, but CANN 9.1 has none of them. A stub would turn it away
+# from the older form, which is what a real installation gives it.
+_NEWER_THAN_CANN = {b"aclnnTopkV2"}
 
 
 class Wanted(NamedTuple):
@@ -41,4 +44,4 @@ def _scan(libraries: list[Path]) -> Wanted:
     for library in libraries:
         operators.update(_OPERATOR.findall(library.read_bytes()))
         functions.update(filter(_CANN_SYMBOL.fullmatch, elf.dynamic_symbols(library).undefined))
-    return Wanted(sorted(name.decode() for name in operators), sorted(functions))
+    return Wanted(sorted(name.decode() for name in operators - _NEWER_THAN_CANN), sorted(functions))
