@@ -7,7 +7,7 @@ import threading
 from typing import TypeAlias
 
 from aclnn_py.abi.ffi import ffi
-from aclnn_py.binding.context import Context
+from aclnn_py.binding.context import Context, deliver_warnings
 
 _NAMED_LAUNCHES = 32
 
@@ -50,6 +50,7 @@ class Queue:
             if status := context.function("aclrtSynchronizeStream")(self.handle):
                 context.fail(status, "aclrtSynchronizeStream", pending)
             self.finish(epoch)
+        deliver_warnings()
 
     def is_idle(self) -> bool:
         with self.context.bound():
