@@ -10,6 +10,8 @@ from collections.abc import Sequence
 # Entries are separated like those of PATH. Each is a module's name, after the folder to look in.
 VARIABLE = "ACLNN_PY_PLUGINS"
 
+_loaded: set[str] = set()
+
 
 def variable_with(plugins: Sequence[str]) -> str:
     """The variable's value with these modules or .py files added, valid in any working folder."""
@@ -18,13 +20,22 @@ def variable_with(plugins: Sequence[str]) -> str:
 
 def load_plugins() -> None:
     for entry in _entries():
-        folder, name = os.path.split(entry)
-        if name not in sys.modules:
-            sys.path.insert(0, folder)
-            try:
-                importlib.import_module(name)
-            finally:
-                sys.path.remove(folder)
+        if entry not in _loaded:
+            _load(entry)
+            _loaded.add(entry)
+
+
+def _load(entry: str) -> None:
+    folder, name = os.path.split(entry)
+    sys.path.insert(0, folder)
+    try:
+        # This also waits for another thread that is importing it.
+        module = importlib.import_module(name)
+    finally:
+        sys.path.remove(folder)
+    found = getattr(module, "__file__", None)
+    if os.path.isfile(file := f"{entry}.py") and not (found and os.path.samefile(file, found)):
+        raise ImportError(f"the plugin {file} has the name of another module; rename it")
 
 
 def _entries() -> list[str]:
