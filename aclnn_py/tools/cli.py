@@ -3,14 +3,151 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
+import importlib
+import os
+import sys
+import warnings
 from collections.abc import Sequence
+from types import ModuleType
+from typing import NamedTuple, NoReturn
+
+from aclnn_py import __version__
+from aclnn_py.tools import output
+from aclnn_py.tools.output import CommandError, UsageError
+
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+class Command(NamedTuple):
+    """`module` has SUMMARY, EXAMPLE, `add_arguments(parser)` and `run(args)`."""
+
+    module: str
+    has_json: bool = True
+    has_backend: bool = True
+
+
+COMMANDS = {
+    "doctor": Command("doctor"),
+    "emulate": Command("emulate", has_json=False, has_backend=False),
+}
+
+_DESCRIPTION = "Check an Ascend machine, look operators up, and run programs on the CPU emulator."
+_EPILOG = """\
+example:
+  aclnn-py doctor && aclnn-py selftest
+
+exit status: 0 fine, 1 something failed, 2 wrong usage.
+`aclnn-py COMMAND --help` describes a command."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        output.complain(f"{self.prog}: {message}\nSee `{self.prog} --help`.")
+        self.exit(UsageError.exit_status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    from aclnn_py.tools import emulate
-
-    parser = argparse.ArgumentParser(prog="aclnn-py")
-    commands = parser.add_subparsers(required=True)
-    emulate.add_arguments(commands.add_parser("emulate", help=emulate.SUMMARY))
-    status: int = emulate.run(parser.parse_args(argv))
+    """Run a command and return its exit status. With no `argv`, the process is the command's."""
+    try:
+        status = _run(sys.argv[1:] if argv is None else list(argv), whole_process=argv is None)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        output.complain("aclnn-py: interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        if argv is None:
+            # Python flushes once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return PIPE_CLOSED
     return status
+
+
+def _run(arguments: list[str], *, whole_process: bool) -> int:
+    try:
+        args = _parse(arguments)
+    except SystemExit as end:
+        return int(end.code or 0)
+    name = args.command
+    with contextlib.ExitStack() as stack:
+        if COMMANDS[name].has_json and args.json:
+            stack.enter_context(output.json_only(whole_process=whole_process))
+        if whole_process:
+            warnings.showwarning = _show_warning
+        try:
+            return _dispatch(args)
+        except CommandError as error:
+            output.complain(f"aclnn-py {name}: {error}")
+            if COMMANDS[name].has_json and args.json:
+                output.print_json(name, {"ok": False, "error": str(error)})
+            return error.exit_status
+
+
+def _dispatch(args: argparse.Namespace) -> int:
+    module = _load(args.command)
+    if not COMMANDS[args.command].has_backend:
+        return int(module.run(args))
+    from aclnn_py.binding.errors import AclError, BackendError
+    from aclnn_py.binding.loading.backend import requested_backend, requested_soc
+
+    try:
+        requested_backend(args.backend)
+        requested_soc(args.soc)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    try:
+        return int(module.run(args))
+    except (AclError, BackendError) as error:
+        raise CommandError(str(error)) from None
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    if arguments and arguments[0] in COMMANDS:
+        parser = _command_parser(arguments[0])
+        return parser.parse_args(arguments[1:], argparse.Namespace(command=arguments[0]))
+    parser = _Parser(
+        prog="aclnn-py",
+        description=_DESCRIPTION,
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"aclnn-py {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name in COMMANDS:
+        commands.add_parser(name, help=_load(name).SUMMARY)
+    if not arguments:
+        parser.print_help(sys.stderr)
+        parser.exit(UsageError.exit_status)
+    parser.parse_args(arguments[:1])
+    parser.error("the command comes first")
+
+
+def _command_parser(name: str) -> argparse.ArgumentParser:
+    module = _load(name)
+    examples = "".join(f"\n  {line}" for line in module.EXAMPLE.splitlines())
+    parser = _Parser(
+        prog=f"aclnn-py {name}",
+        description=f"{module.SUMMARY[0].upper()}{module.SUMMARY[1:]}.",
+        epilog=f"example:{examples}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    module.add_arguments(parser)
+    if COMMANDS[name].has_backend:
+        parser.add_argument(
+            "--backend",
+            metavar="NAME",
+            help="auto (the default), npu (real hardware or failure), emulator or library",
+        )
+        parser.add_argument("--soc", metavar="CHIP", help="910B, 950 or a full SoC name")
+    if COMMANDS[name].has_json:
+        parser.add_argument("--json", action="store_true", help="print one JSON document")
+    return parser
+
+
+def _load(name: str) -> ModuleType:
+    return importlib.import_module(f"aclnn_py.tools.{COMMANDS[name].module}")
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    output.complain(f"aclnn-py: warning: {message}")
