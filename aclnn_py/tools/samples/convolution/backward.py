@@ -127,8 +127,8 @@ def _empty_calls() -> Iterator[Case]:
     yield changed(base, LATE, "the zeros are not reshaped", gradWeight=tensor((6, 4, 2, 3)))
     why = "the zero gradBias has weight's dtype"
     yield retyped(base, LATE, why, gradOutput="float16", gradBias="float16")
-    flat = Layer("no height", (2, 4, 0, 7), (6, 4, 1, 2))
-    yield flat.backward(mask=(False, True, True))
+    flat = Layer("no height", (2, 4, 0, 7), (6, 4, 1, 2), padding=(1, 0))
+    yield flat.backward(mask=(False, True, False))
     yield changed(flat.backward(), INVALID, "gradInput of an input with no height")
 
 
