@@ -25,7 +25,8 @@ int aclInit(void), aclrtFromTheFuture(void), HcclAllReduce(void), rtKernelLaunch
 void* aclCreateThing(void);
 const char* wanted = "aclnnRareGetWorkspaceSize";
 int use(void) {
-    return aclInit() + aclrtFromTheFuture() + HcclAllReduce() + rtKernelLaunch() + !aclCreateThing();
+    aclCreateThing();
+    return aclInit() + aclrtFromTheFuture() + HcclAllReduce() + rtKernelLaunch();
 }
 """
 

@@ -1,0 +1,176 @@
+"""What a torch_npu program meets at the emulator's edges: refusals, faults, memory and streams."""
+
+import ctypes
+import gc
+import os
+import signal
+import time
+
+import pytest
+import torch
+import torch.distributed
+import torch.nn.functional as F
+import torch_npu
+
+from aclnn_py.abi.relay import ChipMayDifferWarning
+from aclnn_py.emulator import register, unregister
+from aclnn_py.emulator.dropin.bridge import bridges
+from aclnn_py.emulator.dropin.descriptors import KINDS
+from aclnn_py.emulator.refusal import chip_may_differ
+from aclnn_py.emulator.registry import find_operator
+
+SWISH_GATE = """
+aclnnStatus aclnnSwiGluGetWorkspaceSize(
+    const aclTensor* x, int64_t dim, aclTensor* out, uint64_t* size, aclOpExecutor** executor);
+aclnnStatus aclnnSwiGlu(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream);
+"""
+
+
+@pytest.fixture(autouse=True)
+def _later_calls_work():
+    yield
+    assert F.hardtanh(torch.tensor([-3.0, 0.5]).npu()).tolist() == [-1, 0.5]
+
+
+@pytest.fixture
+def replace_backward():
+    """Makes a function the emulation of aclnnHardtanhBackward, for one test."""
+    yield lambda action: register("aclnnHardtanhBackward")(lambda *arguments: action())
+    unregister("aclnnHardtanhBackward")
+
+
+def hardtanh_backward():
+    x = torch.ones(3).npu()
+    return torch.ops.aten.hardtanh_backward(x, x, -1, 1)
+
+
+def test_a_call_that_the_chip_refuses_raises_our_message():
+    x = torch.ones(1, 1, 4, 4, dtype=torch.int32).npu()
+    with pytest.raises(RuntimeError, match=r"(?s)aclnnConvolution.*161002.*input is int32"):
+        F.conv2d(x, x)
+
+
+def test_a_refusal_on_the_autograd_thread_raises_too(replace_backward):
+    def refuse(*arguments):
+        raise ValueError("not today")
+
+    register("aclnnHardtanhBackward", check=refuse)(lambda *arguments: None)
+    with pytest.raises(RuntimeError, match="not today"):
+        F.hardtanh(torch.ones(3).npu().requires_grad_()).sum().backward()
+
+
+def test_a_missing_operator_is_named_and_can_be_registered_on_the_spot():
+    if find_operator("aclnnSwiGlu"):
+        pytest.fail("aclnnSwiGlu is emulated now: this test needs an operator that is not")
+    x = torch.tensor([[1.0, 2.0, 3.0, 4.0]]).npu()
+    with pytest.raises(RuntimeError, match=r"aclnnSwiGlu is not emulated.*emulator\.register"):
+        torch_npu.npu_swiglu(x)
+
+    @register("aclnnSwiGlu", declaration=SWISH_GATE)
+    def gate(x, dim, out):
+        out[...] = x[:, :2] * x[:, 2:] + dim
+
+    try:
+        assert torch_npu.npu_swiglu(x, -1).tolist() == [[2, 7]]
+    finally:
+        unregister("aclnnSwiGlu")
+
+
+def test_a_graph_operator_is_refused_by_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    boxes = torch.ones(2, 4).npu()
+    with pytest.raises(RuntimeError, match="Iou"):
+        torch_npu.npu_iou(boxes, boxes)
+
+
+def test_hccl_says_that_it_is_not_emulated(tmp_path):
+    torch.distributed.init_process_group("hccl", f"file://{tmp_path}/store", rank=0, world_size=1)
+    try:
+        with pytest.raises(RuntimeError, match="HCCL is not emulated"):
+            torch.distributed.all_reduce(torch.ones(2).npu())
+    finally:
+        torch.distributed.destroy_process_group()
+
+
+def test_a_fault_surfaces_at_the_synchronise():
+    F.embedding(torch.tensor([9]).npu(), torch.ones(4, 2).npu())
+    with pytest.raises(RuntimeError, match=r"(?s)507035.*aclnnEmbedding.*out of range"):
+        torch.npu.current_stream().synchronize()
+
+
+def test_an_exception_in_an_emulation_raises_with_its_place(replace_backward):
+    replace_backward(lambda: 1 / 0)
+    with pytest.raises(RuntimeError, match=r"(?s)ZeroDivisionError.*test_torch_npu_runtime\.py"):
+        hardtanh_backward()
+
+
+def test_ctrl_c_inside_an_operator_is_a_keyboard_interrupt(replace_backward):
+    def interrupt():
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(30)
+
+    def ignore_failures():
+        for _ in range(3):
+            try:
+                hardtanh_backward()
+            except RuntimeError:
+                continue
+
+    replace_backward(interrupt)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ignore_failures()
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def test_a_doubt_about_the_chip_points_at_the_users_line(replace_backward):
+    replace_backward(lambda: chip_may_differ("doubtful"))
+    register("aclnnAbs")(lambda x, out: chip_may_differ("doubtful"))
+    try:
+        with pytest.warns(ChipMayDifferWarning, match="doubtful") as caught:
+            torch.ones(3).npu().abs()
+    finally:
+        unregister("aclnnAbs")
+    assert caught[0].filename == __file__
+    with pytest.warns(ChipMayDifferWarning, match="doubtful"):
+        F.hardtanh(torch.ones(3).npu().requires_grad_()).sum().backward()
+
+
+def test_memory_has_the_stated_size_and_fresh_memory_holds_junk():
+    total = torch.npu.mem_get_info()[1]
+    assert total == int(os.environ["ACLNN_PY_MEMORY"])
+    with pytest.raises(torch.OutOfMemoryError):
+        torch.empty(total + 1, dtype=torch.uint8, device="npu")
+    # A new stream has a pool of its own, so this memory cannot have been used before.
+    with torch.npu.stream(torch.npu.Stream()):
+        assert torch.empty(3 << 20, device="npu").cpu().isnan().all()
+
+
+def test_streams_events_and_pinned_copies():
+    start, end = (torch.npu.Event(enable_timing=True) for _ in range(2))
+    side = torch.npu.Stream()
+    start.record()
+    with torch.npu.stream(side):
+        doubled = torch.arange(4.0).pin_memory().to("npu", non_blocking=True) * 2
+    torch.npu.current_stream().wait_stream(side)
+    end.record()
+    end.synchronize()
+    assert doubled.tolist() == [0, 2, 4, 6]
+    assert start.elapsed_time(end) > 0
+
+
+def test_calls_leave_no_descriptor_and_no_executor():
+    count = ctypes.CDLL("libascendcl.so").aclnnPyCountObjects
+
+    def live():
+        gc.collect()
+        return [*map(count, KINDS.values()), *(len(b.phases.executors) for b in bridges.values())]
+
+    x = torch.randn(2, 3, 5, 5).npu().requires_grad_()
+    F.hardtanh(x)
+    before = live()
+    torch.cat([F.conv2d(x, x)] * 2).sum().backward()
+    assert x[x > 0].shape == x.cpu()[x.cpu() > 0].shape
+    assert live() == before
