@@ -105,9 +105,9 @@ def test_a_thread_has_no_context_until_it_sets_one(raw):
 
 
 def test_a_stream_of_another_context(raw):
-    stream = raw.stream()
+    stream, event = raw.stream(), raw.event()
     context = raw.make("aclrtCreateContext", 0)
-    assert raw.aclrtSynchronizeStream(stream) == 107003
+    assert raw.aclrtRecordEvent(event, stream) == 107003
     assert raw.aclrtDestroyContext(context) == 0
 
 
