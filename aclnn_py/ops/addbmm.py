@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from aclnn_py.abi.cube import CubeMathType
+from aclnn_py.abi.dtypes import FLOAT32, FLOATS
 from aclnn_py.abi.layout import broadcast_shapes
 from aclnn_py.binding.call import TENSOR, Call
 from aclnn_py.binding.card import Card
+from aclnn_py.binding.specs import Scalar
 from aclnn_py.binding.tensor import Tensor
+from aclnn_py.binding.values import as_real
 from aclnn_py.ops.arguments import Operand, cube_mode, labelled_by_rank, real_scalar
 from aclnn_py.ops.staging import cached_call, new_result, require_output, submit, takes_any_operands
 
@@ -62,7 +67,6 @@ def _addbmm(
     alpha: float,
     cube_math_type: int,
 ) -> Tensor:
-    call = _call(input._card, "aclnnAddbmm", 1, beta, alpha, cube_math_type)
     left, right = batch1._spec.shape, batch2._spec.shape
     # Operands of another rank have no result. The operator says so, whatever `out` is.
     shape = (left[1], right[2]) if len(left) == len(right) == 3 else ()
@@ -70,9 +74,13 @@ def _addbmm(
         out = new_result(input, shape, input._spec.acl_dtype)
     else:
         require_output(out, out._spec.shape)
-    if 0 in shape and broadcast_shapes(input.shape, shape) == shape:
-        input = input.broadcast_to(shape)  # CANN wants it empty if the result is
-    submit(call, input, *_operands(batch1, batch2), out)
+    if 0 in shape and out.shape == shape == broadcast_shapes(input.shape, shape):
+        # CANN wants it empty too, and of the result's dtype.
+        are_floats = input.spec.acl_dtype in FLOATS and out.spec.acl_dtype in FLOATS
+        input = out if are_floats else input.broadcast_to(shape)
+    batch1, batch2, alpha = _safe_product(input, batch1, batch2, out, beta, alpha, cube_math_type)
+    call = _call(input._card, "aclnnAddbmm", 1, beta, alpha, cube_math_type)
+    submit(call, input, batch1, batch2, out)
     return out
 
 
@@ -80,27 +88,47 @@ def _addbmm(
 def _addbmm_in_place(
     input: Tensor, batch1: Tensor, batch2: Tensor, beta: float, alpha: float, cube_math_type: int
 ) -> Tensor:
-    call = _call(input._card, "aclnnInplaceAddbmm", 0, beta, alpha, cube_math_type)
     require_output(input, input._spec.shape, "input")
-    submit(call, input, *_operands(batch1, batch2))
+    batch1, batch2, alpha = _safe_product(input, batch1, batch2, input, beta, alpha, cube_math_type)
+    call = _call(input._card, "aclnnInplaceAddbmm", 0, beta, alpha, cube_math_type)
+    submit(call, input, batch1, batch2)
     return input
 
 
-def _operands(batch1: Tensor, batch2: Tensor) -> tuple[Tensor, Tensor]:
-    """The batches in a form that CANN gets right.
+def _safe_product(
+    input: Tensor, batch1: Tensor, batch2: Tensor, out: Tensor, beta: float, alpha: float, mode: int
+) -> tuple[Tensor, Tensor, float]:
+    """Batches and an alpha that give the same product, in a form that CANN gets right.
 
-    With a single left matrix, it may fold `input` into the product as a bias. It then adds that
-    once per right matrix, or forgets it if the operands are empty. Equal batch counts avoid both.
+    With factors of 1 and a single left matrix, it folds a row `input` into the product as a bias.
+    That is sound for one pair of matrices whose product stays in their own dtype.
     """
     if batch1._spec.format is not batch2._spec.format:
         batch1, batch2 = labelled_by_rank(batch1), labelled_by_rank(batch2)
     left, right = batch1._spec.shape, batch2._spec.shape
-    if len(left) == len(right) == 3 and left[0] == 1 and left[2] == right[1]:
-        if not left[2] and right[0] == 1:
-            batch2 = batch2.broadcast_to((0, *right[1:]))
-        if batch2.shape[0] != 1:
-            batch1 = batch1.broadcast_to((batch2.shape[0], *left[1:]))
-    return batch1, batch2
+    if len(left) != 3 or left[0] != 1 or len(right) != 3 or left[2] != right[1]:
+        return batch1, batch2, alpha
+    is_row = input._spec.shape in (right[2:], (1, right[2]))
+    if not (is_row and _is_near_one("beta", beta) and _is_near_one("alpha", alpha)):
+        return batch1, batch2, alpha
+    if 0 in right[:2]:  # the bias would be forgotten
+        return batch1, batch2, 0.0
+    if right[0] > 1:  # it would be added once for each right matrix
+        return batch1.broadcast_to((right[0], *left[1:])), batch2, alpha
+    keeps_float32 = out._spec.acl_dtype is FLOAT32 or cube_mode(mode) < 0
+    if keeps_float32 and batch1._spec.acl_dtype.bits == 16:
+        # The 910B may have no such kernel with a bias. Half of twice the product is exact.
+        return batch1.broadcast_to((2, *left[1:])), batch2, 0.5
+    return batch1, batch2, alpha
+
+
+def _is_near_one(name: str, factor: float) -> bool:
+    """Whether its float32 value is within one step of 1, which CANN then takes it for."""
+    held = (
+        np.frombuffer(factor.bits, factor.dtype)[0].real if isinstance(factor, Scalar) else factor
+    )
+    value = as_real(name, held)
+    return 0 < value < 2 and abs(float(np.float32(value)) - 1) <= 2.0**-23
 
 
 @cached_call

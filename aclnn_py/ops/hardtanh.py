@@ -6,6 +6,7 @@ from aclnn_py.binding.call import TENSOR, Call
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.ops.arguments import Operand, real_scalar
+from aclnn_py.ops.overlap import submit_apart
 from aclnn_py.ops.staging import cached_call, output_for, require_output, submit, takes_any_operands
 
 
@@ -46,6 +47,8 @@ def hardtanh_backward(
 
     Shapes: all three are equal, with at most 8 dimensions. Nothing broadcasts.
     Dtypes: all three are one of float32, float16 and bfloat16. The bounds compare in float32.
+    NaN in `input` passes the gradient. The 910B masks by multiplying with 0, so there a masked
+    gradient that is infinite or NaN gives NaN.
     """
     return _hardtanh_backward(grad_output, input, out, min_val, max_val)
 
@@ -71,7 +74,10 @@ def _hardtanh_backward(
 ) -> Tensor:
     call = _call(input._card, "aclnnHardtanhBackward", 2, 1, min_val, max_val)
     out = output_for(out, input, input._spec.shape)
-    submit(call, grad_output, input, out)
+    if out._storage is input._storage or out._storage is grad_output._storage:
+        submit_apart(call, grad_output, input, out)
+    else:
+        submit(call, grad_output, input, out)
     return out
 
 

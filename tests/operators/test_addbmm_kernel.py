@@ -51,7 +51,9 @@ def test_small_integers_are_exact_on_every_route(soc, batches, sizes, dtypes, fa
 
 @BOTH
 @pytest.mark.parametrize("dtype", [F32, F16, BF16])
-@pytest.mark.parametrize("sizes", [(900, 9, 17, 11), (5, 130, 70, 90), (2, 300, 1, 310)])
+@pytest.mark.parametrize(
+    "sizes", [(900, 9, 17, 11), (5, 130, 70, 90), (2, 300, 1, 310), (70, 40, 12, 200)]
+)
 def test_calls_that_take_several_steps_agree_with_pytorch(soc, dtype, sizes):
     torch = pytest.importorskip("torch")
     batches, rows, inner, columns = sizes

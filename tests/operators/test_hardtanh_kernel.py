@@ -79,7 +79,8 @@ def test_out_may_overlap_the_inputs(dtype):
     device = emulated("950")
     shared = device.tensor(values)
     views = {"gradOutput": shared[:-2], "self": shared[2:], "out": shared[1:-1]}
-    device.call("aclnnHardtanhBackward", **views, min=-1, max=1)
+    with pytest.warns(ChipMayDifferWarning, match="out overlaps gradOutput"):
+        device.call("aclnnHardtanhBackward", **views, min=-1, max=1)
     want = plain_loops.hardtanh_backward("950", values[:-2], values[2:], -1, 1)
     assert_identical(shared.numpy()[1:-1], want)
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Iterable
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import broadcast_shapes
 from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import ScalarArg, TensorArg
@@ -20,6 +21,8 @@ from aclnn_py.emulator.parallel import map_blocks, slices
 from aclnn_py.emulator.refusal import Refusal, chip_may_differ, late_refusal
 from aclnn_py.emulator.registry import operator
 
+# Elements of the result that are worked on at once.
+_BAND_SIZE = 1 << 21
 # Elements of operands and products that one step holds.
 _STEP_SIZE = 1 << 17
 # BLAS uses one thread up to this many multiplications, so such products are shared out here.
@@ -129,7 +132,9 @@ def _warn_of_bias_route(
 def _blended(
     precision: cube.Precision, blend: Blend, self: Array, batch1: Array, batch2: Array, out: Array
 ) -> None:
-    blend.write(self, _sum_of_products(precision, batch1, batch2), out)
+    addend = np.broadcast_to(self, out.shape)
+    for rows in slices(*out.shape, _BAND_SIZE):
+        blend.write(addend[rows], _sum_of_products(precision, batch1[:, rows], batch2), out[rows])
 
 
 def _sum_of_products(precision: cube.Precision, batch1: Array, batch2: Array) -> Array:
@@ -137,20 +142,42 @@ def _sum_of_products(precision: cube.Precision, batch1: Array, batch2: Array) ->
     if not (batch1.size and batch2.size):
         return np.zeros((rows, columns), np.float32)
     batches = max(len(batch1), len(batch2))
-    steps = slices(batches, rows * inner + inner * columns + rows * columns, _STEP_SIZE)
+    # Products that are not rounded need not be formed one by one, which pays if they are large.
+    merges = precision.product is dt.FLOAT32 and batches > 1 and 2 * inner <= columns
+    add_up = _as_one_product if merges else functools.partial(_one_by_one, precision.product)
+    batch_size = (rows + columns) * inner + (0 if merges else rows * columns)
+    steps = slices(batches, batch_size, max(_STEP_SIZE, rows * columns))
     # An operand that all batches share is converted once.
     shared = [precision.operand(each) if len(each) == 1 else None for each in (batch1, batch2)]
 
-    def sum_of(steps: list[slice]) -> Array:
-        total = None
-        for step in steps:
-            left = precision.operand(batch1[step]) if shared[0] is None else shared[0]
-            right = precision.operand(batch2[step]) if shared[1] is None else shared[1]
-            products = round_to(cube.multiply(left, right), precision.product)
-            part = products[0] if len(products) == 1 else products.sum(axis=0)
-            total = part if total is None else np.add(total, part, out=total)
-        assert total is not None
-        return total
+    def product_of(step: slice) -> Array:
+        left = precision.operand(batch1[step]) if shared[0] is None else shared[0]
+        right = precision.operand(batch2[step]) if shared[1] is None else shared[1]
+        return add_up(left, right)
 
-    shares = min(_PARTIAL_SUMS, len(steps)) if rows * inner * columns <= _SMALL_PRODUCT else 1
-    return functools.reduce(np.add, map_blocks(sum_of, (steps[i::shares] for i in range(shares))))
+    is_small = not merges and rows * inner * columns <= _SMALL_PRODUCT
+    count = min(_PARTIAL_SUMS, len(steps)) if is_small else 1
+    shares = (steps[first::count] for first in range(count))
+    return _total(map_blocks(lambda share: _total(map(product_of, share)), shares))
+
+
+def _one_by_one(dtype: DType, left: Array, right: Array) -> Array:
+    products = round_to(cube.multiply(left, right), dtype)
+    total: Array = products[0] if len(products) == 1 else products.sum(axis=0)
+    return total
+
+
+def _as_one_product(left: Array, right: Array) -> Array:
+    """The left matrices side by side, times the right ones stacked."""
+    batches = max(len(left), len(right))
+    left, right = (np.broadcast_to(each, (batches, *each.shape[1:])) for each in (left, right))
+    side_by_side = left.swapaxes(0, 1).reshape(left.shape[1], -1)
+    return cube.multiply(side_by_side, right.reshape(-1, right.shape[2]))
+
+
+def _total(parts: Iterable[Array]) -> Array:
+    remaining = iter(parts)
+    total = next(remaining)
+    for part in remaining:
+        total += part
+    return total

@@ -13,6 +13,7 @@ from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import ScalarArg, TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.numerics import as_float32, cast, store, widen
+from aclnn_py.emulator.overlap import warn_of_partial_overlap
 from aclnn_py.emulator.parallel import fill_in_blocks
 from aclnn_py.emulator.refusal import Refusal, chip_may_differ
 from aclnn_py.emulator.registry import operator
@@ -75,6 +76,7 @@ def hardtanh_backward(
             "does not check this, and may write past the end of out. The emulator writes as many "
             "elements as fit"
         )
+    warn_of_partial_overlap(out, grad, self)
     bounds = as_float32(low.real), as_float32(high.real)
     if bounds[0] != bounds[0] or bounds[1] != bounds[1]:  # nothing lies inside a NaN bound
         bounds = np.float32(np.inf), np.float32(-np.inf)

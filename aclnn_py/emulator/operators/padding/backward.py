@@ -11,6 +11,7 @@ from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.operators.padding import kernels, rules
 from aclnn_py.emulator.operators.padding.kernels import Mode
+from aclnn_py.emulator.overlap import warn_of_partial_overlap
 from aclnn_py.emulator.refusal import Refusal, chip_may_differ
 from aclnn_py.emulator.registry import operator
 
@@ -48,6 +49,7 @@ def _declare(name: str, mode: Mode, axes: int) -> None:
         rules.check_wraps_once(mode, self, padding)
         if min(padding) < 0:
             _check_cropping(chip, mode, self, padding)
+        warn_of_partial_overlap(out, grad)
         kernel = functools.partial(kernels.fold, mode, padding)
         return Launch(kernel, [grad], [out], fills_outputs=True)
 

@@ -1,0 +1,37 @@
+"""Launches whose output shares its storage with an input."""
+
+from __future__ import annotations
+
+from aclnn_py.abi.layout import element_range
+from aclnn_py.binding.call import TENSOR, Call
+from aclnn_py.binding.card import Card
+from aclnn_py.binding.tensor import Tensor
+from aclnn_py.ops.staging import cached_call, new_result, submit
+
+
+def submit_apart(call: Call, *tensors: Tensor) -> None:
+    """Like `submit`. If the last tensor overlaps another in part, it is written by way of a copy.
+
+    A kernel works in tiles on many cores, and would overwrite values before it has read them.
+    """
+    *inputs, out = tensors
+    if not any(_overlap_in_part(tensor, out) for tensor in inputs):
+        submit(call, *tensors)
+        return
+    result = new_result(out, out.shape, out.spec.acl_dtype).with_format(out.format)
+    submit(call, *inputs, result)
+    submit(_copy_call(out._card), out, result)
+
+
+def _overlap_in_part(first: Tensor, second: Tensor) -> bool:
+    if first._storage is not second._storage or first.spec == second.spec:
+        return False
+    (start, stop), (other_start, other_stop) = (
+        element_range(tensor.shape, tensor.strides, tensor.offset) for tensor in (first, second)
+    )
+    return start < other_stop and other_start < stop
+
+
+@cached_call
+def _copy_call(card: Card) -> Call:
+    return Call(card, "aclnnInplaceCopy", (TENSOR, TENSOR))
