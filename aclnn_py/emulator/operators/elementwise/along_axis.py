@@ -35,7 +35,7 @@ def prelu(chip: Chip, self: TensorArg, weight: TensorArg, out: TensorArg) -> Lau
     dtype = promote(self.dtype, weight.dtype)
 
     def kernel(x: Array, slopes: Array) -> Array:
-        return round_to(leaky_relu(widen(x), widen(slopes).reshape(shape)), dtype)
+        return round_to(np.asarray(leaky_relu(widen(x), widen(slopes).reshape(shape))), dtype)
 
     return Launch(kernel, [self, weight], [out])
 

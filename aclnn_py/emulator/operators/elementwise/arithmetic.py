@@ -46,8 +46,8 @@ from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.registry import PerChip
 
 
-def add(x: Array, y: Array, alpha: Array) -> Any:
-    return x + (y if alpha == 1 else alpha * y)
+def add(x: Array, y: Array, alpha: Array, *, out: Array | None = None) -> Any:
+    return np.add(x, y if alpha == 1 else alpha * y, out=out)
 
 
 def subtract(x: Array, y: Array, alpha: Array) -> Any:
@@ -222,6 +222,7 @@ _GCD = Rule(
 _COMPLEX = Rule(
     (dt.FLOAT32, dt.FLOAT64),
     [inputs_of_one_dtype, _complex_of_parts, *_ONE_FORMAT],
+    not_emulated=[dt.FLOAT16],
     note="no complex32",
 )
 

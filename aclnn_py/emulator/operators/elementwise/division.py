@@ -45,6 +45,7 @@ from aclnn_py.emulator.operators.elementwise.rule import (
     elementwise,
 )
 from aclnn_py.emulator.promotion import promote
+from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.registry import PerChip
 
 _EXACT, _TRUNCATE, _FLOOR = range(3)
@@ -54,8 +55,13 @@ def truncated_quotient(x: Array, y: Array) -> Any:
     return np.trunc(x / y) if x.dtype.kind == "f" else (x - np.fmod(x, y)) // y
 
 
+def floored_quotient(x: Array, y: Array) -> Any:
+    """The chip floors the rounded quotient: 1 // 0.1 is 10, where Python and PyTorch give 9."""
+    return np.floor(x / y) if x.dtype.kind == "f" else x // y
+
+
 def divide(x: Array, y: Array, mode: int) -> Any:
-    return (np.divide, truncated_quotient, np.floor_divide)[mode](x, y)
+    return (np.divide, truncated_quotient, floored_quotient)[mode](x, y)
 
 
 def _mode(call: Call) -> int:
@@ -119,13 +125,13 @@ def _by_reciprocal(call: Call) -> Formula | None:
 def _quotient_fits(call: Call) -> None:
     mode = _mode(call)
     if mode != _EXACT and call.dtype.is_complex and not call.out.is_empty:
-        checks.require(False, f"mode is {mode}; complex numbers cannot be rounded, so it must be 0")
+        raise Refusal(f"mode is {mode}; complex numbers cannot be rounded, so it must be 0")
     if not call.chip.is_950:
         checks.require_castable(common_dtype(call), call.out)
     elif mode == _EXACT:
         castable(call)
     elif mode == _FLOOR:
-        checks.require_castable(weak_scalar(call) if call.scalars else common_dtype(call), call.out)
+        _floor_fits(call)
 
 
 def _floor_divides_dtype(call: Call) -> DType:
@@ -156,8 +162,8 @@ elementwise("aclnnDiv", "aclnnInplaceDiv", np.divide, _DIV)
 elementwise("aclnnDivs", "aclnnInplaceDivs", np.divide, _DIVS)
 elementwise("aclnnDivMod", "aclnnInplaceDivMod", divide, _DIV_MOD)
 elementwise("aclnnDivMods", "aclnnInplaceDivMods", divide, _DIV_MODS)
-elementwise("aclnnFloorDivide", "aclnnInplaceFloorDivide", np.floor_divide, _FLOOR_DIVIDE)
-elementwise("aclnnFloorDivides", "aclnnInplaceFloorDivides", np.floor_divide, _FLOOR_DIVIDES)
+elementwise("aclnnFloorDivide", "aclnnInplaceFloorDivide", floored_quotient, _FLOOR_DIVIDE)
+elementwise("aclnnFloorDivides", "aclnnInplaceFloorDivides", floored_quotient, _FLOOR_DIVIDES)
 
 _FMOD_DTYPES = (*REALS, dt.INT8, dt.UINT8, dt.INT32, dt.INT64)
 _FMOD = Rule(_FMOD_DTYPES, [out_in(_FMOD_DTYPES), promoted_in(_FMOD_DTYPES)])

@@ -79,8 +79,13 @@ def _launch(formula: Formula, columns: Sequence[Sequence[Any]], out: Tensors) ->
     return Launch(kernel, reads, [out], fills_outputs=True, elementwise=True)
 
 
-def foreach(name: str, formula: Formula, dtypes: DTypes, precise: Precise = None) -> None:
-    """Declare an operator of tensor lists, scalars and scalar lists, whose output comes last."""
+def foreach(
+    name: str, formula: Formula, dtypes: DTypes, precise: Precise = None, lacking: DTypes = ()
+) -> None:
+    """Declare an operator of tensor lists, scalars and scalar lists, whose output comes last.
+
+    The vendor takes the dtypes in `lacking` too, but we do not emulate them.
+    """
 
     @operator(name, dtypes=dtypes, checks="main")
     def plan(chip: Chip, *arguments: Any) -> Launch:
@@ -90,8 +95,10 @@ def foreach(name: str, formula: Formula, dtypes: DTypes, precise: Precise = None
         if not out:
             return NOTHING
         tensors = [each for each in lists if isinstance(each[0], TensorArg)]
+        dtype = tensors[0][0].dtype
+        if dtype in dtypes_on(chip, lacking):
+            raise not_emulated(f"a list of {dtype} tensors")
         require_alike(dtypes_on(chip, dtypes), *tensors)
-        dtype = out[0].dtype
 
         def column(argument: Any) -> Sequence[Any]:
             if isinstance(argument, ScalarArg):
@@ -104,7 +111,8 @@ def foreach(name: str, formula: Formula, dtypes: DTypes, precise: Precise = None
 
 
 _TO_INT32 = (*FLOATS, dt.INT32)
-_ALL = (*_TO_INT32, dt.INT16, dt.INT8, dt.UINT8)
+_NARROW = (dt.INT16, dt.INT8, dt.UINT8)
+_ALL = (*_TO_INT32, *_NARROW)
 _NARROW_ON_910B = PerChip(_ALL, _TO_INT32)
 
 foreach("aclnnForeachAbs", np.abs, FLOATS)
@@ -115,8 +123,8 @@ foreach("aclnnForeachCos", np.cos, FLOATS)
 foreach("aclnnForeachCosh", np.cosh, FLOATS)
 foreach("aclnnForeachErf", special.erf, FLOATS)
 foreach("aclnnForeachErfc", special.erfc, FLOATS)
-foreach("aclnnForeachExp", np.exp, FLOATS)
-foreach("aclnnForeachExpm1", np.expm1, FLOATS)
+foreach("aclnnForeachExp", np.exp, FLOATS, lacking=PerChip(_NARROW, ()))
+foreach("aclnnForeachExpm1", np.expm1, FLOATS, lacking=PerChip(_NARROW, ()))
 foreach("aclnnForeachLog", np.log, FLOATS)
 foreach("aclnnForeachLog10", np.log10, FLOATS)
 foreach("aclnnForeachLog1p", np.log1p, FLOATS)

@@ -28,11 +28,21 @@ from aclnn_py.emulator.refusal import chip_may_differ
 from aclnn_py.emulator.registry import PerChip
 
 
-def kept_where(kept: Array, values: Array) -> Array:
+def kept_where(kept: Array, values: Array, out: Array | None = None) -> Array:
     """np.where(kept, values, 0), but by masking bits: branching on random signs is far slower."""
-    bits = values.view(f"i{values.itemsize}")
-    masked: Array = bits * kept
+    bits = f"i{values.itemsize}"
+    target = None if out is None else out.view(bits)
+    masked: Array = np.multiply(values.view(bits), kept, out=target)
     return masked.view(values.dtype)
+
+
+def relu(x: Array, *, out: Array | None = None) -> Any:
+    # NumPy has a vector loop for two arrays, but not for an array and a scalar.
+    return np.maximum(x, np.zeros(x.shape, x.dtype), out=out)
+
+
+def threshold_backward(grad: Array, x: Array, limit: Array, *, out: Array | None = None) -> Array:
+    return kept_where(~(x <= limit), grad, out)
 
 
 def _int64_only_at_zero(call: Call) -> None:
@@ -48,7 +58,7 @@ _THRESHOLD_BACKWARD = Rule(PerChip(_SMALL, (*_SMALL, dt.INT64)), [same_dtype, _i
 elementwise(
     "aclnnRelu",
     "aclnnInplaceRelu",
-    lambda x: np.maximum(x, 0),
+    relu,
     Rule((*_SMALL, dt.INT64), [same_dtype]),
 )
 elementwise(
@@ -60,17 +70,18 @@ elementwise(
 elementwise(
     "aclnnThresholdBackward",
     None,
-    lambda grad, x, threshold: kept_where(~(x <= threshold), grad),
+    threshold_backward,
     _THRESHOLD_BACKWARD,
 )
 
 
-def leaky_relu(x: Array, slope: Array) -> Array:
-    return np.where(x > 0, x, x * slope)
+def leaky_relu_backward(grad: Array, x: Array, slope: Array, is_result: bool = False) -> Any:
+    positive = x > 0
+    return kept_where(positive, grad) + kept_where(~positive, np.asarray(grad * slope))
 
 
-def leaky_relu_backward(grad: Array, x: Array, slope: Array, is_result: bool = False) -> Array:
-    return np.where(x > 0, grad, grad * slope)
+def leaky_relu(x: Array, slope: Array) -> Any:
+    return leaky_relu_backward(x, x, slope)
 
 
 def elu(x: Array, alpha: Array, scale: Array, input_scale: Array) -> Any:

@@ -23,7 +23,8 @@ from aclnn_py.emulator.refusal import Refusal, not_emulated
 from aclnn_py.emulator.registry import DTypes, dtypes_on, operator
 
 # Gets the header's parameters without the output: tensors and scalars as arrays in the dtype of
-# the computation (float32 for 16-bit floats), and the others as they are.
+# the computation (float32 for 16-bit floats), and the others as they are. A ufunc, or a function
+# with a keyword-only `out`, is spared a copy of its result where the dtypes allow.
 Formula: TypeAlias = Callable[..., Any]
 
 
@@ -64,6 +65,8 @@ class Rule(NamedTuple):
     operands: int = 0
     # The 910B rounds this operator's settings too.
     rounds_settings_on_910b: bool = False
+    # The vendor takes these too. They pass the checks, and are then refused by name.
+    not_emulated: DTypes = ()
     # For the support table: those of `dtypes` that can also hold the result, if not all can.
     inplace_dtypes: DTypes = ()
     # `dtypes` holds for the promoted dtype, and not for each tensor.
@@ -120,7 +123,7 @@ def planned(call: Call, formula: Formula, rule: Rule) -> Launch:
 
 def check(call: Call, rule: Rule) -> None:
     """Refuse the call, or set the dtype that it is computed in."""
-    allowed = dtypes_on(call.chip, rule.dtypes)
+    allowed = (*dtypes_on(call.chip, rule.dtypes), *dtypes_on(call.chip, rule.not_emulated))
     if not rule.promoted_only:
         checks.require_dtype(allowed, *call.tensors)
     call.dtype = rule.promotion(call)
@@ -161,13 +164,14 @@ def filler(formula: Formula, values: Sequence[Any], dtype: DType) -> Callable[..
     """A function of an output block and one block for each TensorArg among `values`."""
     slots = [position for position, each in enumerate(values) if isinstance(each, TensorArg)]
     is_half = dtype in HALVES
-    is_ufunc = isinstance(formula, np.ufunc) and not is_half
+    keywords = getattr(formula, "__kwdefaults__", None) or ()
+    takes_out = isinstance(formula, np.ufunc) or "out" in keywords
 
     def fill(out: Array, *blocks: Array) -> None:
         arguments = list(values)
         for slot, block in zip(slots, blocks, strict=True):
             arguments[slot] = round_to(block, dtype)
-        if is_ufunc and out.dtype == dtype.numpy:
+        if takes_out and not is_half and out.dtype == dtype.numpy:
             formula(*arguments, out=out)
             return
         result = formula(*arguments)

@@ -152,7 +152,7 @@ def nan_to_num(x: Array, nan: float, posinf: float, neginf: float) -> Array:
 
 
 def _real_part_dtype(call: Call) -> None:
-    parts = {dt.COMPLEX64: dt.FLOAT32, dt.COMPLEX128: dt.FLOAT64}
+    parts = {dt.COMPLEX32: dt.FLOAT16, dt.COMPLEX64: dt.FLOAT32, dt.COMPLEX128: dt.FLOAT64}
     checks.require_dtype([parts.get(call.dtype, call.dtype)], call.out)
 
 
@@ -173,7 +173,10 @@ _FLOOR = Rule((*NUMBERS, *dt.WIDE_UNSIGNED), [same_dtype, plain_format])
 _ROUND = Rule((*REALS, dt.INT32, dt.INT64), [same_dtype, plain_format])
 _TRUNC = Rule(PerChip(FLOATS, (*FLOATS, dt.INT8, dt.UINT8, dt.INT32)), [same_dtype])
 _ABS = Rule(
-    (*ORDERED, dt.COMPLEX64), [_real_part_dtype, same_format, plain_format], note="no complex32"
+    (*ORDERED, dt.COMPLEX64),
+    [_real_part_dtype, same_format, plain_format],
+    not_emulated=PerChip((), [dt.COMPLEX32]),
+    note="no complex32",
 )
 _NEG = Rule((*INEXACT, dt.INT8, dt.INT32, dt.INT64), [castable])
 _SIGN = Rule(
@@ -186,6 +189,7 @@ _REAL_PART_OF = (dt.FLOAT32, dt.FLOAT16, dt.COMPLEX64)
 _REAL_PART = Rule(
     PerChip((*_REAL_PART_OF, dt.COMPLEX128), _REAL_PART_OF),
     [_real_part_dtype, on_950(plain_format)],
+    not_emulated=[dt.COMPLEX32],
     note="no complex32",
 )
 _ANGLE = Rule((*FLOATS, *WHOLE, dt.COMPLEX64), [_angle_dtype], reproduces="main")

@@ -164,7 +164,11 @@ sample(
     np.vectorize(math.gcd, otypes=[int]),
     Row(("int16", "int32", "int64"), (Operand(-30, 30),) * 2, on_950=INTEGERS),
 )
-sample("Complex", lambda x, y: x + 1j * y, PAIR.but(dtypes=("float32", "float64")))
+sample(
+    "Complex",
+    lambda x, y: x + 1j * y,
+    PAIR.but(dtypes=("float32", "float64"), unsampled=("float16",)),
+)
 sample("Polar", lambda size, angle: size * np.exp(1j * angle), PAIR)
 
 LERP = Row(FLOATS, (X, X, X), mixes_dtypes=False, nine_axes=0, corners=FINITE, scale=9)

@@ -91,7 +91,7 @@ def foreach(
             yield call(INVALID, "an integer scalar for floats", *usual[:-1], 2, members("float32"))
 
 
-for name, function, operand in [
+OF_ONE_LIST: list[tuple[str, Callable[..., Any], Operand]] = [
     ("Abs", abs, X),
     ("Acos", np.arccos, UNIT),
     ("Asin", np.arcsin, UNIT),
@@ -113,7 +113,8 @@ for name, function, operand in [
     ("Sqrt", np.sqrt, POSITIVE),
     ("Tan", np.tan, X),
     ("Tanh", np.tanh, X),
-]:
+]
+for name, function, operand in OF_ONE_LIST:
     foreach(name, function, (operand,))
 
 foreach("Neg", operator.neg, (X,), NARROW, TO_INT32)
@@ -137,7 +138,13 @@ for suffix, other in [("ScalarV2", NUMBER), ("ScalarList", ON_DEVICE)]:
     foreach(f"Addcmul{suffix}", lambda x, y, z, k: x + k * (y * z), (X, X, X, other), TO_INT32)
     foreach(f"Addcdiv{suffix}", lambda x, y, z, k: x + k * (y / z), (X, X, POSITIVE, other))
 
-ROUNDINGS = {1: np.round, 2: np.floor, 3: np.ceil, 5: np.trunc, 7: lambda x: np.fmod(x, 1)}
+ROUNDINGS: dict[int, Callable[..., Any]] = {
+    1: np.round,
+    2: np.floor,
+    3: np.ceil,
+    5: np.trunc,
+    7: lambda x: np.fmod(x, 1),
+}
 
 
 @described("ForeachRoundOffNumberV2", lambda a: {"out": [ROUNDINGS[a.roundMode](x) for x in a.x]})

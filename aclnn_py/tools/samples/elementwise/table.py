@@ -99,6 +99,8 @@ class Row:
     parameters: tuple[Any, ...] = (X,)
     out: Callable[[str], str] = same
     on_950: Names | None = None
+    # The vendor takes these too; we do not emulate them.
+    unsampled: Names = ()
     # Whether the in-place form takes the dtypes whose result would be of another dtype.
     casts_in_place: OnChips = False
     broadcasts: OnChips = True
@@ -233,7 +235,7 @@ class _Sampler:
         for dtype in dtypes:
             casts = self.inplace and row.out(dtype) != dtype
             yield self.call(status_if(row.casts_in_place, chip) if casts else 0, dtype, dtype)
-        lacking = [dtype for dtype in EVERY if dtype not in dtypes]
+        lacking = [dtype for dtype in EVERY if dtype not in (*dtypes, *row.unsampled)]
         for dtype in lacking[:1] if self.inplace else lacking:
             yield self.call(INVALID, f"{dtype} is not supported", dtype)
         yield self.call(row.null, "NULL", usual, changes={self.slots[0]: None})
