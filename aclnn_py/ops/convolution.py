@@ -3,37 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from aclnn_py.abi.cube import CubeMathType
-from aclnn_py.abi.layout import Shape
-from aclnn_py.binding.call import Call
-from aclnn_py.binding.specs import as_int, as_ints
+from aclnn_py.binding.specs import as_int
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.binding.values import as_bool, as_items
-from aclnn_py.ops.arguments import Operand, cube_mode, labelled_by_rank
-from aclnn_py.ops.staging import new_result, submit, takes_any_operands
-
-PerAxis: TypeAlias = int | Sequence[int]
-
-
-class Gradients(NamedTuple):
-    """Each is of the operands' kind (array, Tensor or torch tensor), or None if masked off."""
-
-    grad_input: Any
-    grad_weight: Any
-    grad_bias: Any
-
-
-class _Geometry(NamedTuple):
-    """In the order of CANN's parameters."""
-
-    stride: Shape
-    padding: Shape
-    dilation: Shape
-    transposed: bool
-    output_padding: Shape
-    groups: int
+from aclnn_py.ops import convolution_calls as calls
+from aclnn_py.ops.arguments import Operand, cube_mode
+from aclnn_py.ops.convolution_calls import Gradients as Gradients
+from aclnn_py.ops.convolution_calls import like
+from aclnn_py.ops.convolution_settings import PerAxis, settings_for
+from aclnn_py.ops.staging import takes_any_operands
 
 
 def convolution(
@@ -58,8 +39,8 @@ def convolution(
     (C, O / groups, *kernel) if transposed. The other arguments are as in `convolution_backward`.
     Dtypes: float32, float16 and bfloat16. The result has `input`'s.
     """
-    geometry = stride, padding, dilation, transposed, output_padding, groups
-    return _convolution(input, weight, bias, geometry, cube_math_type)
+    settings = stride, padding, dilation, transposed, output_padding, groups
+    return _convolution(input, weight, bias, settings, cube_math_type)
 
 
 def convolution_backward(
@@ -87,13 +68,13 @@ def convolution_backward(
     Shapes: `input` is (N, C, *spatial) with one to three spatial axes, and `grad_output` has the
     convolution's shape. `weight` is (O, C / groups, *kernel), or (C, O / groups, *kernel) if
     transposed. Stride, dilation and both paddings are one number or one per axis; in 2-D, padding
-    may be (top, bottom, left, right).
+    may be (top, bottom, left, right). Output padding is less than the stride or the dilation.
     Dtypes: float32, float16 and bfloat16, in any mixture. The gradients have the dtypes of
     `input`, `weight` and `grad_output`.
     """
-    geometry = stride, padding, dilation, transposed, output_padding, groups
+    settings = stride, padding, dilation, transposed, output_padding, groups
     result: Any = _convolution_backward(
-        grad_output, input, weight, geometry, output_mask, cube_math_type
+        grad_output, input, weight, settings, output_mask, cube_math_type
     )
     return Gradients(*result)
 
@@ -144,11 +125,9 @@ def conv_tbc_backward(
 def _convolution(
     input: Tensor, weight: Tensor, bias: Tensor | None, given: Sequence[Any], cube_math_type: int
 ) -> Tensor:
-    geometry, mode = _geometry(input, *given), cube_mode(cube_math_type)
-    out = new_result(
-        input, _output_shape(input.shape, weight.shape, geometry), input.spec.acl_dtype
-    )
-    _run("aclnnConvolution", input, weight, bias, *geometry, out, mode)
+    settings, mode = settings_for(input.ndim, *given), cube_mode(cube_math_type)
+    out = like(input, settings.output_shape(input.shape, weight.shape))
+    calls.convolve(input, weight, bias, settings, mode, out)
     return out
 
 
@@ -161,29 +140,24 @@ def _convolution_backward(
     output_mask: Sequence[bool],
     cube_math_type: int,
 ) -> Gradients:
-    geometry, mode = _geometry(input, *given), cube_mode(cube_math_type)
+    settings, mode = settings_for(input.ndim, *given), cube_mode(cube_math_type)
     mask = as_items("output_mask", output_mask, as_bool)
     if len(mask) != 3:
         raise ValueError(f"output_mask has {len(mask)} values; it needs one for each gradient")
-    bias_shape = grad_output.shape[1:2]
     gradients = Gradients(
-        _like(input) if mask[0] else None,
-        _like(weight) if mask[1] else None,
-        new_result(input, bias_shape, grad_output.spec.acl_dtype) if mask[2] else None,
+        like(input) if mask[0] else None,
+        like(weight) if mask[1] else None,
+        like(grad_output, grad_output.shape[1:2]) if mask[2] else None,
     )
-    operands = grad_output, input, weight
-    _run("aclnnConvolutionBackward", *operands, bias_shape, *geometry, mask, mode, *gradients)
+    calls.fill_gradients(grad_output, input, weight, settings, mode, gradients)
     return gradients
 
 
 @takes_any_operands("aclnnConvTbc", 3)
 def _conv_tbc(input: Tensor, weight: Tensor, bias: Tensor, pad: int, cube_math_type: int) -> Tensor:
     pad, mode = as_int("pad", pad), cube_mode(cube_math_type)
-    shape = input.shape
-    if input.ndim == weight.ndim == 3:
-        shape = (max(shape[0] + 2 * pad + 1 - weight.shape[0], 0), shape[1], weight.shape[2])
-    out = new_result(input, shape, input.spec.acl_dtype)
-    _run("aclnnConvTbc", input, weight, bias, pad, out, mode)
+    out = like(input, calls.tbc_shape(input, weight, pad))
+    calls.convolve_tbc(input, weight, bias, pad, mode, out)
     return out
 
 
@@ -192,63 +166,6 @@ def _conv_tbc_backward(
     grad_output: Tensor, input: Tensor, weight: Tensor, bias: Tensor, pad: int, cube_math_type: int
 ) -> Gradients:
     pad, mode = as_int("pad", pad), cube_mode(cube_math_type)
-    gradients = Gradients(_like(input), _like(weight), _like(bias))
-    _run("aclnnConvTbcBackward", grad_output, input, weight, bias, pad, mode, *gradients)
+    gradients = Gradients(like(input), like(weight), like(bias))
+    calls.fill_tbc_gradients(grad_output, input, weight, bias, pad, mode, gradients)
     return gradients
-
-
-def _like(tensor: Tensor) -> Tensor:
-    return new_result(tensor, tensor.shape, tensor.spec.acl_dtype)
-
-
-def _run(name: str, first: Tensor, *others: Any) -> None:
-    arguments = [
-        labelled_by_rank(each) if isinstance(each, Tensor) else each for each in (first, *others)
-    ]
-    call = Call(first._card, name, arguments)
-    submit(call, *call.tensors)
-
-
-def _geometry(
-    input: Tensor,
-    stride: PerAxis,
-    padding: PerAxis,
-    dilation: PerAxis,
-    transposed: bool,
-    output_padding: PerAxis,
-    groups: int,
-) -> _Geometry:
-    def per_axis(name: str, value: PerAxis) -> Shape:
-        # The headers promise that one element stands for all axes. CANN no longer allows it.
-        values = as_ints(name, value)
-        return values * max(input.ndim - 2, 1) if len(values) == 1 else values
-
-    return _Geometry(
-        per_axis("stride", stride),
-        per_axis("padding", padding),
-        per_axis("dilation", dilation),
-        as_bool("transposed", transposed),
-        per_axis("output_padding", output_padding),
-        as_int("groups", groups, -(2**31), 2**31 - 1),
-    )
-
-
-def _output_shape(input: Shape, weight: Shape, geometry: _Geometry) -> Shape:
-    """The result's shape, or the input's where the operator will refuse the call."""
-    stride, padding, dilation, transposed, extra, groups = geometry
-    axes = len(input) - 2
-    pads = [2 * pad for pad in padding]
-    if len(padding) == 2 * axes:
-        pads = [sum(padding[2 * axis : 2 * axis + 2]) for axis in range(axes)]
-    lengths = {len(weight) - 2, len(stride), len(pads), len(dilation), len(extra)}
-    if axes < 1 or lengths != {axes} or min(*stride, groups) < 1:
-        return input
-    sizes = []
-    for axis, size in enumerate(input[2:]):
-        span = (weight[2 + axis] - 1) * dilation[axis] + 1
-        if transposed:
-            sizes.append((size - 1) * stride[axis] - pads[axis] + span + extra[axis])
-        else:
-            sizes.append((size + pads[axis] - span) // stride[axis] + 1)
-    channels = weight[1] * groups if transposed else weight[0]
-    return (input[0], channels, *(max(size, 0) for size in sizes))

@@ -129,37 +129,47 @@ def _gradients(
     grad_weight: Array | None,
     grad_bias: Array | None,
 ) -> None:
-    source_dtype = call.grad_output.dtype
-    widened = numerics.widen(grad_output)
-    if grad_bias is not None:
-        store_through(grad_bias, sum_channels(widened), source_dtype)
-
-    def compute(precision: Precision, input_out: Array | None, weight_out: Array | None) -> None:
-        if input_out is None and weight_out is None:
-            return
-        is_as_given = precision == Precision(source_dtype)
-        source = widened if is_as_given else precision.operand(grad_output)
-        data = input if weight_out is None else precision.operand(input)
-        filters = weight if input_out is None else precision.operand(weight)
-        with contextlib.ExitStack() as stack:
-            input_sums = weight_sums = None
-            if input_out is not None:
-                input_sums = stack.enter_context(accumulator(input_out, precision.dtype))
-            if weight_out is not None:
-                leaves_as = _weight_leaves_as(call, weight_out)
-                weight_sums = stack.enter_context(accumulator(weight_out, leaves_as))
-            if call.transposed:
-                operands = Tensors(source, data, filters)
-                results = Results(narrow=input_sums, weight=weight_sums)
-            else:
-                operands = Tensors(data, source, filters)
-                results = Results(wide=input_sums, weight=weight_sums)
-            convolve(call.axes, call.groups, operands, results)
-
     for_input = _precision_on(routes.input_route(call), call)
     for_weight = _precision_on(routes.weight_route(call), call)
+    source_dtype = call.grad_output.dtype
+    if for_input.dtype is source_dtype:  # the bias and the products can share one widened copy
+        grad_output = numerics.widen(grad_output)
+    if grad_bias is not None:
+        store_through(grad_bias, sum_channels(numerics.widen(grad_output)), source_dtype)
+    operands = grad_output, input, weight
     if for_input == for_weight:
-        compute(for_input, grad_input, grad_weight)
+        _multiply(call, for_input, *operands, grad_input, grad_weight)
     else:
-        compute(for_input, grad_input, None)
-        compute(for_weight, None, grad_weight)
+        _multiply(call, for_input, *operands, grad_input, None)
+        _multiply(call, for_weight, *operands, None, grad_weight)
+
+
+def _multiply(
+    call: BackwardCall,
+    precision: Precision,
+    grad_output: Array,
+    input: Array,
+    weight: Array,
+    grad_input: Array | None,
+    grad_weight: Array | None,
+) -> None:
+    if grad_input is None and grad_weight is None:
+        return
+    is_exact = precision.dtype is call.grad_output.dtype and precision.hf32_bits is None
+    source = numerics.widen(grad_output) if is_exact else precision.operand(grad_output)
+    data = input if grad_weight is None else precision.operand(input)
+    filters = weight if grad_input is None else precision.operand(weight)
+    with contextlib.ExitStack() as stack:
+        input_sums = weight_sums = None
+        if grad_input is not None:
+            input_sums = stack.enter_context(accumulator(grad_input, precision.dtype))
+        if grad_weight is not None:
+            leaves_as = _weight_leaves_as(call, grad_weight)
+            weight_sums = stack.enter_context(accumulator(grad_weight, leaves_as))
+        if call.transposed:
+            operands = Tensors(source, data, filters)
+            results = Results(narrow=input_sums, weight=weight_sums)
+        else:
+            operands = Tensors(data, source, filters)
+            results = Results(wide=input_sums, weight=weight_sums)
+        convolve(call.axes, call.groups, operands, results)
