@@ -133,7 +133,7 @@ def _blended(
     precision: cube.Precision, blend: Blend, self: Array, batch1: Array, batch2: Array, out: Array
 ) -> None:
     addend = np.broadcast_to(self, out.shape)
-    for rows in slices(*out.shape, _BAND_SIZE):
+    for rows in slices(len(out), out.shape[1], _BAND_SIZE):
         blend.write(addend[rows], _sum_of_products(precision, batch1[:, rows], batch2), out[rows])
 
 
