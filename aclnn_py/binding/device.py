@@ -19,10 +19,11 @@ from aclnn_py.binding.card import Card, entered_streams, open_card
 from aclnn_py.binding.descriptor import Descriptor, row_major
 from aclnn_py.binding.loading.backend import choose_backend
 from aclnn_py.binding.plan import Plan
-from aclnn_py.binding.pool import Block, MemoryInfo, Storage
+from aclnn_py.binding.pool import MemoryInfo
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.resource import Resource
 from aclnn_py.binding.specs import ShapeLike, TensorSpec, as_int, as_ints
+from aclnn_py.binding.storage import OwnerUses, Storage
 from aclnn_py.binding.stream import Event, Stream
 from aclnn_py.binding.tensor import Tensor
 
@@ -98,7 +99,7 @@ class Device:
         if len((queue := card.current_queue()).retained) > _RETAINED_LIMIT:
             queue.synchronize()
         size = descriptor.storage_nbytes
-        return Tensor(self, Storage(Block(start, size, {}), size, owner=owner), descriptor)
+        return Tensor(self, Storage(start, size, OwnerUses(owner)), descriptor)
 
     def from_dlpack(self, source: Any) -> Tensor:
         """A tensor from any DLPack producer: on the same memory if it is on this device."""

@@ -15,9 +15,9 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.binding import torch_tensors, transfer
 from aclnn_py.binding.descriptor import Descriptor
-from aclnn_py.binding.pool import Block, Storage
 from aclnn_py.binding.queue import wait_for
 from aclnn_py.binding.specs import TensorSpec
+from aclnn_py.binding.storage import OwnerUses, Storage
 from aclnn_py.binding.tensor import Tensor
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def consume(device: Device, source: Any) -> Tensor:
     address, spec = _parse(_DLTensor.from_address(_capsule_pointer(capsule, b"dltensor")))
     descriptor = Descriptor(spec)
     size = descriptor.storage_nbytes
-    return Tensor(device, Storage(Block(address, size, {}), size, owner=capsule), descriptor)
+    return Tensor(device, Storage(address, size, OwnerUses(capsule)), descriptor)
 
 
 def _parse(described: _DLTensor) -> tuple[int, TensorSpec]:

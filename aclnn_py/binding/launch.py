@@ -12,8 +12,8 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.status import Status
 from aclnn_py.binding.call import Call, require_tensor
 from aclnn_py.binding.context import HANDLE_CELL, deliver_warnings, new
-from aclnn_py.binding.pool import Storage
 from aclnn_py.binding.queue import Queue
+from aclnn_py.binding.storage import Storage
 from aclnn_py.binding.tensor import Tensor
 
 _SIZE_CELL = ffi.typeof("uint64_t*")

@@ -11,9 +11,9 @@ from aclnn_py.abi.signature import Signature
 from aclnn_py.binding import torch_tensors
 from aclnn_py.binding.call import Call, parameter_named
 from aclnn_py.binding.launch import Invocation, launch, submit
-from aclnn_py.binding.pool import Storage
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.resource import Resource
+from aclnn_py.binding.storage import Storage
 from aclnn_py.binding.tensor import Tensor
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import threading
+import weakref
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.status import Status
 from aclnn_py.binding.context import Context
 from aclnn_py.binding.errors import AclError
-from aclnn_py.binding.queue import Queue, Uses, unfinished, wait_for
+from aclnn_py.binding.queue import Queue, Uses, wait_for
+from aclnn_py.binding.storage import Storage
 
 _OUT_OF_MEMORY = (Status.ACL_BAD_ALLOC, Status.RT_MEMORY_ALLOCATION, Status.RT_DEVICE_OOM)
 _HUGE_PAGES_FIRST = 0
@@ -31,41 +33,26 @@ class MemoryInfo(NamedTuple):
     total: int
 
 
-class Block(NamedTuple):
+class Block:
     """One aclrtMalloc."""
 
-    address: int
-    size: int
-    uses: Uses
+    __slots__ = ("address", "lease", "size", "uses")
+
+    def __init__(self, address: int, size: int) -> None:
+        self.address = address
+        self.size = size
+        self.uses: Uses = {}
+        self.lease: Lease | None = None
 
 
-class Storage:
-    """The memory behind tensors: a block of the pool, or someone else's, which `owner` keeps."""
+class Lease(weakref.ref[Storage]):
+    """Reports that a block's Storage is gone.
 
-    __slots__ = ("_block", "_owner", "_returned", "address", "nbytes", "uses")
+    Unlike a `__del__` it runs no Python code, so it takes no lock and cannot swallow a Ctrl-C.
+    """
 
-    def __init__(
-        self,
-        block: Block,
-        nbytes: int,
-        returned: collections.deque[Block] | None = None,
-        owner: object = None,
-    ) -> None:
-        self._block = block
-        self._returned = returned
-        self._owner = owner
-        self.address = block.address
-        self.uses = block.uses
-        self.nbytes = nbytes
-
-    def __del__(self) -> None:
-        # Finalisers run on any thread and at any time, so this takes no lock and calls no C.
-        if self._returned is not None:
-            self._returned.append(self._block)
-        elif self._owner is not None:
-            for queue, epoch in self.uses.items():
-                if epoch > queue.finished:
-                    queue.retained.append((epoch, self._owner))
+    __slots__ = ("block",)
+    block: Block
 
 
 def padded_size(nbytes: int) -> int:
@@ -81,27 +68,29 @@ def _size_class(nbytes: int) -> int:
 
 
 class Pool:
-    """A released block may serve later work on its own stream at once, and others once idle."""
+    """A released block may serve later work on its own stream at once, and others once idle.
+
+    A block changes hands in statements with no call between them, where Ctrl-C cannot strike.
+    """
 
     def __init__(self, context: Context, release_abandoned: Callable[[], None]) -> None:
         self._context = context
         self._release_abandoned = release_abandoned
-        self._returned: collections.deque[Block] = collections.deque()
-        self._free: dict[int, list[Block]] = {}
-        self._reserved = 0
-        self._cached = 0
+        self._blocks: set[Block] = set()
+        self._ended: collections.deque[Lease] = collections.deque()
+        self._free: dict[int, list[Block]] = collections.defaultdict(list)
         self._cache_limit = 0
         self._lock = threading.RLock()
 
     def allocate(self, nbytes: int, queue: Queue) -> Storage:
         """Memory for work on `queue`. The host must wait for its `uses` before touching it."""
-        if not nbytes:
-            return Storage(Block(0, 0, {}), 0)
-        block = self._reuse(_size_class(nbytes), queue)
-        if block is not None:
-            return Storage(block, nbytes, self._returned)
-        with self._context.bound():
-            return Storage(self._grow(nbytes, queue), nbytes, self._returned)
+        storage = Storage(0, nbytes, {})
+        if nbytes and not self._lease(storage, _size_class(nbytes), queue):
+            with self._context.bound():
+                # Another thread may take the block that was added.
+                while not self._lease(storage, self._supply(nbytes), queue):
+                    pass
+        return storage
 
     def empty_cache(self) -> None:
         with self._context.bound():
@@ -110,54 +99,67 @@ class Pool:
                 self._collect()
                 blocks = [block for same_size in self._free.values() for block in same_size]
                 self._free.clear()
-                self._cached = 0
             try:
                 while blocks:
                     wait_for(blocks[-1].uses)
                     self._context.call("aclrtFree", blocks[-1].address)
-                    with self._lock:
-                        self._reserved -= blocks.pop().size
+                    self._blocks.remove(blocks.pop())
             finally:
-                self._returned.extend(blocks)
+                for block in blocks:
+                    self._add_free(block)
 
     def info(self) -> MemoryInfo:
         free, total = ffi.new("size_t*"), ffi.new("size_t*")
         with self._context.bound():
             self._context.call("aclrtGetMemInfo", _HBM, free, total)
         with self._lock:
+            cached = self._cached_bytes()
+            reserved = sum(block.size for block in self._blocks.copy())
+        return MemoryInfo(reserved - cached, cached, free[0], total[0])
+
+    def _cached_bytes(self) -> int:
+        with self._lock:
             self._collect()
-            return MemoryInfo(self._reserved - self._cached, self._cached, free[0], total[0])
+            return sum(size * len(blocks) for size, blocks in self._free.items())
+
+    def _add_free(self, block: Block) -> None:
+        with self._lock:
+            self._free[block.size].append(block)
 
     def _collect(self) -> None:
-        while self._returned:
-            block = self._returned.popleft()
-            self._free.setdefault(block.size, []).append(block)
-            self._cached += block.size
+        while self._ended:
+            block = self._ended[0].block
+            del self._ended[0]
+            block.lease = None
+            self._free[block.size] += [block]
 
-    def _reuse(self, size: int, queue: Queue) -> Block | None:
+    def _lease(self, storage: Storage, size: int, queue: Queue) -> bool:
         with self._lock:
             self._collect()
             blocks = self._free.get(size, [])
             for index in range(len(blocks) - 1, -1, -1):
-                for user, epoch in blocks[index].uses.items():
+                block = blocks[index]
+                for user, epoch in block.uses.items():
                     if user is not queue and epoch > user.finished:
                         break
                 else:
-                    self._cached -= size
-                    return blocks.pop(index)
-        return None
+                    lease = Lease(storage, self._ended.append)  # type: ignore[arg-type]
+                    lease.block, block.lease = block, lease
+                    del blocks[index]
+                    storage.address, storage.uses = block.address, block.uses
+                    return True
+        return False
 
-    def _grow(self, nbytes: int, queue: Queue) -> Block:
+    def _supply(self, nbytes: int) -> int:
+        """Make a block available, and return its size."""
         size = _size_class(nbytes)
         busy = self._free.get(size, [])[:]
         if len(busy) >= _BUSY_BLOCKS:
-            for user in unfinished(busy[0].uses):
-                user.synchronize()
-            if block := self._reuse(size, queue):
-                return block
-        if self._cached > self._cache_limit:
+            wait_for(busy[0].uses)
+            return size
+        if (cached := self._cached_bytes()) > self._cache_limit:
             self._cache_limit = self.info().total // _CACHE_SHARE
-            if self._cached > self._cache_limit:
+            if cached > self._cache_limit:
                 self.empty_cache()
         try:
             return self._malloc(size)
@@ -167,8 +169,9 @@ class Pool:
         self.empty_cache()
         return self._malloc(padded_size(nbytes))
 
-    def _malloc(self, size: int) -> Block:
+    def _malloc(self, size: int) -> int:
         address = self._context.create("aclrtMalloc", min(size, 2**64 - 1), _HUGE_PAGES_FIRST)
-        with self._lock:
-            self._reserved += size
-        return Block(address, size, {})
+        block = Block(address, size)
+        self._blocks.add(block)
+        self._add_free(block)
+        return size

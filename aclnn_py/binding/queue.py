@@ -25,7 +25,7 @@ class Queue:
         self.finished = 0
         self.launches: collections.deque[str] = collections.deque(maxlen=_NAMED_LAUNCHES)
         # Owners of borrowed memory, each kept until its epoch has finished.
-        self.retained: collections.deque[tuple[int, object]] = collections.deque()
+        self.retained: dict[int, Uses] = {}
         self._lock = threading.RLock()
 
     def end_epoch(self) -> int:
@@ -36,10 +36,14 @@ class Queue:
     def finish(self, epoch: int) -> None:
         with self._lock:
             self.finished = max(self.finished, epoch)
-            for _ in range(len(self.retained)):
-                entry = self.retained.popleft()
-                if entry[0] > self.finished:
-                    self.retained.append(entry)
+            held = self.retained
+            self.retained = {key: uses for key, uses in held.items() if uses[self] > self.finished}
+        # The owners' finalisers run here, outside the lock.
+        held.clear()
+
+    def retain(self, uses: Uses) -> None:
+        with self._lock:
+            self.retained[id(uses)] = uses
 
     def synchronize(self) -> None:
         context = self.context

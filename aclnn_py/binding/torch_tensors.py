@@ -11,9 +11,9 @@ from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.call import Call
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.descriptor import Descriptor
-from aclnn_py.binding.pool import Block, Storage
 from aclnn_py.binding.queue import Queue, unfinished
 from aclnn_py.binding.specs import TensorSpec
+from aclnn_py.binding.storage import Storage
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.binding.transfer import is_torch_tensor
 
@@ -63,7 +63,7 @@ def borrow(device: Device, name: str, value: Any) -> Any:
         )
     else:
         spec = TensorSpec(value.shape, value.dtype)
-    storage = Storage(Block(memory.data_ptr(), memory.nbytes(), {}), memory.nbytes())
+    storage = Storage(memory.data_ptr(), memory.nbytes(), {})
     return Tensor(device, storage, Descriptor(spec))
 
 
