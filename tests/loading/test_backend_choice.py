@@ -4,7 +4,7 @@ import pickle
 import shutil
 
 import pytest
-from support.standin import write
+from support.standin import StandIn, write
 
 from aclnn_py.binding.errors import FallbackWarning, MissingLibraryError, MissingSymbolError
 from aclnn_py.binding.loading import backend as backends
@@ -155,13 +155,6 @@ def remove_driver(standin):
     shutil.rmtree(standin.prefix / "driver")
 
 
-def use_dummy_driver(standin):
-    """What 9.x's set_env.sh does on a machine with no driver."""
-    remove_driver(standin)
-    standin.compile(standin.home / "devlib/libascend_hal.so", "driver.c", flags=["-DDUMMY"])
-    return {"LD_LIBRARY_PATH": f"{standin.lib64}:{standin.home}/devlib"}
-
-
 def preload_dummy_runtime(standin):
     dummy = standin.compile(standin.home / "devlib/libascendcl.so")
     return {"LD_PRELOAD": dummy}
@@ -174,7 +167,7 @@ BROKEN = {
         "libascend_hal.so",
         "driver/lib64 to LD_LIBRARY_PATH",
     ),
-    "dummy driver": (use_dummy_driver, "sees no device", "the dummy", "devlib"),
+    "dummy driver": (StandIn.replace_driver_with_dummy, "sees no device", "the dummy", "devlib"),
     "dummy runtime": (preload_dummy_runtime, "devlib/libascendcl.so is a link-time dummy"),
     "set_env.sh not sourced": (lambda _: {"LD_LIBRARY_PATH": None}, "libacl_rt.so", "/set_env.sh"),
     "damaged": (

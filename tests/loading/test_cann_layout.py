@@ -36,7 +36,7 @@ def test_homes_are_tried_in_order(bare_machine, monkeypatch):
         if variable:
             monkeypatch.setenv(variable, f"{home}{suffix}")
         assert layout.sign_of_cann()
-        assert layout.find_home() == (str(home), variable or "a default location")
+        assert layout.find_home() == Home(str(home), variable or "a default location")
 
 
 def test_a_named_home_is_used_or_fails(bare_machine, monkeypatch):
@@ -77,6 +77,13 @@ def test_a_components_folder_leads_to_the_home(bare_machine, component):
     home = install(bare_machine / "8.1.RC1")
     loaded = install(home / component) / "lib64/libascendcl.so"
     assert layout.find_home(str(loaded)).path == str(home)
+
+
+def test_libraries_on_the_path_may_be_in_a_folder_of_any_name(bare_machine, monkeypatch):
+    for name in ("libascendcl.so", "libopapi.so"):
+        write(bare_machine / "lib" / name, "")
+    monkeypatch.setenv("LD_LIBRARY_PATH", f"{bare_machine}/lib/")
+    assert layout.find_home().operator_libraries() == [f"{bare_machine}/lib/libopapi.so"]
 
 
 def test_operator_libraries_come_in_canns_order(tmp_path):

@@ -28,6 +28,7 @@ class Operator(NamedTuple):
     phase_one: Any
     phase_two: Any
     library: str
+    is_package: bool
 
 
 class Export(NamedTuple):
@@ -206,7 +207,7 @@ class Installation:
         for provider in providers:
             if failure := self.load_failure(provider):
                 # The package was meant to replace the operator, so another must not step in.
-                if provider.is_package and name in provider.declared_names():
+                if provider.is_package and provider.declares(name):
                     raise MissingLibraryError(f"{name} cannot be called: {failure}")
                 failures[provider] = failure
             elif export := self._export(name, provider, providers):
@@ -216,6 +217,7 @@ class Installation:
                     ffi.cast(phase_one_type(signature), export.phase_one),
                     ffi.cast(phase_two_type(), export.phase_two),
                     export.file,
+                    provider.is_package,
                 )
         raise self._miss(name, providers, failures)
 
@@ -231,11 +233,11 @@ class Installation:
         loaded = [each for each in providers if each not in failures]
         lines = [f"  {failures.get(each, each.path)}" for each in providers]
         searched = "\n".join(["Searched, in order:", *lines])
-        if not loaded or any(name in each.declared_names() for each in failures):
+        if not loaded or any(each.declares(name) for each in failures):
             return MissingLibraryError(
                 f"{name} cannot be called: a library that may hold it did not load. {searched}"
             )
-        advice = _near_names(name, providers)
+        advice = _advice(name, providers)
         if self.home is None or self._is_stub:
             return MissingSymbolError(
                 f"{name} is not emulated.{advice} `aclnn-py ops` lists the operators that are, "
@@ -252,7 +254,9 @@ class Installation:
         return MissingSymbolError(f"no library{release} exports {name}.{advice} {searched}")
 
 
-def _near_names(name: str, providers: list[Provider]) -> str:
+def _advice(name: str, providers: list[Provider]) -> str:
+    if any(each.declares(name) for each in providers):
+        return " A header declares it, so this release or chip's operator package lacks it."
     import difflib
 
     def key(spelling: str) -> str:
@@ -260,7 +264,5 @@ def _near_names(name: str, providers: list[Provider]) -> str:
         return bare.removeprefix("aclnn")
 
     declared = {key(each): each for provider in providers for each in provider.declared_names()}
-    if declared.get(key(name)) == name:
-        return " A header declares it, so this release or chip's operator package lacks it."
     near = difflib.get_close_matches(key(name[:200]), declared, n=3, cutoff=0.7)
     return f" Did you mean {', '.join(declared[each] for each in near)}?" if near else ""

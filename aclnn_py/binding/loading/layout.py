@@ -27,10 +27,11 @@ class Home(NamedTuple):
 
     path: str
     origin: str
+    library_folder: str = "lib64"
 
     @property
     def lib64(self) -> str:
-        return os.path.join(self.path, "lib64")
+        return os.path.join(self.path, self.library_folder)
 
     @property
     def opp(self) -> str:
@@ -174,7 +175,7 @@ def _named_homes() -> Iterator[Home]:
 def _unnamed_homes() -> Iterator[Home]:
     for folder in path_list("LD_LIBRARY_PATH"):
         if _holds_runtime(folder) and not is_dummy(os.path.join(folder, RUNTIME_LIBRARIES[0])):
-            yield Home(_home_above(folder), "LD_LIBRARY_PATH")
+            yield _home_above(folder, "LD_LIBRARY_PATH")
     for path in _default_homes():
         yield Home(path, "a default location")
 
@@ -188,12 +189,14 @@ def _holds_runtime(folder: str) -> bool:
     return any(os.path.isfile(os.path.join(folder, name)) for name in RUNTIME_LIBRARIES)
 
 
-def _home_above(library_folder: str) -> str:
+def _home_above(libraries: str, origin: str) -> Home:
     """Libraries are reached as HOME/lib64, HOME/ARCH-linux/lib64 or HOME/runtime/lib64."""
-    parent = os.path.dirname(os.path.abspath(library_folder))
+    parent, library_folder = os.path.split(os.path.abspath(libraries))
     above, name = os.path.split(parent)
     is_component = name.endswith("-linux") or name == "runtime"
-    return above if is_component and _holds_runtime(os.path.join(above, "lib64")) else parent
+    if is_component and _holds_runtime(os.path.join(above, "lib64")):
+        return Home(above, origin)
+    return Home(parent, origin, library_folder)
 
 
 def _home_of(runtime: str) -> Home:
@@ -202,7 +205,7 @@ def _home_of(runtime: str) -> Home:
         own = home.runtime_library()
         if own and os.path.realpath(own) == os.path.realpath(runtime):
             return home
-    return Home(_home_above(os.path.dirname(runtime)), "a library that was already loaded")
+    return _home_above(os.path.dirname(runtime), "a library that was already loaded")
 
 
 def _checked(home: Home) -> Home:

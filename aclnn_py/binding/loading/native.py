@@ -127,7 +127,7 @@ def missing_variables(home: Home) -> dict[str, str]:
 def _open_runtime(home: Home, loaded: str | None) -> list[linker.NativeLibrary]:
     runtime = loaded or home.runtime_library()
     assert runtime is not None
-    descriptors = os.path.join(os.path.dirname(runtime), layout.DESCRIPTOR_LIBRARY)
+    descriptors = os.path.join(home.lib64, layout.DESCRIPTOR_LIBRARY)
     if not os.path.isfile(descriptors) and not linker.loaded_library(layout.DESCRIPTOR_LIBRARY):
         raise MissingLibraryError(
             f"{descriptors} is missing, so the installation is incomplete or too old for aclnn",

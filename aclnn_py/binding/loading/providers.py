@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
-from aclnn_py.abi.headers import HeaderIndex
+from aclnn_py.abi.headers import HeaderError, HeaderIndex
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.loading import layout, linker
 from aclnn_py.binding.loading.layout import Home
@@ -55,6 +55,13 @@ class Provider:
     def is_package(self) -> bool:
         """Whether it is not part of CANN itself."""
         return self.kind in ("added", "custom", "vendor")
+
+    def declares(self, name: str) -> bool:
+        """Whether a header has the operator, readable or not. Only its header is parsed."""
+        try:
+            return any(headers.find(name) for headers in self.headers())
+        except HeaderError:
+            return True
 
     def declared_names(self) -> set[str]:
         return {name for headers in self.headers() for name in headers.names()}

@@ -20,7 +20,7 @@ def print_report(report: Report) -> None:
         output.emulator_notice(report.reason)
         output.say()
     first = report.first_failure
-    rows = []
+    rows: list[list[str | Styled]] = []
     previous = None
     for finding in report.findings:
         check = finding.check if finding.check != previous else ""

@@ -58,8 +58,9 @@ class Report(NamedTuple):
         """The links that a failure kept the examination from reaching."""
         if self.first_failure is None or self.emulated:
             return []
-        reached = max(CHAIN.index(each.check) for each in self.findings)
-        return list(CHAIN[reached + 1 : -1])
+        links = CHAIN[:-1]  # There is an exit however far the examination got.
+        reached = (links.index(each.check) for each in self.findings if each.check in links)
+        return list(links[max(reached, default=-1) + 1 :])
 
 
 def failure(check: str, error: BackendError, symptom: str = "") -> Finding:

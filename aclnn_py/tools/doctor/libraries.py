@@ -34,7 +34,10 @@ def examine_runtime_files(home: Home) -> Iterator[Finding]:
 def examine_provider(installation: Installation, provider: Provider, home: Home) -> Finding:
     if error := installation.load_failure(provider):
         return failure("libraries", error)
-    detail = f"{_shown(provider.library().path, home)} ({provider.kind})"
+    detail = f"{_shown(provider.path, home)} ({provider.kind})"
+    if os.path.realpath(loaded := provider.library().path) != provider.real_path:
+        detail += f" is replaced by {loaded}, which was loaded before it"
+        return Finding("libraries", WARNING, detail, f"Source {home.set_env} in a new shell")
     if provider.is_package and not provider.declared_names():
         remedy = "Put its headers in the package's op_api/include"
         return Finding(

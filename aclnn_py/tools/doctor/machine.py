@@ -27,6 +27,8 @@ _KERNEL_FOLDERS = {
 def examine_driver() -> Finding:
     folder = host.driver_folder()
     if host.driver_library() is None:
+        if elsewhere := _first_on_path(host.DRIVER_LIBRARY):
+            return Finding("driver", OK, f"{elsewhere}, found through LD_LIBRARY_PATH")
         detail = f"{folder} has no {host.DRIVER_LIBRARY}"
         return Finding("driver", WARNING, detail, host.driver_remedy(), explains=NO_DEVICE)
     version = layout.read_settings(os.path.join(folder, "version.info")).get("version")
@@ -120,10 +122,16 @@ def _examine_package_folders(home: Home) -> Iterator[Finding]:
             yield Finding("environment", WARNING, f"the vendor package {name} is not used", remedy)
 
 
+def _first_on_path(library: str) -> str | None:
+    paths = (os.path.join(folder, library) for folder in layout.path_list("LD_LIBRARY_PATH"))
+    return next(
+        (path for path in paths if os.path.isfile(path) and not layout.is_dummy(path)), None
+    )
+
+
 def _other_runtime_on_path(home: Home) -> str | None:
     name = layout.RUNTIME_LIBRARIES[0]
-    paths = (os.path.join(folder, name) for folder in layout.path_list("LD_LIBRARY_PATH"))
-    first = next(filter(os.path.isfile, paths), None)
+    first = _first_on_path(name)
     own = os.path.realpath(os.path.join(home.lib64, name))
     return first if first and os.path.realpath(first) != own else None
 

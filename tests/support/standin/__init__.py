@@ -70,6 +70,12 @@ class StandIn:
         subprocess.run(command, input=text, text=True, check=True)
         return library
 
+    def replace_driver_with_dummy(self):
+        """Returns the change that 9.x's set_env.sh makes on a machine with no driver."""
+        shutil.rmtree(self.prefix / "driver")
+        self.compile(self.home / "devlib/libascend_hal.so", "driver.c", flags=["-DDUMMY"])
+        return {"LD_LIBRARY_PATH": f"{self.lib64}:{self.home}/devlib"}
+
     def add_operators(self, library, operators, *, echo=True, needs=()):
         """Add a built-in library and its header. Without `echo`, its operators do nothing."""
         path = self.lib64 / library
