@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 
 import numpy as np
 
@@ -130,7 +129,7 @@ def apply_adamw(
     def kernel(
         g: Array, steps_done: Array, p: Array, m: Array, v: Array, largest: Array | None
     ) -> None:
-        count = steps_done.item() + 1
+        count = np.float32(steps_done.item() + 1)
         g = -widen(g) if maximize else widen(g)
         new_m = beta1 * widen(m) + (1 - beta1) * g
         new_v = beta2 * widen(v) + (1 - beta2) * g * g
@@ -139,8 +138,8 @@ def apply_adamw(
         if largest is not None:
             new_v = np.maximum(widen(largest), new_v)
             store(largest, new_v)
-        denominator = np.sqrt(new_v / (1 - math.pow(beta2, count))) + eps
-        change = lr * new_m / (1 - math.pow(beta1, count)) / denominator
+        denominator = np.sqrt(new_v / (1 - np.float32(beta2) ** count)) + eps
+        change = lr * new_m / (1 - np.float32(beta1) ** count) / denominator
         store(p, widen(p) * (1 - lr * weight_decay) - change)
 
     writes = [var, mean, square, largest_square if amsgrad else None]

@@ -251,7 +251,8 @@ class _Sampler:
         row = self.row
         yield self.call(0, "0-d", dtype, ())
         yield self.call(0, "empty", dtype, (2, 0))
-        yield self.call(row.nine_axes, "nine axes", dtype, NINE_AXES)
+        # For its status alone: some operators take nine axes only from contiguous tensors.
+        yield replace(self.call(row.nine_axes, "nine axes", dtype, NINE_AXES), values=False)
         wrong = {-1: tensor((3, 2), row.out(dtype))}
         yield self.call(INVALID, "an output of another shape", dtype, changes=wrong)
         if len(self.slots) > 1:
