@@ -9,16 +9,25 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
-from aclnn_py.emulator.arguments import TensorArg
+from aclnn_py.emulator.arguments import ScalarArg, TensorArg
 from aclnn_py.emulator.numerics import round_to, store, widen
 from aclnn_py.emulator.parallel import fill_in_blocks
 from aclnn_py.emulator.promotion import promote
+from aclnn_py.emulator.refusal import chip_may_differ
 
-EPSILON = 2.0**-23
+_EPSILON = 2.0**-23
 
 
 def _is_one(factor: np.float32) -> bool:
-    return abs(float(factor) - 1) <= EPSILON
+    return abs(float(factor) - 1) <= _EPSILON
+
+
+def warn_if_tiny(factor: ScalarArg) -> None:
+    if 0 < abs(factor.real) <= _EPSILON:
+        chip_may_differ(
+            f"{factor.name} is {factor}; CANN takes a factor within 2^-23 of 0 for 0 and drops "
+            "its term. The emulator computes the formula"
+        )
 
 
 class Blend(NamedTuple):

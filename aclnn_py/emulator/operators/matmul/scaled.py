@@ -14,9 +14,12 @@ from aclnn_py.emulator.arguments import ScalarArg, TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.numerics import as_float32
 from aclnn_py.emulator.operators.matmul import cube
-from aclnn_py.emulator.operators.matmul.blend import EPSILON, Blend
-from aclnn_py.emulator.refusal import Refusal, chip_may_differ, late_refusal
+from aclnn_py.emulator.operators.matmul.blend import Blend, warn_if_tiny
+from aclnn_py.emulator.refusal import Refusal, late_refusal
 from aclnn_py.emulator.registry import operator
+
+# In these modes the 910B's Addmm adds the product before it rounds it to 16 bits.
+_KEEPS_PRODUCT = (CubeMathType.KEEP_DTYPE, CubeMathType.USE_HF32)
 
 
 @operator("aclnnAddmm", dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
@@ -50,12 +53,12 @@ def addmm(
         raise late_refusal(_must_broadcast(self, shape))
     if mat1.is_empty or blend.alpha == 0:
         return Launch(blend.write_addend, [self], [out], fills_outputs=True)
-    _warn_if_tiny(alpha)
+    warn_if_tiny(alpha)
     if blend.has_bias(self, mat1, mat2):
         precision = cube.precision_of(chip, mode, mat1, mat2, out.dtype, has_bias=True)
         kernel = functools.partial(cube.write_with_bias, precision)
         return Launch(kernel, [self, mat1, mat2], [out], fills_outputs=True)
-    if blend.beta and not chip.is_950 and mat1.dtype is mat2.dtype and mode in (0, 3):
+    if blend.beta and not chip.is_950 and mat1.dtype is mat2.dtype and mode in _KEEPS_PRODUCT:
         blend = blend._replace(product_dtype=dt.FLOAT32)
     return _launch(precision, blend, self, mat1, mat2, out)
 
@@ -105,7 +108,9 @@ def baddbmm(
         )
 
     precision = cube.precision_of(chip, mode, batch1, batch2, out.dtype)
-    blend = _blend(chip, precision, mode, self, beta, alpha)
+    blend = _blend(
+        chip, precision, CubeMathType.KEEP_DTYPE if chip.is_950 else mode, self, beta, alpha
+    )
     if batch2.is_empty:
         kernel = blend.write_addend if blend.beta else lambda _, out: out.fill(0)
         return Launch(kernel, [self], [out], fills_outputs=True)
@@ -131,14 +136,6 @@ def _must_broadcast(self: TensorArg, shape: Shape) -> str:
     return f"{self.name} is {self.shape}; it must broadcast to the product's {shape}"
 
 
-def _warn_if_tiny(factor: ScalarArg) -> None:
-    if 0 < abs(factor.real) <= EPSILON:
-        chip_may_differ(
-            f"{factor.name} is {factor}; CANN takes a factor within 2^-23 of 0 for 0 and drops "
-            "its term. The emulator computes the formula"
-        )
-
-
 def _blend(
     chip: Chip,
     precision: cube.Precision,
@@ -147,7 +144,7 @@ def _blend(
     beta: ScalarArg,
     alpha: ScalarArg,
 ) -> Blend:
-    _warn_if_tiny(beta)
+    warn_if_tiny(beta)
     factors = as_float32(beta.real), as_float32(alpha.real)
     if precision.operands is not precision.product or mode == CubeMathType.USE_FP32_ADD:
         return Blend(chip, *factors, dt.FLOAT32, dt.FLOAT32)

@@ -13,6 +13,7 @@ from aclnn_py.emulator.arguments import ScalarArg, TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.numerics import cast, round_to, widen
 from aclnn_py.emulator.operators.matmul import cube
+from aclnn_py.emulator.operators.matmul.blend import warn_if_tiny
 from aclnn_py.emulator.promotion import promote
 from aclnn_py.emulator.refusal import Refusal, late_refusal
 from aclnn_py.emulator.registry import PerChip, dtypes_on, operator
@@ -129,6 +130,8 @@ def addmv(
     has_product = alpha.real != 0 and not mat.is_empty
     if not has_product and self.size != out.size:
         raise late_refusal(f"self is {self.shape}; with no product to add it must be {out.shape}")
+    warn_if_tiny(alpha)
+    warn_if_tiny(beta)
     precision = cube.precision_of(chip, mode, mat, vec, operands)
 
     def kernel(addend: Array, matrix: Array, vector: Array) -> Array:
