@@ -86,6 +86,15 @@ def test_libraries_on_the_path_may_be_in_a_folder_of_any_name(bare_machine, monk
     assert layout.find_home().operator_libraries() == [f"{bare_machine}/lib/libopapi.so"]
 
 
+def test_headers_are_found_with_or_without_the_links_to_them(bare_machine):
+    files = bare_machine / "opp/built-in/op_impl/ai_core/tbe/op_api/include/aclnnop"
+    files.mkdir(parents=True)
+    home = Home(str(bare_machine), "")
+    assert home.header_folders() == [str(files)]
+    (bare_machine / "include").symlink_to(files.parent)
+    assert home.header_folders() == [f"{bare_machine}/include/aclnnop"]
+
+
 def test_operator_libraries_come_in_canns_order(tmp_path):
     order = ["libopapi_cv.so", "libopapi_nn.so", "libopapi_legacy.so", "libopapi.so"]
     order += ["libaclnn_ops_infer.so", "libaclnn_ops_train.so", "libaclnn_math.so"]

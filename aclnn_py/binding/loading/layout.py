@@ -18,6 +18,7 @@ CUSTOM_HEADERS = os.path.join("op_api", "include")
 HOME_VARIABLES = ("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME")
 PREFIXES = ("/usr/local/Ascend", "~/Ascend")
 _HOMES_IN_PREFIX = ("cann", "ascend-toolkit/latest", "nnae/latest", "nnrt/latest")
+_OP_API_FOLDER = "built-in/op_impl/ai_core/tbe/op_api"
 _MAX_SETTINGS_BYTES = 1 << 20
 _FEATURES = ("ops_infer", "ops_train", "math", "sparse", "fft", "rand")
 
@@ -51,8 +52,13 @@ class Home(NamedTuple):
         return next(filter(os.path.isfile, paths), None)
 
     def header_folders(self) -> list[str]:
-        folders = (os.path.join(root, "include", "aclnnop") for root in (self.path, self.opp))
-        return list(filter(os.path.isdir, folders))
+        # 8.1 keeps the files in the last of these, and usually links to them from the others.
+        roots = (self.path, self.opp, os.path.join(self.opp, _OP_API_FOLDER))
+        folders: dict[str, str] = {}
+        for root in roots:
+            if os.path.isdir(folder := os.path.join(root, "include", "aclnnop")):
+                folders.setdefault(os.path.realpath(folder), folder)
+        return list(folders.values())
 
     def operator_libraries(self) -> list[str]:
         """The built-in operator libraries that exist, in the order of search."""
