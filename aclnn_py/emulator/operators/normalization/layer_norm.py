@@ -41,6 +41,7 @@ def _rows_of(input: TensorArg, normalized: Shape, status: int = checks.INVALID) 
     return _Rows(math.prod(leading), math.prod(normalized), leading + (1,) * len(normalized))
 
 
+@operator("aclnnFastLayerNorm", dtypes=dt.FLOATS, checks="main")
 @operator("aclnnLayerNorm", dtypes=dt.FLOATS, checks="all")
 def layer_norm(
     chip: Chip,

@@ -173,7 +173,7 @@ def _layer_norm_reference(a: Arguments) -> Expected:
     return {name: summed(values) for name, values in results if a[name] is not None}
 
 
-@samples("aclnnLayerNorm", _layer_norm_reference)
+@samples("aclnnFastLayerNorm", _layer_norm_reference)
 def layer_norm(chip: Chip) -> Iterator[Case]:
     statistic = tensor((3, 1, 1))
     for dtype in FLOATS:
@@ -189,9 +189,15 @@ def layer_norm(chip: Chip) -> Iterator[Case]:
     yield changed(case, INVALID, "weight and bias of two dtypes", weightOptional=tensor((2, 3)))
     yield changed(case, INVALID, "not the last axes", normalizedShape=[3, 2])
     yield changed(case, INVALID, "no axes", normalizedShape=[])
-    if chip.is_950:
-        yield changed(case, INVALID, "flat statistics", meanOutOptional=tensor((3,)))
     yield from usual_faults(case, "input", "out")
+
+
+@samples("aclnnLayerNorm", _layer_norm_reference)
+def layer_norm_with_checked_statistics(chip: Chip) -> Iterator[Case]:
+    cases = list(layer_norm(chip))
+    yield from cases
+    if chip.is_950:
+        yield changed(cases[0], INVALID, "flat statistics", meanOutOptional=tensor((3,)))
 
 
 def _layer_norm_gradients(a: Arguments) -> Expected:

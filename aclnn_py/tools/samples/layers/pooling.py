@@ -18,7 +18,9 @@ from aclnn_py.tools.conformance.catalog import changed, samples, tensor, tensor_
 from aclnn_py.tools.conformance.expected import Arguments, Close, Exact, Expected, Holds
 from aclnn_py.tools.samples.layers.shared import (
     FLOATS,
+    INTEGERS,
     INVALID,
+    LATE,
     REALS,
     absent,
     call,
@@ -316,3 +318,32 @@ def _declare_adaptive_avg_pool(op: str, axes: int) -> None:
 for _axes in (2, 3):
     _declare_avg_pool(f"aclnnAvgPool{_axes}d", _axes)
     _declare_adaptive_avg_pool(f"aclnnAdaptiveAvgPool{_axes}d", _axes)
+
+
+def _declare_unpool(op: str, axes: int) -> None:
+    out = parameter_names(op)[-1]
+    shape, sizes = (2, *[1] * (axes - 1), 2), [2] * axes
+
+    def reference(a: Arguments) -> Expected:
+        result = np.zeros_like(a[out])
+        for point, index in np.ndenumerate(a.indices):
+            result[point[0]].flat[index] = a.self[point]
+        return {out: Exact(result)}
+
+    @samples(op, reference)
+    def sampler(chip: Chip) -> Iterator[Case]:
+        indices = tensor_of(np.reshape([3, 0, 1, 2], shape), "int64")
+        options = [[2, 2, 2], [0, 0, 0]] if axes == 3 else []
+        for dtype in ("float16", "float64", *INTEGERS, "float32"):
+            result = tensor((2, *sizes), dtype, offset=1 if axes == 3 else 0)  # stays contiguous
+            case = call(op, "", tensor(shape, dtype), indices, sizes, *options, result)
+            yield case
+        if axes == 3:
+            gaps = tensor((2, *sizes), strides=(16, 8, 4, 2))
+            yield changed(case, INVALID, "an output with gaps", outRef=gaps)
+        yield changed(case, INVALID, "too little room", outputSize=[1] * axes)
+        yield from usual_faults(case, "self", out, shape=LATE if axes == 2 else INVALID)
+
+
+_declare_unpool("aclnnMaxUnpool2d", 2)
+_declare_unpool("aclnnMaxUnpool3d", 3)

@@ -272,3 +272,40 @@ samples("aclnnDropoutV3", _dropout_reference)(
 samples("aclnnDropoutV3Grad", lambda a: {"gradX": a.gradY * _bits(a.mask) * a.scale})(
     partial(_cases_on_950, "aclnnDropoutV3Grad", lambda x: (x, _MASK, 1.25, x), "gradX")
 )
+
+
+def _declare_rrelu(op: str, out: str) -> None:
+    slopes = _follows(
+        "even over 0.25..0.75", {0.375: 0.25, 0.5: 0.5}, lambda x: abs(x - 0.5) < 0.26
+    )
+
+    def reference(a: Arguments) -> Expected:
+        negative = a.self < 0
+        if not a.training:
+            return {out: np.where(negative, a.self / 2, a.self)}
+
+        def has_slopes(values: Array, unit: Array) -> bool:
+            kept = np.array_equal(values[a.self > 0], unit[a.self > 0])
+            return bool(kept and slopes.test(values[negative] / unit[negative]))
+
+        return {
+            out: Holds("random slopes below zero", partial(has_slopes, unit=a.self)),
+            "noise": Holds(
+                "those slopes, and 1 above zero", partial(has_slopes, unit=np.ones(a.self.shape))
+            ),
+        }
+
+    @samples(op, reference)
+    def sampler(chip: Chip) -> Iterator[Case]:
+        for dtype in FLOATS:
+            like = tensor((3 * _COUNT,), dtype)
+            case = call(op, dtype, like, like, 0.25, 0.75, True, *_STATE, *[like] * (out == "out"))
+            yield case
+        yield changed(case, 0, "inference", training=False)
+        yield changed(case, INVALID, "an integer bound", lower=0)
+        yield changed(case, INVALID, "too little noise", noise=tensor((3,), dtype))
+        yield changed(case, NULL, "no noise", noise=None)
+
+
+_declare_rrelu("aclnnRReluWithNoise", "out")
+_declare_rrelu("aclnnInplaceRReluWithNoise", "self")
