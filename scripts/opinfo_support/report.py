@@ -7,7 +7,7 @@ import dataclasses
 import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from aclnn_py.abi.chips import parse_chip
 from aclnn_py.abi.text import read_text
@@ -17,25 +17,35 @@ KNOWN_DIFFERENCES = Path(__file__).with_name("known_differences.txt")
 _EXPLAINED = (*FAILURES, Verdict.KNOWN_DIFFERENCE, Verdict.CHIP_REFUSES, Verdict.TORCH_NPU_REJECTS)
 
 
-def known_differences(soc: str) -> dict[str, str]:
-    """The reason for each entry that is known to differ from PyTorch on this chip."""
+class Difference(NamedTuple):
+    reason: str
+    # Text that every wrong sample's message must hold, so that the reason excuses nothing else.
+    symptom: str = ""
+
+
+def known_differences(soc: str) -> dict[str, Difference]:
+    """The entries that are known to differ from PyTorch on this chip."""
     family = parse_chip(soc).family
     reasons = {}
     for number, line in enumerate(read_text(KNOWN_DIFFERENCES, 1 << 20).splitlines(), 1):
         if not line.strip() or line.startswith("#"):
             continue
-        fields = [field.strip() for field in line.split("|", 2)]
-        if len(fields) != 3 or fields[1] not in ("both", "910B", "950") or not all(fields):
+        fields = [field.strip() for field in line.split("|", 3)]
+        if len(fields) < 3 or fields[1] not in ("both", "910B", "950") or not all(fields):
             raise ValueError(f"{KNOWN_DIFFERENCES}:{number}: expected 'entries | chip | reason'")
         if fields[1] in ("both", family):
-            reasons.update(dict.fromkeys(fields[0].split(), fields[2]))
+            reasons.update(dict.fromkeys(fields[0].split(), Difference(*fields[2:])))
     return reasons
 
 
-def excused(result: Result, known: Mapping[str, str]) -> Result:
+def excused(result: Result, known: Mapping[str, Difference]) -> Result:
     if result.verdict not in FAILURES or result.name not in known:
         return result
-    detail = f"{known[result.name]} ({result.detail})"
+    reason, symptom = known[result.name]
+    for message in result.differences or [result.detail]:
+        if symptom not in message:
+            return dataclasses.replace(result, detail=message)
+    detail = f"{reason} ({result.detail})"
     return dataclasses.replace(result, verdict=Verdict.KNOWN_DIFFERENCE, detail=detail)
 
 
@@ -61,7 +71,7 @@ def as_json(soc: str, results: Sequence[Result]) -> dict[str, Any]:
     }
 
 
-def as_text(soc: str, results: Sequence[Result], known: Mapping[str, str]) -> str:
+def as_text(soc: str, results: Sequence[Result], known: Mapping[str, Difference]) -> str:
     groups = {verdict: [each for each in results if each.verdict is verdict] for verdict in Verdict}
     groups = {verdict: group for verdict, group in groups.items() if group}
     lines = []

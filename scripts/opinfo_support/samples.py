@@ -16,11 +16,13 @@ TOLERANCE = 1e-4
 
 _CALL = re.compile(r"^\[aclnn-py\] (acl\w+)(?:\(.*?\)| launch) -> (\d+)(.*)", re.MULTILINE)
 _NOT_EMULATED = re.compile(r"(?:(aclnn\w+)\W+)?([^\n:]*?) ?is not emulated")
-_FALLBACK = re.compile(r"operator '([^']+)' is not currently supported on the NPU")
+_ABSENT = re.compile(r"(acl\w+) or \w+ not in libopapi")
+_FALLBACK = re.compile(r"([\w:.]+)'? is not (?:currently supported on the NPU|supported by NPU)")
 _CHECK_STATUSES = ("161001", "161002", "561000", "561103")
 _ONLY_MOVING = re.compile(r"aclnn(Cast|Inplace(Copy|Zero|One|FillScalar|FillTensor))")
 # PyTorch wants these entries' other tensors on the host, whatever the input's device.
 _HOST_ARGUMENTS = ("tensor_split",)
+_SVDS = ("svd", "linalg.svd")
 
 
 class Outcome(NamedTuple):
@@ -41,6 +43,8 @@ def judge(entry: Any, sample: Any, log: IO[str]) -> Outcome:
         actual = _call(entry, sample, "npu")
         torch.npu.synchronize()
         actual = tree_map(lambda each: each.cpu() if torch.is_tensor(each) else each, actual)
+        if entry.name in _SVDS and not sample.input.requires_grad:
+            actual, expected = (_svd_invariants(each, entry.name) for each in (actual, expected))
     except Exception as error:
         return _failure(error, log.read())
     text = log.read()
@@ -61,7 +65,24 @@ def _call(entry: Any, sample: Any, device: str) -> Any:
     others = "cpu" if entry.name in _HOST_ARGUMENTS else device
     first = tree_map(lambda each: _copy_to(each, device), sample.input)
     args, kwargs = tree_map(lambda each: _copy_to(each, others), (sample.args, sample.kwargs))
-    return entry(first, *args, **kwargs)
+    result = entry(first, *args, **kwargs)
+    leaves = _differentiable((first, args, kwargs))
+    return _gradients(sample.output_process_fn_grad(result), leaves) if leaves else result
+
+
+def _differentiable(value: Any) -> list[Any]:
+    return [each for each in tree_leaves(value) if torch.is_tensor(each) and each.requires_grad]
+
+
+def _gradients(result: Any, leaves: list[Any]) -> list[Any]:
+    outputs = _differentiable(result)
+    if not outputs:
+        return []
+    weights = [
+        torch.linspace(1, 2, out.numel()).reshape(out.shape).to(out.device, out.dtype)
+        for out in outputs
+    ]
+    return list(torch.autograd.grad(outputs, leaves, weights, materialize_grads=True))
 
 
 def _copy_to(value: Any, device: str) -> Any:
@@ -72,10 +93,10 @@ def _copy_to(value: Any, device: str) -> Any:
         return value
     if value.layout != torch.strided:
         return value.to(device, copy=True)
-    value = value.detach()
     stored = value.untyped_storage().nbytes() // value.element_size()
-    storage = value.as_strided((stored,), (1,), 0).to(device, copy=True)
-    return storage.as_strided(value.shape, value.stride(), value.storage_offset())
+    storage = value.detach().as_strided((stored,), (1,), 0).to(device, copy=True)
+    copy = storage.as_strided(value.shape, value.stride(), value.storage_offset())
+    return copy.detach().requires_grad_(value.requires_grad)
 
 
 def _failure(error: Exception, log: str) -> Outcome:
@@ -94,6 +115,8 @@ def _failure(error: Exception, log: str) -> Outcome:
     if unknown := _NOT_EMULATED.search(str(error)):
         missing = unknown[1] or unknown[2].strip()
         return Outcome(Verdict.NOT_EMULATED, missing, operators, missing)
+    if absent := _ABSENT.search(str(error)):
+        return Outcome(Verdict.NOT_EMULATED, absent[1], operators, absent[1])
     # torch_npu marks the failures of the library under it.
     ours = re.search(r"error code is|call \w+ failed", str(error))
     verdict = Verdict.WRONG if ours else Verdict.TORCH_NPU_REJECTS
@@ -112,6 +135,14 @@ def _difference(actual: Any, expected: Any) -> str:
     except (AssertionError, TypeError) as error:
         return " ".join(str(error).split())[:300]
     return ""
+
+
+def _svd_invariants(factors: Any, name: str) -> tuple[Any, ...]:
+    """The factors' signs are free. Their product is not, and they must be orthonormal."""
+    u, s, vh = factors
+    vh = vh.mT if name == "svd" else vh
+    rank = s.shape[-1]
+    return s, (u[..., :rank] * s[..., None, :]) @ vh[..., :rank, :], u.mT @ u, vh @ vh.mT
 
 
 def _tolerances(expected: Any) -> dict[str, float]:

@@ -34,3 +34,5 @@ class Result:
     samples: dict[str, int] = field(default_factory=dict)
     operators: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    # What was wrong with each sample that was.
+    differences: list[str] = field(default_factory=list)

@@ -44,7 +44,7 @@ Chooser = Callable[[Array], Array]
 def _order(lanes: Array, descending: bool = False) -> Array:
     if not descending:
         return np.argsort(lanes, -1, kind="stable")
-    return lanes.shape[-1] - 1 - _order(lanes[..., ::-1])[..., ::-1]
+    return np.asarray(lanes.shape[-1] - 1 - _order(lanes[..., ::-1])[..., ::-1])
 
 
 def _picking(

@@ -127,7 +127,7 @@ def one_hot(
     checks.require(on.size and off.size, "onValue and offValue need an element", checks.LATE)
 
     def kernel(labels: Array, on_value: Array, off_value: Array) -> Array:
-        hot = np.moveaxis(labels[..., None] == np.arange(classes), -1, axis)
+        hot: Array = np.moveaxis(labels[..., None] == np.arange(classes), -1, axis)
         return np.where(hot, on_value.flat[0], off_value.flat[0])
 
     return Launch(kernel, (self, on, off), (out,))

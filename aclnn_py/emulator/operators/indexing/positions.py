@@ -22,6 +22,6 @@ def in_range(index: Array, length: int, name: str = "index", *, wraps: bool = Fa
 def element_positions(index: Array, axis: int, length: int) -> tuple[Array, ...]:
     """For each element of `index`, its own coordinates with its value in place of one."""
     index = np.atleast_1d(index)
-    coordinates = list(np.indices(index.shape, sparse=True))
+    coordinates: list[Array] = list(np.indices(index.shape, sparse=True))
     coordinates[axis] = in_range(index, length)
     return tuple(coordinates)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -14,7 +15,7 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
-from aclnn_py.emulator.numerics import cast
+from aclnn_py.emulator.numerics import cast, widen
 from aclnn_py.emulator.operators.axes import REALS, require_result, with_length
 from aclnn_py.emulator.promotion import promote
 from aclnn_py.emulator.refusal import Refusal, not_emulated
@@ -87,6 +88,36 @@ def stack(chip: Chip, tensors: Sequence[TensorArg], dim: int, out: TensorArg) ->
     checks.require(-rank <= dim < rank, f"dim is {dim}; it must be in {-rank}..{rank - 1}")
     axis = dim % rank
     return _joining(np.stack, tensors, axis, (*each[:axis], len(tensors), *each[axis:]), out)
+
+
+def _in_chunks(x: Array, chunks: int) -> Array:
+    """A row for each chunk of the first axis, with zeros where the last ones run short."""
+    padding = [(0, -len(x) % chunks)] + [(0, 0)] * (x.ndim - 1)
+    return np.pad(widen(x), padding).reshape(chunks, -1)
+
+
+@operator("aclnnChunkCat", dtypes=dt.FLOATS, checks="main")
+def chunk_cat(
+    chip: Chip, tensors: Sequence[TensorArg], dim: int, chunks: int, out: TensorArg
+) -> Launch:
+    checks.require(dim == 0, f"dim is {dim}; it must be 0")
+    if not tensors:
+        return NOTHING
+    checks.require_dtype(dt.FLOATS, *tensors, out)
+    checks.require_same_dtype(*tensors, out if tensors[0].dtype is dt.FLOAT32 else None)
+    checks.require_plain_format(*tensors, out)
+    checks.require_rank(range(1, checks.MAX_RANK + 1), *tensors)
+    tensors = [tensor for tensor in tensors if not tensor.is_empty]
+    if not tensors:
+        return NOTHING
+    checks.require(chunks > 0, f"numChunks is {chunks}; it must be positive", checks.LATE)
+    width = sum(-(-each.shape[0] // chunks) * math.prod(each.shape[1:]) for each in tensors)
+    require_result((chunks, width), out)
+
+    def kernel(arrays: list[Array]) -> Array:
+        return np.concatenate([_in_chunks(x, chunks) for x in arrays], 1).reshape(out.shape)
+
+    return Launch(kernel, (tensors,), (out,))
 
 
 @operator("aclnnSplitWithSize", dtypes=_SPLIT_DTYPES, checks="main")

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from aclnn_py.abi.chips import Chip
 from aclnn_py.tools.conformance.case import Case
@@ -12,6 +15,7 @@ from aclnn_py.tools.conformance.expected import Arguments, Exact, Expected
 from aclnn_py.tools.samples.lanes import (
     COMPLEXES,
     EVERY_DTYPE,
+    FLOATS,
     RANK_9,
     REALS,
     UNSIGNED,
@@ -82,6 +86,29 @@ def stack(chip: Chip) -> Iterator[Case]:
     yield refused(base, "dim out of range", dim=2)
     yield refused(base, "the wrong shape", out=tensor((2, 3)))
     yield refused(base, "rank 9", tensors=[tensor(RANK_9)])
+
+
+def _chunk_cat(call: Arguments) -> Expected:
+    rows: list[list[float]] = [[] for _ in range(call.numChunks)]
+    for x in call.tensors:
+        length = math.ceil(len(x) / call.numChunks)
+        for i in range(length * call.numChunks):
+            rows[i // length] += x[i].ravel().tolist() if i < len(x) else [0] * x[0].size
+    return {"out": Exact(np.array(rows))}
+
+
+@samples("aclnnChunkCat", _chunk_cat)
+def chunk_cat(chip: Chip) -> Iterator[Case]:
+    def make(dtype: str = "float32") -> Case:
+        parts = [tensor((4, 2), dtype), tensor((0,), dtype), tensor((3,), dtype)]
+        return valid(tensors=parts, dim=0, numChunks=3, out=tensor((3, 5), dtype))
+
+    yield from sweep(make, FLOATS)
+    yield accepted(make("float16"), "widened", out=tensor((3, 5)))
+    yield from nulls(make(), "tensors", "out")
+    yield refused(make(), "narrowed", out=tensor((3, 5), "float16"))
+    yield refused(make(), "another dim", dim=1)
+    yield refused(make(), "the wrong shape", numChunks=2)
 
 
 def _split(call: Arguments) -> Expected:

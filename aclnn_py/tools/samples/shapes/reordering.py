@@ -75,7 +75,7 @@ def flip(chip: Chip) -> Iterator[Case]:
 def _rolled(call: Arguments, place: Place) -> Place:
     if not call.dims:
         places = list(np.ndindex(*call.x.shape))
-        return places[(places.index(place) - call.shifts[0]) % len(places)]
+        return tuple(places[(places.index(place) - call.shifts[0]) % len(places)])
     for shift, dim in zip(call.shifts, call.dims, strict=True):
         place = moved(place, dim, (place[dim] - shift) % call.x.shape[dim])
     return place
