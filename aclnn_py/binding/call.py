@@ -92,7 +92,7 @@ class Call:
         # Whether aclSetTensorAddr's index is simply a position among `tensors`.
         self.has_plain_indices = True
         # Ctrl-C must wait wherever Python code runs between the making and storing of a handle.
-        self.holds_interrupts = card.emulated
+        self.holds_interrupts = card.emulated and not found.is_package
         self._function = card.context.function
         self._specs_allowed = specs_allowed
         self._buffers: list[Any] = []

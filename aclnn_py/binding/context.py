@@ -34,7 +34,8 @@ class Context:
         self._set_current = self.function("aclrtSetCurrentContext")
         self._thread = _PerThread()
         with interrupts.held():
-            previous = self._current()
+            cell = self._thread.cell
+            previous = self._no_context() if self._get_current(cell) else cell[0]
             self.call("aclrtSetDevice", index)
             self.handle = self.create("aclrtGetCurrentContext")
             self.leave(previous)
@@ -43,7 +44,8 @@ class Context:
         """Bind this thread to the card. The result is for `leave`."""
         if self.unusable:
             raise self.unusable()
-        previous = self._current()
+        cell = self._thread.cell
+        previous: int = self._no_context() if self._get_current(cell) else cell[0]
         if previous == self.handle:
             return 0
         if status := self._set_current(self.handle):
@@ -89,13 +91,9 @@ class Context:
                 raise item
         raise AclError(status, function, detail, self.label, pending)
 
-    def _current(self) -> int:
-        cell = self._thread.cell
-        if self._get_current(cell):
-            self.read_error()
-            return 0
-        current: int = cell[0]
-        return current
+    def _no_context(self) -> int:
+        self.read_error()
+        return 0
 
 
 def deliver_warnings() -> None:

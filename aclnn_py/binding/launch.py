@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
-from typing import Any
+import operator
+from collections.abc import Callable, Iterable, Sequence
 
 from aclnn_py.abi import interrupts, relay
 from aclnn_py.abi.ffi import ffi
@@ -19,51 +19,86 @@ from aclnn_py.binding.tensor import Tensor
 _SIZE_CELL = ffi.typeof("uint64_t*")
 
 # Handles are made and destroyed through `map`, which runs in C: Ctrl-C cannot strike between a C
-# function's return and the storing of its result.
-_make: Callable[[Any], int] = functools.partial.__call__
-_destroy: Callable[[Any, int], int] = ffi.CData.__call__
+# function's return and the storing of its result. Python 3.10 lacks the quicker `operator.call`.
+_make: Callable[..., int] = getattr(operator, "call", functools.partial.__call__)
+_destroy: Callable[..., int] = getattr(operator, "call", ffi.CData.__call__)
+_maker_of = operator.attrgetter("_create")
 
 
 class Invocation:
     """One phase one's descriptors and executor. The card's context must be bound throughout."""
 
-    __slots__ = ("_cleanup", "call", "executor", "handles", "workspace_size")
+    __slots__ = (
+        "_cleanup",
+        "_size",
+        "call",
+        "executor",
+        "handles",
+        "noted_epoch",
+        "workspace_size",
+    )
 
-    def __init__(self, call: Call) -> None:
-        self.call = call
+    def __init__(self) -> None:
         self.executor = new(HANDLE_CELL)
-        self.handles: list[int] = []
-        self._cleanup: Any = ()
+        self._size = new(_SIZE_CELL)
+        self._cleanup: Iterable[int] = ()
+        # For a plan: its tensors need noting once per epoch. 0 after they or the stream change.
+        self.noted_epoch = 0
 
-    def plan(self, tensors: Sequence[Tensor]) -> None:
+    def plan(self, call: Call, tensors: Sequence[Tensor]) -> None:
         """Run phase one. Afterwards `handles` starts with one handle for each of `tensors`."""
-        call = self.call
+        self.call = call
+        distinct, destroyers = tensors, call.destroyers
         # A tensor that fills two parameters gets one descriptor: CANN tells aliasing by that.
-        distinct = {tensor: tensor._create for tensor in tensors}
-        repeats = len(tensors) - len(distinct)
-        made = self.handles
-        self._cleanup = map(_destroy, call.destroyers[repeats:], made)
-        made.extend(map(_make, (*distinct.values(), *call.makers)))
-        if 0 in made:
+        if len({*tensors}) < len(tensors):
+            distinct = list(dict.fromkeys(tensors))
+            destroyers = destroyers[len(tensors) - len(distinct) :]
+        handles: list[int] = []
+        self._cleanup = filter(None, map(_destroy, destroyers, handles))
+        handles += map(_make, (*map(_maker_of, distinct), *call.makers))
+        if 0 in handles:
             call.card.context.fail(Status.ACL_BAD_ALLOC, f"creating the arguments of {call.name}")
-        if repeats:
-            handle_of = dict(zip(distinct, made, strict=False))
-            self.handles = [handle_of[tensor] for tensor in tensors] + made[len(distinct) :]
-        size = new(_SIZE_CELL)
-        status = call.phase_one(
-            *call.arrange([*self.handles, *call.constants, size, self.executor])
-        )
-        if status:
+        if distinct is not tensors:
+            handles = [handles[distinct.index(each)] for each in tensors] + handles[len(distinct) :]
+        self.handles = handles
+        size = self._size
+        size[0] = 0
+        if status := call.phase_one(
+            *call.arrange([*handles, *call.constants, size, self.executor])
+        ):
             self.executor[0] = 0
             call.card.context.fail(status, f"{call.name}GetWorkspaceSize")
         self.workspace_size: int = size[0]
         if relay.posted:
             deliver_warnings()
 
-    def run_once(self, tensors: Sequence[Tensor], queue: Queue) -> None:
-        size = self.workspace_size
-        workspace = self.call.card.pool.allocate(size, queue) if size else None
-        submit(self.call, self.executor, tensors, workspace, queue, spends=True)
+    def run(
+        self, tensors: Sequence[Tensor], workspace: Storage | None, queue: Queue, spend: bool
+    ) -> None:
+        """Run phase two, and note that the stream now uses the memory."""
+        call, executor = self.call, self.executor[0]
+        address = 0 if workspace is None else workspace.address
+        try:
+            if spend:  # phase two frees it, even if it fails
+                self.executor[0] = 0
+            status = call.phase_two(address, self.workspace_size, executor, queue.handle)
+        finally:
+            epoch = queue.epoch
+            if spend or epoch != self.noted_epoch:
+                for tensor in tensors:
+                    tensor._uses[queue] = epoch
+                for tensor in call.listed_tensors:
+                    tensor._uses[queue] = epoch
+                if workspace is not None:
+                    workspace.uses[queue] = epoch
+                self.noted_epoch = epoch
+        if status:
+            call.card.context.fail(status, call.name)
+        queue.launches.append(call.name)
+        if relay.posted:
+            deliver_warnings()
+        if call.card.blocking:
+            queue.synchronize()
 
     def view_shape(self, position: int) -> Shape:
         """The shape that a tensor's descriptor has now."""
@@ -84,41 +119,12 @@ class Invocation:
             self.executor[0] = 0
             if destroy(executor):
                 self.call.card.context.read_error()
-        if status := max(self._cleanup, default=0):
+        for status in [*self._cleanup]:
             self.call.card.context.fail(status, f"destroying the arguments of {self.call.name}")
 
 
-def submit(
-    call: Call,
-    executor: Any,
-    tensors: Sequence[Tensor],
-    workspace: Storage | None,
-    queue: Queue,
-    *,
-    spends: bool,
-) -> None:
-    """Run phase two, and note that the stream now uses the memory."""
-    handle = executor[0]
-    address, size = (workspace.address, workspace.nbytes) if workspace else (0, 0)
-    try:
-        if spends:  # phase two frees it, even if it fails
-            executor[0] = 0
-        status = call.phase_two(address, size, handle, queue.handle)
-    finally:
-        epoch = queue.epoch
-        for tensor in tensors:
-            tensor._uses[queue] = epoch
-        for tensor in call.listed_tensors:
-            tensor._uses[queue] = epoch
-        if workspace:
-            workspace.uses[queue] = epoch
-    if status:
-        call.card.context.fail(status, call.name)
-    queue.launches.append(call.name)
-    if relay.posted:
-        deliver_warnings()
-    if call.card.blocking:
-        queue.synchronize()
+# Closed ones, for the next launches: their cells take as long to make as a C call.
+_spare: list[Invocation] = []
 
 
 def launch(call: Call, tensors: Sequence[Tensor], queue: Queue | None = None) -> None:
@@ -127,15 +133,20 @@ def launch(call: Call, tensors: Sequence[Tensor], queue: Queue | None = None) ->
     for tensor in tensors:
         if tensor._card is not card:
             require_tensor(card, call.tensor_names[tensors.index(tensor)], tensor)
-    queue = queue or card.current_queue()
-    invocation = Invocation(call)
+    if queue is None:
+        queue = card.current_queue()
+    try:
+        invocation = _spare.pop()
+    except IndexError:
+        invocation = Invocation()
     previous = 0
     if call.holds_interrupts:
         interrupts.hold()
     try:
         previous = card.context.enter()
-        invocation.plan(tensors)
-        invocation.run_once(tensors, queue)
+        invocation.plan(call, tensors)
+        size = invocation.workspace_size
+        invocation.run(tensors, card.pool.allocate(size, queue) if size else None, queue, True)
         invocation.close()
     except BaseException:
         invocation.close()
@@ -145,14 +156,16 @@ def launch(call: Call, tensors: Sequence[Tensor], queue: Queue | None = None) ->
             card.context.leave(previous)
         if call.holds_interrupts:
             interrupts.release()
+    del invocation.call  # it may hold tensors
+    _spare.append(invocation)
 
 
 def check(call: Call) -> int:
     """Run phase one alone. The result is the workspace size."""
-    invocation = Invocation(call)
+    invocation = Invocation()
     with call.card.context.bound():
         try:
-            invocation.plan(call.tensors)
+            invocation.plan(call, call.tensors)
         finally:
             invocation.close()
     return invocation.workspace_size
@@ -160,11 +173,12 @@ def check(call: Call) -> int:
 
 def launch_and_read_shapes(call: Call, queue: Queue) -> list[Shape]:
     """Run a call to its end. The result is the shape of each of its tensors afterwards."""
-    invocation = Invocation(call)
+    invocation = Invocation()
     with call.card.context.bound():
         try:
-            invocation.plan(call.tensors)
-            invocation.run_once(call.tensors, queue)
+            invocation.plan(call, call.tensors)
+            workspace = call.card.pool.allocate(invocation.workspace_size, queue)
+            invocation.run(call.tensors, workspace, queue, True)
             queue.synchronize()
             return [invocation.view_shape(position) for position in range(len(call.tensors))]
         finally:

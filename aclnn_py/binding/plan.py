@@ -10,7 +10,8 @@ from aclnn_py.abi import interrupts
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding import torch_tensors
 from aclnn_py.binding.call import Call, parameter_named
-from aclnn_py.binding.launch import Invocation, launch, submit
+from aclnn_py.binding.card import entered_streams
+from aclnn_py.binding.launch import Invocation, launch
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.resource import Resource
 from aclnn_py.binding.storage import Storage
@@ -52,11 +53,11 @@ class Plan(Resource):
     def run(self) -> None:
         """Queue the work on the current stream."""
         with self._lock:
-            invocation, call = self._invocation, self._call
-            card = call.card
-            queue = (
-                torch_tensors.current_queue(card, call) if self._on_torch else card.current_queue()
-            )
+            invocation, call, card = self._invocation, self._call, self._card
+            if self._on_torch:
+                queue = torch_tensors.current_queue(card, call)
+            else:
+                queue = card.current_queue() if entered_streams.get() else card.default_queue
             if invocation is None:
                 self._require_open()
                 launch(call, call.tensors, queue)
@@ -68,9 +69,8 @@ class Plan(Resource):
                 previous = card.context.enter()
                 if queue is not self._queue:
                     self._move_to(queue)
-                submit(
-                    call, invocation.executor, call.tensors, self._workspace, queue, spends=False
-                )
+                    invocation.noted_epoch = 0
+                invocation.run(call.tensors, self._workspace, queue, False)
             finally:
                 if previous:
                     card.context.leave(previous)
@@ -120,9 +120,9 @@ class Plan(Resource):
     def _plan(self, arguments: list[Any], call: Call) -> None:
         context = self._card.context
         self._drop_executor()
-        invocation = Invocation(call)
+        invocation = Invocation()
         try:
-            invocation.plan(call.tensors)
+            invocation.plan(call, call.tensors)
             name = "aclSetAclOpExecutorRepeatable"
             if context.installation.has_function(name):
                 if context.function(name)(invocation.executor[0]):
@@ -142,6 +142,7 @@ class Plan(Resource):
             return False
         if _aliasing(old) != _aliasing(call.tensors):
             return False
+        invocation.noted_epoch = 0
         context = self._card.context
         set_address = context.function("aclSetTensorAddr")
         for index, tensor in enumerate(call.tensors):

@@ -91,20 +91,22 @@ def takes_any_operands(
 ) -> Callable[[Callable[..., Any]], AnyOperands]:
     """Let a function on Tensors take arrays and torch tensors for its first `operands` parameters.
 
-    The one named `optional` may be None. The one named `written` receives the result. Other
+    The last may be None if it is named `optional`. The one named `written` receives the result. Other
     results are device tensors if an operand is one, torch tensors if an operand is one, and
     otherwise NumPy arrays.
     """
 
     def decorate(function: Callable[..., Any]) -> AnyOperands:
         names = function.__code__.co_varnames[:operands]
+        checked = operands - 1 if names[-1] == optional else operands
 
         def dispatch(*arguments: Any) -> Any:
-            for name, value in zip(names, arguments):  # noqa: B905
-                if type(value) is not Tensor and (value is not None or name != optional):
+            for value in arguments[:checked]:
+                if type(value) is not Tensor:
                     break
             else:
-                return function(*arguments)
+                if type(last := arguments[operands - 1]) is Tensor or last is None:
+                    return function(*arguments)
             rows = zip(names, arguments, strict=False)
             given = {name: value for name, value in rows if value is not None or name != optional}
 
