@@ -43,7 +43,7 @@ def excused(result: Result, known: Mapping[str, Difference]) -> Result:
         return result
     reason, symptom = known[result.name]
     for message in result.differences or [result.detail]:
-        if symptom not in message:
+        if not any(each.strip() in message for each in symptom.split("|")):
             return dataclasses.replace(result, detail=message)
     detail = f"{reason} ({result.detail})"
     return dataclasses.replace(result, verdict=Verdict.KNOWN_DIFFERENCE, detail=detail)
