@@ -113,6 +113,11 @@ OUTCOMES = {
         INVALID,
         INVALID,
     ),
+    "tbc with an empty view as self": (
+        of_storage(TbcLayer("", (2, 1, 2), (3, 2, 2)).backward(), self=(0, 1, 2)),
+        161001,
+        161001,
+    ),
     "tbc with one channel": (TbcLayer("", (5, 2, 1), (3, 1, 1)).backward(), OK, WARNS),
     "tbc with 256 taps": (TbcLayer("", (300, 1, 2), (256, 2, 2)).backward(), WARNS, WARNS),
     "tbc with pad 256": (PADDED._replace(pad=256).backward(), WARNS, OK),

@@ -9,6 +9,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.formats import Format
 from aclnn_py.abi.layout import Shape
+from aclnn_py.abi.status import Status
 from aclnn_py.emulator import checks, numerics
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
@@ -118,13 +119,15 @@ def conv_tbc_backward(
 ) -> Launch:
     operands, outputs = (grad_output, input, weight), (grad_input, grad_weight, grad_bias)
     _check_backward(chip, operands, bias, pad, cube_math_type, outputs)
-    if input.is_empty or weight.is_empty or grad_output.is_empty:
+    if input.is_empty or weight.is_empty:
         if not grad_output.is_empty:
             chip_may_differ(
                 "with an empty input or weight CANN fills gradBias with the number of rows in "
                 "self, whatever they hold; the emulator sums them"
             )
         return Launch(_gradients_of_empty, [grad_output], outputs)
+    if grad_output.is_empty:  # a view of storage that is not, which only the kernels notice
+        raise Refusal(f"self is {grad_output.shape}; it cannot be empty", Status.PARAM_NULLPTR)
     checks.require_same_dtype(input, grad_input, status=checks.LATE)
     checks.require_same_dtype(weight, grad_weight, status=checks.LATE)
     _warn_past_documented_limits(chip, weight, pad)

@@ -27,6 +27,7 @@ Index: TypeAlias = tuple[Any, ...]
 
 _ALL = slice(None)
 _FLOAT32_BYTES = 4
+_SHORT_ROW = 128
 
 
 class _Phase(NamedTuple):
@@ -122,7 +123,7 @@ class Windows:
             suits_blas = matrix.strides[0] > 0 and matrix.strides[1] == _FLOAT32_BYTES
             return matrix if suits_blas else matrix.copy()
         grid = np.zeros((len(tile), *self._padded), np.float32)
-        grid[(_ALL, *map(slice, self._tile))] = tile
+        _copy(grid[(_ALL, *map(slice, self._tile))], tile)
         return grid.reshape(len(tile), -1)[:, : self._positions[0]]
 
     def writable_rows(self, narrow: Array) -> Array | None:
@@ -134,7 +135,7 @@ class Windows:
     def write_rows(self, narrow: Array, rows: Array) -> None:
         tile = narrow.swapaxes(0, 1)[self._in_narrow]
         steps = contiguous_strides(self._padded if self._has_overscan else self._tile)
-        tile[...] = _view(rows, 0, tile.shape, (rows.shape[-1], *steps))
+        _copy(tile, _view(rows, 0, tile.shape, (rows.shape[-1], *steps)))
 
     def columns_of(self, wide: Array) -> Array:
         """What the windows hold, with a row for each channel and tap."""
@@ -143,12 +144,12 @@ class Windows:
         channels = wide.shape[1]
         phases, by_channel = self._new_phases(channels), wide.swapaxes(0, 1)
         for in_wide, in_phases in self._copies:
-            phases[in_phases] = by_channel[in_wide]
+            _copy(phases[in_phases], by_channel[in_wide])
         columns = phases
         if self._has_halo:
             columns = np.empty((channels, *self._kernel, *self._positions), np.float32)
             for taps, windows in self._windows(phases):
-                columns[(_ALL, *taps.in_kernel)] = windows
+                _copy(columns[(_ALL, *taps.in_kernel)], windows)
         return columns.reshape(-1, math.prod(self._positions))
 
     def add_columns(self, wide: Array, columns: Array) -> None:
@@ -179,7 +180,7 @@ class Windows:
             if self._overlaps:
                 by_channel[in_wide] += phases[in_phases]
             else:
-                by_channel[in_wide] = phases[in_phases]
+                _copy(by_channel[in_wide], phases[in_phases])
 
     def _windows(self, phases: Array) -> Iterator[tuple[_PhaseTaps, Array]]:
         """An overlapping view of each phase: (channels, *taps, *positions)."""
@@ -188,6 +189,15 @@ class Windows:
         for number, taps in enumerate(self._taps_by_phase):
             shape = (len(phases), *taps.counts, *self._positions)
             yield taps, _view(phases, number * phase_size, shape, strides)
+
+
+def _copy(target: Array, source: Array) -> None:
+    """Short rows are copied as single elements, which NumPy does two to five times quicker."""
+    length = target.shape[-1]
+    if length <= _SHORT_ROW and target.strides[-1] == source.strides[-1] == _FLOAT32_BYTES:
+        row = np.dtype((np.void, length * _FLOAT32_BYTES))
+        target, source = target.view(row), source.view(row)
+    target[...] = source
 
 
 def _view(array: Array, offset: int, shape: Shape, strides: Shape) -> Array:
