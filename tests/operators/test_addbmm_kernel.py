@@ -1,5 +1,7 @@
 """aclnnAddbmm: values, the places where they are rounded, and the vendor's traps."""
 
+import warnings
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -26,7 +28,6 @@ def one_element(soc, left, right, dtype=F32, self=0.0, self_dtype=None, **option
 
 
 @BOTH
-@pytest.mark.filterwarnings("ignore::aclnn_py.abi.relay.ChipMayDifferWarning")
 @given(
     batches=st.sampled_from([(0, 0), (0, 1), (1, 0), (1, 1), (1, 3), (3, 1), (4, 4)]),
     sizes=st.tuples(st.integers(1, 4), st.integers(0, 5), st.integers(1, 4)),
@@ -45,7 +46,9 @@ def test_small_integers_are_exact_on_every_route(soc, batches, sizes, dtypes, fa
     arrays = [
         rng.integers(-2, 3, shape).astype(t) for shape, t in zip(shapes, dtypes, strict=False)
     ]
-    got = addbmm(soc, *arrays, *factors, mode, dtypes[3])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ChipMayDifferWarning)
+        got = addbmm(soc, *arrays, *factors, mode, dtypes[3])
     np.testing.assert_array_equal(got.astype(np.float64), plain_loops.addbmm(*arrays, *factors))
 
 

@@ -5,7 +5,6 @@ import tracemalloc
 
 import numpy as np
 import pytest
-
 from support.raw_calls import emulated
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from support.raw_calls import run
 
 import aclnn_py as aclnn
-from support.raw_calls import run
 
 
 def addmm(soc, self, mode=0, alpha=1.0):
