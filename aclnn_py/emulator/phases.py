@@ -79,7 +79,10 @@ class Phases:
         *raw, size_out, executor_out = c_arguments
         operator = find_operator(name)
         if operator is None:
-            raise missing_operator(name)
+            missing = missing_operator(name)
+            if self._tracing:
+                _log(f"{name}(...) -> {describe_status(missing.status)}: {missing}")
+            raise missing
         values: list[Any] = []
         try:
             if not size_out or not executor_out:
