@@ -34,6 +34,7 @@ _LARGEST_COUNT = {
     dt.FLOAT64: 2**53,
 }
 _MAX_CATEGORIES = 2**24
+_MAX_WEIGHTS_ON_AI_CPU = 5000
 
 
 def _check_out(dtypes: Sequence[DType], out: TensorArg) -> None:
@@ -219,4 +220,7 @@ def multinomial(
             chosen = np.argsort(random.standard_exponential(rows.shape) / rows)[:, :count]
         return chosen.reshape(out.shape)
 
-    return NOTHING if self.is_empty else drawing(draw, seed, offset, out, self)
+    repeatable = chip.is_950 or self.size <= _MAX_WEIGHTS_ON_AI_CPU
+    return (
+        NOTHING if self.is_empty else drawing(draw, seed, offset, out, self, repeatable=repeatable)
+    )

@@ -15,6 +15,7 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
+from aclnn_py.emulator.numerics import round_to
 from aclnn_py.emulator.operators.random_numbers.source import (
     apply_mask,
     check_probability,
@@ -66,16 +67,15 @@ def gen_mask(
     return drawing(draw, seed, offset, out, repeatable=chip.is_950 or prob in (0, 1))
 
 
-@operator(
-    "aclnnDropoutGenMaskV2", dtypes=[dt.UINT8], checks="main", note="rounding prob to probDataType"
-)
+@operator("aclnnDropoutGenMaskV2", dtypes=[dt.UINT8], checks="main")
 def gen_mask_v2(
     chip: Chip, shape: Shape, prob: float, seed: int, offset: int, prob_dtype: DType, out: TensorArg
 ) -> Launch:
-    launch = gen_mask(chip, shape, prob, seed, offset, out)
-    if prob_dtype not in dt.FLOATS and 0 < prob < 1 and not out.is_empty:
-        raise not_emulated(f"a probDataType of {prob_dtype}")
-    return launch
+    if not chip.is_950 and 0 < prob < 1:  # the 950 does not read probDataType
+        if prob_dtype not in dt.FLOATS:
+            raise not_emulated(f"a probDataType of {prob_dtype}")
+        prob = float(round_to(np.array(prob, np.float32), prob_dtype))
+    return gen_mask(chip, shape, prob, seed, offset, out)
 
 
 @operator("aclnnDropoutDoMask", dtypes=dt.FLOATS, checks="all")

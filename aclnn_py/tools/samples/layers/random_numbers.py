@@ -229,6 +229,8 @@ def _mask_cases(op: str, chip: Chip) -> Iterator[Case]:
     for probability in (0.0, 1.0, 0.25):
         case = call(op, f"prob {probability}", [40, 50], probability, *_STATE, *prob_dtype, _MASK)
         yield case
+    if prob_dtype:
+        yield changed(case, 0, "prob held in 16 bits", probDataType="bfloat16")
     yield changed(case, INVALID, "prob above 1", prob=1.5)
     yield from usual_faults(case, "out", "out")
 
