@@ -19,8 +19,8 @@ _EXPLAINED = (*FAILURES, Verdict.KNOWN_DIFFERENCE, Verdict.CHIP_REFUSES, Verdict
 
 class Difference(NamedTuple):
     reason: str
-    # Text that every wrong sample's message must hold, so that the reason excuses nothing else.
-    symptom: str = ""
+    # Every wrong sample's message must hold one, so that the reason excuses nothing else.
+    symptoms: Sequence[str]
 
 
 def known_differences(soc: str) -> dict[str, Difference]:
@@ -30,20 +30,20 @@ def known_differences(soc: str) -> dict[str, Difference]:
     for number, line in enumerate(read_text(KNOWN_DIFFERENCES, 1 << 20).splitlines(), 1):
         if not line.strip() or line.startswith("#"):
             continue
-        fields = [field.strip() for field in line.split("|", 3)]
+        fields = [field.strip() for field in line.split("|")]
         if len(fields) < 3 or fields[1] not in ("both", "910B", "950") or not all(fields):
             raise ValueError(f"{KNOWN_DIFFERENCES}:{number}: expected 'entries | chip | reason'")
         if fields[1] in ("both", family):
-            reasons.update(dict.fromkeys(fields[0].split(), Difference(*fields[2:])))
+            reasons.update(dict.fromkeys(fields[0].split(), Difference(fields[2], fields[3:])))
     return reasons
 
 
 def excused(result: Result, known: Mapping[str, Difference]) -> Result:
     if result.verdict not in FAILURES or result.name not in known:
         return result
-    reason, symptom = known[result.name]
+    reason, symptoms = known[result.name]
     for message in result.differences or [result.detail]:
-        if not any(each.strip() in message for each in symptom.split("|")):
+        if symptoms and not any(symptom in message for symptom in symptoms):
             return dataclasses.replace(result, detail=message)
     detail = f"{reason} ({result.detail})"
     return dataclasses.replace(result, verdict=Verdict.KNOWN_DIFFERENCE, detail=detail)

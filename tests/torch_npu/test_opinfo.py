@@ -53,7 +53,7 @@ functions = {
     "rejected": on_npu(lambda x: x.reshape(7)),
     "missing": on_npu(lambda x: torch.ops.npu.npu_swiglu(x)),
 }
-known = dict.fromkeys(["exp", "excused", "narrower"], report.Difference("why", "not close"))
+known = dict.fromkeys(["exp", "excused", "narrower"], report.Difference("why", ["not close"]))
 results = []
 for name, function in functions.items():
     result = entries.run_isolated(Entry(name, function), 1 if name == "hang" else 120)
