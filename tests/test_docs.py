@@ -1,6 +1,7 @@
 """Every example in the README, the docs and examples/ runs, and every link leads somewhere."""
 
 import re
+import shutil
 import sys
 
 import pytest
@@ -57,3 +58,14 @@ def test_the_api_page_has_every_public_name():
     members = [name for each in classes for name in dir(each) if not name.startswith("_")]
     names = [*aclnn.__all__, *aclnn.emulator.__all__, *members]
     assert [name for name in names if not re.search(rf"\b{name}\b", page)] == []
+
+
+def test_the_three_files_of_the_guide_add_an_operator(tmp_path):
+    for folder in ("aclnn_py", "include"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for block in blocks_of(ROOT / "docs/architecture.md"):
+        if block.file_name:
+            (tmp_path / block.file_name).write_text(block.text, encoding="utf-8")
+    tests = shutil.copy(ROOT / "tests/operators/test_samples.py", tmp_path)
+    done = run(sys.executable, "-m", "pytest", "-q", tests, "-k", "aclnnCube", cwd=tmp_path)
+    assert "6 passed" in done.stdout
