@@ -81,8 +81,11 @@ def test_threads_may_race_to_the_first_call(echo):
     assert echo("threads").stdout.split() == ["200"] * 4
 
 
-def test_both_sides_of_a_fork_call_operators(echo):
-    assert echo("count", "fork", "prefix").stdout == f"{sys.prefix}\n" * 2
+def test_a_fork_is_safe_only_before_the_first_operator(echo):
+    assert echo("fork", "prefix").stdout == f"{sys.prefix}\n" * 2
+    child, parent = echo("count", "fork", "prefix").stdout.splitlines()
+    assert child.startswith("361001 aclnnActGetWorkspaceSize: this process was forked")
+    assert parent == sys.prefix
 
 
 def test_ctrl_c_and_the_locale_stay_the_programs(echo):

@@ -1,5 +1,6 @@
 """Running programs on the drop-in libraries."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -15,6 +16,19 @@ def under_emulate():
     """Whether this process was started by `aclnn-py emulate`."""
     home = os.environ.get("ASCEND_HOME_PATH")
     return bool(home) and os.path.isfile(os.path.join(home, "python"))
+
+
+def live_objects():
+    """Like aclnn_py.emulator.live_objects, for the drop-in libraries that this process has."""
+    from aclnn_py.emulator.dropin.bridge import bridges
+    from aclnn_py.emulator.dropin.descriptors import KINDS
+
+    core = ctypes.CDLL("libascendcl.so")
+    kinds = {**KINDS, "event": 10}
+    counts = {f"{kind}s": core.aclnnPyCountObjects(number) for kind, number in kinds.items()}
+    counts["allocations"] = core.aclnnPyCountAllocations()
+    counts["executors"] = sum(len(bridge.phases.executors) for bridge in bridges.values())
+    return {kind: count for kind, count in counts.items() if count}
 
 
 def plain_environment(**changes):

@@ -1,7 +1,5 @@
 """What a torch_npu program meets at the emulator's edges: refusals, faults, memory and streams."""
 
-import ctypes
-import gc
 import os
 import signal
 import time
@@ -11,18 +9,17 @@ import torch
 import torch.distributed
 import torch.nn.functional as F
 import torch_npu
+from support.emulate import live_objects
 
 from aclnn_py.abi.relay import ChipMayDifferWarning
 from aclnn_py.emulator import register, unregister
-from aclnn_py.emulator.dropin.bridge import bridges
-from aclnn_py.emulator.dropin.descriptors import KINDS
 from aclnn_py.emulator.refusal import chip_may_differ
 from aclnn_py.emulator.registry import find_operator
 
 SWISH_GATE = """
 aclnnStatus aclnnSwiGluGetWorkspaceSize(
     const aclTensor* x, int64_t dim, aclTensor* out, uint64_t* size, aclOpExecutor** executor);
-aclnnStatus aclnnSwiGlu(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnSwiGlu(void* memory, uint64_t size, aclOpExecutor* executor, aclrtStream stream);
 """
 
 
@@ -141,7 +138,7 @@ def test_a_doubt_about_the_chip_points_at_the_users_line(replace_backward):
 def test_memory_has_the_stated_size_and_fresh_memory_holds_junk():
     total = torch.npu.mem_get_info()[1]
     assert total == int(os.environ["ACLNN_PY_MEMORY"])
-    with pytest.raises(torch.OutOfMemoryError):
+    with pytest.raises(RuntimeError, match="NPU out of memory"):
         torch.empty(total + 1, dtype=torch.uint8, device="npu")
     # A new stream has a pool of its own, so this memory cannot have been used before.
     with torch.npu.stream(torch.npu.Stream()):
@@ -162,15 +159,7 @@ def test_streams_events_and_pinned_copies():
 
 
 def test_calls_leave_no_descriptor_and_no_executor():
-    count = ctypes.CDLL("libascendcl.so").aclnnPyCountObjects
-
-    def live():
-        gc.collect()
-        return [*map(count, KINDS.values()), *(len(b.phases.executors) for b in bridges.values())]
-
     x = torch.randn(2, 3, 5, 5).npu().requires_grad_()
-    F.hardtanh(x)
-    before = live()
     torch.cat([F.conv2d(x, x)] * 2).sum().backward()
     assert x[x > 0].shape == x.cpu()[x.cpu() > 0].shape
-    assert live() == before
+    assert set(live_objects()) <= {"allocations", "events"}

@@ -57,7 +57,7 @@ def installation_variables(home: Path) -> Variables:
         # Operators that were compiled for a chip would take our handles for pointers.
         "ASCEND_CUSTOM_OPP_PATH": None,
         "LD_LIBRARY_PATH": os.pathsep.join([str(home / "lib64"), *others]),
-        # torch_npu waits for its queue's thread while holding the GIL, which operators need.
+        # c/settings.c says why.
         "TASK_QUEUE_ENABLE": "0",
     }
 

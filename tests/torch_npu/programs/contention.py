@@ -1,9 +1,14 @@
 """Pairs of calls that hang if the runtime needs the GIL while torch_npu holds one of its locks."""
 
 import faulthandler
+import os
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+
+# Training scripts often begin so. Neither setting may break the emulator.
+os.environ["TASK_QUEUE_ENABLE"] = "2"
+os.environ["PYTORCH_NPU_ALLOC_CONF"] = "expandable_segments:True"
 
 import torch
 import torch.nn.functional as F

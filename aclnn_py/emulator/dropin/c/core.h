@@ -73,6 +73,7 @@ typedef struct {
     char problem[256];
 } Settings;
 const Settings* settings(void);
+void turn_task_queue_off(void);
 
 /* devices.c. `caller` names the function in messages. */
 typedef struct {
@@ -102,4 +103,5 @@ void free_memory_of(int device);
 
 /* python.c */
 int start_python(const char* caller);
+int check_python(const char* caller);
 void interrupt_python(void);

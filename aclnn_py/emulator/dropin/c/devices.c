@@ -90,6 +90,7 @@ static int read_configuration(const char* path) {
 aclError aclInit(const char* configPath) {
     LOCKED;
     REQUIRE(!settings()->problem[0], ACL_ERROR_INVALID_PARAM, "%s", settings()->problem);
+    turn_task_queue_off();
     if (initialisations) {
         initialisations++;
         return ACL_ERROR_REPEAT_INITIALIZE;

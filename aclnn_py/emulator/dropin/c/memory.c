@@ -226,6 +226,11 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
     return fill(__func__, devPtr, maxCount, value, count);
 }
 
+/* torch_npu tries this for expandable_segments:True, and on this status does without them. */
+ACL_API aclError aclrtReserveMemAddress(void) {
+    return FAIL(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "virtual memory is not emulated");
+}
+
 typedef struct {
     uint32_t id;
     int type;
@@ -245,6 +250,11 @@ ACL_API aclError aclrtPointerGetAttributes(const void* ptr, PointerAttributes* a
         attributes->id = (uint32_t)block->device;
     }
     return 0;
+}
+
+ACL_API uint64_t aclnnPyCountAllocations(void) {
+    LOCKED;
+    return block_count;
 }
 
 /* Fills in the address, size, host address and device of the allocation around a device address,

@@ -28,6 +28,10 @@ ACL_API void aclnnPyConnect(Forward forward_to, Launch launch_by) {
 /* Ctrl-C cannot unwind through the caller's C, so it is raised again when Python has been left. */
 ACL_API void aclnnPyInterrupted(void) { interrupted = true; }
 
+static int enter_python(const char* function) {
+    return forward ? check_python(function) : start_python(function);
+}
+
 static int leave_python(int status) {
     if (interrupted) interrupt_python();
     interrupted = false;
@@ -52,19 +56,19 @@ ACL_API void aclnnPyReadArguments(Arguments* arguments, const char* classes, uin
 
 int aclnnPyForward(REGISTERS, const char* function, va_list* stack) {
     Arguments arguments = {{i0, i1, i2, i3, i4, i5, i6, i7}, {f0, f1, f2, f3, f4, f5, f6, f7}, stack};
-    if (!forward) TRY(start_python(function));
+    TRY(enter_python(function));
     return leave_python(forward(function, &arguments));
 }
 
 int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t stream,
                   const char* function) {
-    if (!forward) TRY(start_python(function));
+    TRY(enter_python(function));
     return leave_python(launch(function, workspace, size, executor, stream));
 }
 
 static int ask(const char* function, const char* name, void* answer) {
     Arguments arguments = {.integers = {(uintptr_t)name, (uintptr_t)answer}};
-    if (!forward) TRY(start_python(function));
+    TRY(enter_python(function));
     return leave_python(forward(function, &arguments));
 }
 

@@ -218,8 +218,9 @@ ACL_API int HcclSetConfig(int option, int value) {
 ACL_API aclError aclopCompileAndExecute(const char* opType) {
     return FAIL(UNSUPPORTED,
                 "the graph operator %.256s is not emulated; only aclnn operators are. torch_npu "
-                "takes this route with jit_compile=True, with allow_internal_format=True, and for "
-                "calls that have no aclnn form on this chip",
+                "takes this route for calls with no aclnn form, with jit_compile=True, and for "
+                "convolutions unless torch.npu.config.allow_internal_format = False. Older "
+                "releases (2.9) need that line, or --soc Ascend910_9391, where it is the default",
                 opType ? opType : "(NULL)");
 }
 

@@ -38,6 +38,7 @@ static struct {
 static pthread_once_t found_once = PTHREAD_ONCE_INIT;
 static char own_path[PATH_MAX];
 static int embedded;
+static bool forked;
 static char problem[MESSAGE_SIZE];
 
 /* Now, because the program may change its working directory. */
@@ -69,6 +70,8 @@ static bool read_paths(char* paths, size_t size) {
     fclose(file);
     return length > 0;
 }
+
+static void note_fork(void) { forked = true; }
 
 static void initialise(const char* interpreter) {
     /* Python would take over Ctrl-C and the locale, which belong to the program. */
@@ -113,6 +116,7 @@ static void find_python(void) {
         return;
     }
     embedded = 1;
+    pthread_atfork(NULL, NULL, note_fork);
     initialise(paths);
 }
 
@@ -146,10 +150,21 @@ static int connect_bridge(const char* caller) {
     return status;
 }
 
+/* Whether a Python that has started can still be entered. */
+int check_python(const char* caller) {
+    if (forked) {
+        return fail_in(caller, ACLNN_ERR_RUNTIME_ERROR,
+                       "this process was forked after its parent called an operator, which neither "
+                       "CANN nor an embedded Python survives; fork earlier, or exec");
+    }
+    return py.Py_IsInitialized() ? 0 : fail_in(caller, FAILED, "Python has shut down");
+}
+
 int start_python(const char* caller) {
     static atomic_flag told = ATOMIC_FLAG_INIT;
     pthread_once(&found_once, find_python);
-    int status = problem[0] ? fail_in(caller, FAILED, "%s", problem) : connect_bridge(caller);
+    int status = problem[0] ? fail_in(caller, FAILED, "%s", problem) : check_python(caller);
+    if (!status) status = connect_bridge(caller);
     /* Many C programs print only the status, which would not lead anyone to the cause. */
     if (status && !atomic_flag_test_and_set(&told)) fprintf(stderr, "aclnn-py: %s\n", peek_error());
     return status;

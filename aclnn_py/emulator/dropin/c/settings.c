@@ -79,6 +79,13 @@ static void read_settings(void) {
     if (visible) chosen.devices = count_visible(visible);
 }
 
+/* torch_npu waits for its queue's thread while holding the GIL, which operators need. The launcher
+ * turns the queue off, but training scripts often turn it on again. */
+__attribute__((constructor)) void turn_task_queue_off(void) {
+    const char* level = getenv("TASK_QUEUE_ENABLE");
+    if (!level || strcmp(level, "0")) setenv("TASK_QUEUE_ENABLE", "0", 1);
+}
+
 const Settings* settings(void) {
     pthread_once(&read_once, read_settings);
     return &chosen;

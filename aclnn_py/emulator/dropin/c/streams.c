@@ -42,16 +42,17 @@ void destroy_streams_of(const Context* context) {
 
 /* Waiting for a stream, unlike queueing on it, works from any context. */
 static int find_any_stream(const char* caller, const void* handle, Stream** stream) {
-    if (!handle) return find_stream(caller, handle, stream);
-    *stream = find_object(STREAM, handle);
+    Context* context;
+    TRY(current_context(caller, &context));
+    *stream = find_object(STREAM, handle ? handle : context->default_stream);
     if (*stream) return 0;
-    return fail_in(caller, ACL_ERROR_RT_STREAM_CONTEXT, "the stream was destroyed, or is not one");
+    return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID, "the stream was destroyed, or is not one");
 }
 
 int find_stream(const char* caller, const void* handle, Stream** stream) {
     Context* context;
     TRY(current_context(caller, &context));
-    TRY(find_any_stream(caller, handle ? handle : context->default_stream, stream));
+    TRY(find_any_stream(caller, handle, stream));
     if ((*stream)->context == context->handle) return 0;
     return fail_in(caller, ACL_ERROR_RT_STREAM_CONTEXT,
                    "the stream belongs to another context (on device %d) than this thread's (on "
@@ -174,7 +175,7 @@ aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
 }
 
 ACL_API aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
-    return aclrtCreateEventExWithFlag(event, flag);
+    return aclrtCreateEventExWithFlag(event, flag | ACL_EVENT_SYNC);
 }
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
@@ -202,20 +203,21 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
     return 0;
 }
 
-static int check_event_and_stream(const char* caller, aclrtEvent event, aclrtStream stream) {
+ACL_API aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+    TRY(aclnnPyCheckStream(__func__, stream));
     LOCKED;
     Event* found;
-    Stream* queue;
-    TRY(find_event(caller, event, &found));
-    return find_stream(caller, stream, &queue);
-}
-
-ACL_API aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-    return check_event_and_stream(__func__, event, stream);
+    return find_event(__func__, event, &found);
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-    return check_event_and_stream(__func__, event, stream);
+    TRY(aclnnPyCheckStream(__func__, stream));
+    LOCKED;
+    Event* found;
+    TRY(find_event(__func__, event, &found));
+    REQUIRE(found->flags & ACL_EVENT_SYNC, ACL_ERROR_RT_PARAM_INVALID,
+            "the event was made without ACL_EVENT_SYNC");
+    return 0;
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
