@@ -29,10 +29,14 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "doctor": Command("doctor"),
+    "selftest": Command("selftest.command"),
+    "ops": Command("ops"),
+    "explain": Command("explain", has_backend=False),
+    "bench": Command("bench"),
     "emulate": Command("emulate", has_json=False, has_backend=False),
 }
 
-_DESCRIPTION = "Check an Ascend machine, look operators up, and run programs on the CPU emulator."
+_DESCRIPTION = "Check an Ascend machine, look operators up, and run programs on the emulator."
 _EPILOG = """\
 example:
   aclnn-py doctor && aclnn-py selftest
@@ -105,6 +109,15 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     if arguments and arguments[0] in COMMANDS:
         parser = _command_parser(arguments[0])
         return parser.parse_args(arguments[1:], argparse.Namespace(command=arguments[0]))
+    parser = _main_parser()
+    if not arguments:
+        parser.print_help(sys.stderr)
+        raise SystemExit(UsageError.exit_status)
+    # What is left is --help, --version or a mistake, and each of them exits.
+    return parser.parse_args(["--help"] if arguments == ["help"] else arguments[:1])
+
+
+def _main_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="aclnn-py",
         description=_DESCRIPTION,
@@ -112,14 +125,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"aclnn-py {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
         commands.add_parser(name, help=_load(name).SUMMARY)
-    if not arguments:
-        parser.print_help(sys.stderr)
-        parser.exit(UsageError.exit_status)
-    parser.parse_args(arguments[:1])
-    parser.error("the command comes first")
+    return parser
 
 
 def _command_parser(name: str) -> argparse.ArgumentParser:

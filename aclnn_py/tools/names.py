@@ -1,0 +1,53 @@
+"""Finding operators by the names that people type."""
+
+from __future__ import annotations
+
+import fnmatch
+from collections.abc import Iterable
+
+from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
+
+CORE_OPERATORS = (
+    "aclnnAddbmm",
+    "aclnnInplaceAddbmm",
+    "aclnnConvolutionBackward",
+    "aclnnConvTbcBackward",
+    "aclnnHardtanhBackward",
+    "aclnnReflectionPad3dBackward",
+)
+
+
+def exact_match(typed: str, names: Iterable[str]) -> str | None:
+    """The name that was meant. Letter case, underscores and the "aclnn" prefix do not count."""
+    wanted = _key(typed)
+    matches = [name for name in names if _key(name) == wanted]
+    return typed if typed in matches else next(iter(matches), None)
+
+
+def search(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that hold the text, or that fit it if it has wildcards."""
+    pattern = _key(typed) if "*" in typed or "?" in typed else f"*{_key(typed)}*"
+    return [name for name in names if fnmatch.fnmatchcase(_key(name), pattern)]
+
+
+def select(typed: str, names: Iterable[str]) -> list[str]:
+    """What one `--op` stands for: "core", an operator's name, or else a search."""
+    names = list(names)
+    if typed.lower() == "core":
+        return [name for name in names if name in CORE_OPERATORS]
+    exact = exact_match(typed, names)
+    return [exact] if exact else search(typed, names)
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    """A clause that offers near names, or nothing."""
+    import difflib
+
+    by_key = {_key(name): name for name in names}
+    near = difflib.get_close_matches(_key(typed[:200]), by_key, n=3, cutoff=0.7)
+    return f"; did you mean {' or '.join(by_key[each] for each in near)}?" if near else ""
+
+
+def _key(name: str) -> str:
+    bare = name.strip().removesuffix(PHASE_ONE_SUFFIX).lower().replace("_", "")
+    return bare.removeprefix("aclnn")

@@ -1,0 +1,1 @@
+"""`aclnn-py selftest`: run cases on each device, and judge their statuses and values."""
