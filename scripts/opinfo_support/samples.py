@@ -157,7 +157,7 @@ def _layouts(value: Any) -> list[object]:
     return [(each.shape, each.dtype) for each in tree_leaves(value) if torch.is_tensor(each)]
 
 
-class _GeneratorWatch(TorchDispatchMode):
+class _GeneratorWatch(TorchDispatchMode):  # type: ignore[misc]
     """Looks around each operator, because OpInfo's random entries restore the generator."""
 
     drew = False

@@ -128,6 +128,6 @@ def one_hot(
 
     def kernel(labels: Array, on_value: Array, off_value: Array) -> Array:
         hot: Array = np.moveaxis(labels[..., None] == np.arange(classes), -1, axis)
-        return np.where(hot, on_value.flat[0], off_value.flat[0])
+        return np.asarray(np.where(hot, on_value.flat[0], off_value.flat[0]))
 
     return Launch(kernel, (self, on, off), (out,))

@@ -8,10 +8,19 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
+from aclnn_py.abi.status import Status
 from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
-from aclnn_py.emulator.operators.axes import BASIC, INDEX_DTYPES, REALS, copying, with_length
+from aclnn_py.emulator.numerics import widen
+from aclnn_py.emulator.operators.axes import (
+    BASIC,
+    INDEX_DTYPES,
+    REALS,
+    copying,
+    filling,
+    with_length,
+)
 from aclnn_py.emulator.refusal import device_fault
 from aclnn_py.emulator.registry import PerChip, dtypes_on, operator
 
@@ -40,10 +49,10 @@ def repeat(chip: Chip, self: TensorArg, repeats: Shape, out: TensorArg) -> Launc
 def _interleave(x: Array, repeats: Array, axis: int | None, total: int) -> Array:
     length = x.size if axis is None else x.shape[axis]
     counts = np.broadcast_to(repeats.reshape(-1), (length,))
-    if counts.min() < 0:
+    if counts.min(initial=0) < 0:
         raise device_fault(f"repeats holds {counts.min()}; a count cannot be negative")
     if counts.sum() != total:
-        raise device_fault(f"the repeats add up to {counts.sum()}, but outputSize is {total}")
+        raise device_fault(f"the repeats add up to {counts.sum()}, where {total} are needed")
     return np.repeat(x, counts, axis)
 
 
@@ -108,3 +117,28 @@ def repeat_positions(chip: Chip, repeats: TensorArg, total: int, out: TensorArg)
         return NOTHING
     checks.require_shape((total,), out)
     return Launch(lambda n: _interleave(np.arange(n.size), n, 0, total), (repeats,), (out,))
+
+
+@operator("aclnnRepeatInterleaveGrad", dtypes=dt.FLOATS, checks="main")
+def repeat_interleave_grad(
+    chip: Chip, grad: TensorArg, repeats: TensorArg, dim: int, out: TensorArg
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, grad)
+    checks.require_dtype(INDEX_DTYPES, repeats)
+    checks.require_same_dtype(grad, out)
+    checks.require(not repeats.is_empty, "repeats is empty", Status.INNER_TILING_ERROR)
+    checks.require_max_rank(repeats, limit=1)
+    axis = checks.axis_of(grad, dim, "axis")
+    if grad.is_empty:
+        return filling(0, out)
+
+    def kernel(gradient: Array, counts: Array) -> Array:
+        slices = np.atleast_1d(widen(gradient)).swapaxes(axis, 0)
+        length = counts.size if counts.size > 1 else len(slices) // max(counts.item(), 1)
+        sums = np.zeros((length, *slices.shape[1:]), np.float32)
+        if sums.size != out.size:
+            raise device_fault(f"these repeats leave {sums.size} elements, but out has {out.size}")
+        np.add.at(sums, _interleave(np.arange(length), counts, 0, len(slices)), slices)
+        return sums.swapaxes(axis, 0).reshape(out.shape)
+
+    return Launch(kernel, (grad, repeats), (out,), needs_workspace=True)

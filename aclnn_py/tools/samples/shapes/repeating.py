@@ -9,11 +9,12 @@ import numpy as np
 
 from aclnn_py.abi.chips import Chip
 from aclnn_py.tools.conformance.case import Case
-from aclnn_py.tools.conformance.catalog import samples, tensor, tensor_of, valid
-from aclnn_py.tools.conformance.expected import Arguments, Exact, Expected
+from aclnn_py.tools.conformance.catalog import changed, samples, tensor, tensor_of, valid
+from aclnn_py.tools.conformance.expected import Arguments, Close, Exact, Expected
 from aclnn_py.tools.samples.lanes import (
     BASIC,
     EVERY_DTYPE,
+    FLOATS,
     UNSIGNED,
     accepted,
     along,
@@ -105,3 +106,27 @@ def repeat_positions(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "repeats", "out")
     yield refused(base, "a matrix", repeats=tensor_of([[2]], "int64"))
     yield refused(base, "the wrong shape", out=tensor((3,), "int64"))
+
+
+def _summed_back(call: Arguments) -> Expected:
+    def sums(values: list[float]) -> list[float]:
+        owners = _each_repeated(range(call.out.shape[call.axis]), call.repeats)
+        result = [0.0] * call.out.shape[call.axis]
+        for owner, value in zip(owners, values, strict=True):
+            result[owner] += value
+        return result
+
+    return {"out": Close(along(call.yGrad, call.axis, sums), reduction_length=4)}
+
+
+@samples("aclnnRepeatInterleaveGrad", _summed_back)
+def repeat_interleave_grad(chip: Chip) -> Iterator[Case]:
+    def make(dtype: str = "float32") -> Case:
+        grad, out = tensor((2, 6), dtype), tensor((2, 3), dtype)
+        return valid(yGrad=grad, repeats=tensor_of([4, 0, 2], "int64"), axis=-1, out=out)
+
+    yield from sweep(make, FLOATS)
+    yield accepted(make(), "one count", repeats=tensor_of(2, "int32"), axis=0, out=tensor((1, 6)))
+    yield from nulls(make(), "yGrad", "repeats", "out")
+    yield refused(make(), "out's dtype", out=tensor((2, 3), "float16"))
+    yield changed(make(), 561002, "no repeats", repeats=tensor((0,), "int64"))
