@@ -179,3 +179,12 @@ def test_advanced_indexing_agrees_with_torch(npu, torch, shape, data):
     np.testing.assert_array_equal(
         target.numpy(), torch.ops.aten.index_put(t, subscript, picked, True)
     )
+
+
+def test_long_sums_down_columns_do_not_drift(npu, torch):
+    x = np.full((200_000, 2), 0.1, np.float32)
+    t = torch.tensor(x).double()
+    assert_agrees(npu, "aclnnReduceSum", x, [0], False, "float32", want=t.sum(0).float())
+    assert_agrees(npu, "aclnnMean", x, [0], False, "float32", want=t.mean(0).float())
+    assert_agrees(npu, "aclnnNorm", x, 2, [0], False, want=t.norm(2, 0).float())
+    assert_agrees(npu, "aclnnCumsum", x, 0, "float32", want=t.cumsum(0).float())

@@ -16,6 +16,22 @@ from aclnn_py.emulator.numerics import widen
 from aclnn_py.emulator.operators.axes import reduced_shape, require_result
 
 
+def accumulator(terms: Array) -> np.dtype[Any]:
+    """The dtype to add in. Across rows NumPy adds one term at a time, which in float32 loses far
+    more than the chip's partial sums do."""
+    return np.result_type(terms.dtype, np.float64) if terms.dtype.kind in "fc" else terms.dtype
+
+
+def total(terms: Array, axes: Shape) -> Array:
+    """Sums in the terms' own dtype. The axes stay, with length one."""
+    return np.asarray(np.add.reduce(terms, axes, accumulator(terms), keepdims=True), terms.dtype)
+
+
+def average(terms: Array, axes: Shape) -> Array:
+    wide = np.result_type(terms.dtype, np.float64)
+    return np.asarray(terms.mean(axes, wide, keepdims=True)).astype(terms.dtype)
+
+
 def folding(
     fold: Callable[[Array, Shape], Any],
     self: TensorArg,

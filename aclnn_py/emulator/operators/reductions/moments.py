@@ -16,7 +16,7 @@ from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import Launch
 from aclnn_py.emulator.operators.axes import axes_of, filling, reduced_shape
-from aclnn_py.emulator.operators.reductions.folding import folding
+from aclnn_py.emulator.operators.reductions.folding import average, folding, total
 from aclnn_py.emulator.registry import PerChip, dtypes_on, operator
 
 _VAR_MEAN_DTYPES = PerChip((dt.FLOAT32, dt.FLOAT16), dt.FLOATS)
@@ -24,7 +24,7 @@ _VAR_MEAN_DTYPES = PerChip((dt.FLOAT32, dt.FLOAT16), dt.FLOATS)
 
 def _variance(x: Array, axes: Shape, correction: int) -> Any:
     count = math.prod(x.shape[axis] for axis in axes)
-    squares = np.square(x - x.mean(axes, keepdims=True)).sum(axes)
+    squares = total(np.square(x - average(x, axes)), axes)
     if count <= correction:
         return np.full_like(squares, math.nan if count == 1 else math.inf)
     return squares / np.float32(count - correction)
@@ -51,7 +51,7 @@ def _spread(
     def fold(x: Array, axes: Shape) -> Any:
         variance = _variance(x, axes, correction)
         spread = np.sqrt(variance) if root else variance
-        return spread if len(outputs) == 1 else (spread, x.mean(axes))
+        return spread if len(outputs) == 1 else (spread, average(x, axes))
 
     return folding(fold, self, axes, keep, *outputs, status=checks.LATE)
 

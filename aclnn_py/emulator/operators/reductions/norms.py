@@ -22,7 +22,7 @@ from aclnn_py.emulator.operators.axes import (
     reduced_shape,
     require_dtype_argument,
 )
-from aclnn_py.emulator.operators.reductions.folding import folding
+from aclnn_py.emulator.operators.reductions.folding import folding, total
 from aclnn_py.emulator.promotion import promote
 from aclnn_py.emulator.refusal import not_emulated
 from aclnn_py.emulator.registry import PerChip, operator
@@ -37,10 +37,10 @@ def p_norm(x: Array, axes: Shape, p: float) -> Any:
     if math.isinf(p):
         return (np.max if p > 0 else np.min)(sizes, axes, keepdims=True)
     if p == 0:
-        return np.sum(sizes != 0, axes, np.float32, keepdims=True)
+        return np.sum(sizes != 0, axes, keepdims=True).astype(np.float32)
     if p == 2:
-        return np.sqrt(np.square(sizes).sum(axes, keepdims=True))
-    return np.power(np.power(sizes, np.float32(p)).sum(axes, keepdims=True), np.float32(1 / p))
+        return np.sqrt(total(np.square(sizes), axes))
+    return np.power(total(np.power(sizes, np.float32(p)), axes), np.float32(1 / p))
 
 
 def limit_norms(x: Array, axis: int, p: float, limit: float) -> Any:

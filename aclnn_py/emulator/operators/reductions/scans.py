@@ -20,6 +20,7 @@ from aclnn_py.emulator.operators.axes import (
     require_dtype_argument,
     require_scalar_dtype,
 )
+from aclnn_py.emulator.operators.reductions.folding import accumulator
 from aclnn_py.emulator.registry import operator
 
 _CUMSUM_DTYPES = (*NUMBERS, *dt.COMPLEXES)
@@ -32,7 +33,8 @@ def _running(ufunc: np.ufunc, self: TensorArg, dim: int, out: TensorArg) -> Laun
 
     def kernel(x: Array) -> Array:
         terms = np.atleast_1d(round_to(x, out.dtype))
-        return ufunc.accumulate(terms, axis, terms.dtype).reshape(x.shape)
+        dtype = accumulator(terms) if ufunc is np.add else terms.dtype
+        return ufunc.accumulate(terms, axis, dtype).reshape(x.shape)
 
     return NOTHING if self.is_empty else Launch(kernel, (self,), (out,))
 

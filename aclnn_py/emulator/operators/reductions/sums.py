@@ -25,7 +25,7 @@ from aclnn_py.emulator.operators.axes import (
     reduced_shape,
     require_dtype_argument,
 )
-from aclnn_py.emulator.operators.reductions.folding import folding
+from aclnn_py.emulator.operators.reductions.folding import average, folding, total
 from aclnn_py.emulator.promotion import can_cast
 from aclnn_py.emulator.registry import PerChip, dtypes_on, operator
 
@@ -40,7 +40,7 @@ def _folding_in(dtype: DType, ufunc: np.ufunc) -> Callable[[Array, Shape], Any]:
 
     def fold(x: Array, axes: Shape) -> Any:
         terms = round_to(x, dtype)
-        return ufunc.reduce(terms, axes, terms.dtype)
+        return total(terms, axes) if ufunc is np.add else ufunc.reduce(terms, axes, terms.dtype)
 
     return fold
 
@@ -75,10 +75,10 @@ def reduce_nansum(
     checks.require_max_rank(self, out)
     if self.is_empty:
         return filling(0, out)
-    total = _folding_in(dtype, np.add)
+    add_up = _folding_in(dtype, np.add)
 
     def fold(x: Array, axes: Shape) -> Any:
-        return total(np.where(np.isnan(x), np.zeros((), x.dtype), x), axes)
+        return add_up(np.where(np.isnan(x), np.zeros((), x.dtype), x), axes)
 
     return folding(fold, self, axes, keep, out)
 
@@ -97,7 +97,7 @@ def mean(
         return _filling_real(math.nan, out)
 
     def fold(x: Array, axes: Shape) -> Array:
-        return cast(np.asarray(round_to(x, dtype).mean(axes)), dtype)
+        return cast(average(round_to(x, dtype), axes), dtype)
 
     return folding(fold, self, axes, keep, out)
 
@@ -132,8 +132,8 @@ def trace(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
     checks.require_dtype(_SUM_DTYPES, self)
     counts = self.dtype.is_integer or self.dtype is dt.BOOL
     checks.require_dtype((dt.INT64 if counts else self.dtype,), out)
-    total = _folding_in(out.dtype, np.add)
-    return Launch(lambda x: np.asarray(total(x.diagonal(), (0,))), (self,), (out,))
+    add_up = _folding_in(out.dtype, np.add)
+    return Launch(lambda x: add_up(x.diagonal(), (0,)).reshape(()), (self,), (out,))
 
 
 @operator("aclnnLogSumExp", dtypes=_LOGSUMEXP_DTYPES, checks="all")
@@ -154,7 +154,7 @@ def _log_sum_exp(x: Array, axes: Shape) -> Any:
     x = cast(x, dt.FLOAT32)
     peak = x.max(axes, keepdims=True)
     peak = np.where(np.isinf(peak), np.float32(0), peak)
-    return np.log(np.exp(x - peak).sum(axes, keepdims=True)) + peak
+    return np.log(total(np.exp(x - peak), axes)) + peak
 
 
 def _declare_truth(name: str, ufunc: np.ufunc, *, strict: bool) -> None:
