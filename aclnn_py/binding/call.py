@@ -89,8 +89,7 @@ class Call:
         self.listed_tensors: list[Tensor] = []
         self.makers: list[Maker] = []
         self.constants: list[Any] = []
-        # Whether aclSetTensorAddr's index is simply a position among `tensors`.
-        self.has_plain_indices = True
+        self.drop_foreign_cache_key = card.context.drop_foreign_cache_key
         # Ctrl-C must wait wherever Python code runs between the making and storing of a handle.
         self.holds_interrupts = card.emulated and not found.is_package
         self._function = card.context.function
@@ -115,7 +114,6 @@ class Call:
     ) -> tuple[int, int]:
         """Which of the three groups (tensors, makers, constants) an argument joins, and where."""
         if convert is not None or value is None:
-            self.has_plain_indices &= kind not in ("tensor", "tensor_list")
             self.constants.append(convert(name, value) if convert else 0)
             return 2, len(self.constants) - 1
         if kind == "tensor" and not (self._specs_allowed and isinstance(value, TensorSpec)):
@@ -140,7 +138,6 @@ class Call:
             return made_kind, functools.partial(create, new(ctype, [*items, 0]), len(items))
         self.holds_interrupts = True
         member_kind = "Tensor" if kind == "tensor_list" else "Scalar"
-        self.has_plain_indices &= member_kind != "Tensor"
         make = self._tensor_maker if member_kind == "Tensor" else self._scalar_maker
         members = values.as_items(name, value, lambda n, v: None if v is None else make(n, v))
         create = self._function(f"aclCreate{member_kind}List")
@@ -180,7 +177,7 @@ def _make_list(create: Any, destroy_member: Any, makers: list[Maker | None]) -> 
             members.append(make() if make else 0)
             if make and not members[-1]:
                 return 0
-        handle = create(new("uintptr_t[]", [*members, 0]), len(members))
+        handle = int(create(new("uintptr_t[]", [*members, 0]), len(members)))
         return handle
     finally:
         if not handle:

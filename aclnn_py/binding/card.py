@@ -7,7 +7,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from aclnn_py.binding.context import Context
 from aclnn_py.binding.errors import AclError, BackendError
@@ -19,6 +19,8 @@ from aclnn_py.binding.queue import Queue
 
 if TYPE_CHECKING:
     from aclnn_py.binding.stream import Stream
+
+Entered = TypeVar("Entered")
 
 # The streams of the enclosing `with` blocks, innermost first.
 entered_streams: ContextVar[tuple[Stream, ...]] = ContextVar("entered_streams", default=())
@@ -72,13 +74,14 @@ class Card:
         """Destroy a stream that has been synchronised."""
         with _lock:
             self._open_queues.remove(queue)
-        self.context.call("aclrtDestroyStream", queue.handle)
-        queue.handle = 0
+        with queue.handle_lock:
+            self.context.call("aclrtDestroyStream", queue.handle)
+            queue.handle = 0
         queue.finish(queue.end_epoch())
         self._spare_queues.append(queue)
 
     def synchronize(self) -> None:
-        """Wait for every stream, even if one has a fault, and raise the first fault."""
+        """Wait for every stream, even if one has a fault. The first fault's error tells of all."""
         faults = []
         for queue in [*self._borrowed_queues.copy().values(), *self._open_queues]:
             try:
@@ -87,6 +90,7 @@ class Card:
                 faults.append(fault)
         self.release_abandoned()
         if faults:
+            faults[0].args = ("\nOn another stream, ".join(map(str, faults)),)
             raise faults[0]
 
     def release_abandoned(self) -> None:
@@ -125,6 +129,15 @@ def open_card(backend: Backend, index: int) -> Card:
         return _cards[key]
 
 
+def leave_block(entered: ContextVar[tuple[Entered, ...]], leaving: Entered) -> None:
+    """End one `with` block. Inside a generator, it need not be the innermost."""
+    blocks = entered.get()
+    for index, block in enumerate(blocks):
+        if block is leaving:
+            entered.set(blocks[:index] + blocks[index + 1 :])
+            return
+
+
 def _is_set(variable: str) -> bool:
     return os.environ.get(variable, "").strip() not in ("", "0")
 
@@ -135,6 +148,8 @@ def _after_fork() -> None:
     for card in _cards.values():
         if not card.in_process:
             card.context.unusable = forked_child_error
+        for queue in (card.default_queue, *card._open_queues, *card._spare_queues):
+            queue.renew_locks()
 
 
 if hasattr(os, "register_at_fork"):

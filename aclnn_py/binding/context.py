@@ -32,6 +32,10 @@ class Context:
         self.unusable: Callable[[], Exception] | None = None
         self._get_current = self.function("aclrtGetCurrentContext")
         self._set_current = self.function("aclrtSetCurrentContext")
+        # A torch_npu call that CANN refuses leaves its cache key on the thread. Our calls would
+        # all be looked up under it, and the second would run the kernels of the first.
+        address = self.installation.symbol("UnInitPTACacheThreadLocal")
+        self.drop_foreign_cache_key = ffi.cast("void(*)(void)", address) if address else None
         self._thread = _PerThread()
         with interrupts.held():
             cell = self._thread.cell

@@ -15,7 +15,7 @@ from aclnn_py.abi.ffi import address_of, ffi
 from aclnn_py.abi.formats import FormatLike, as_format
 from aclnn_py.binding import launch, torch_tensors, transfer
 from aclnn_py.binding.call import Call, in_header_order
-from aclnn_py.binding.card import Card, entered_streams, open_card
+from aclnn_py.binding.card import Card, entered_streams, leave_block, open_card
 from aclnn_py.binding.descriptor import Descriptor, row_major
 from aclnn_py.binding.loading.backend import choose_backend
 from aclnn_py.binding.plan import Plan
@@ -23,7 +23,7 @@ from aclnn_py.binding.pool import MemoryInfo
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.resource import Resource
 from aclnn_py.binding.specs import ShapeLike, TensorSpec, as_int, as_ints
-from aclnn_py.binding.storage import OwnerUses, Storage
+from aclnn_py.binding.storage import OwnerUses, Part, Storage
 from aclnn_py.binding.stream import Event, Stream
 from aclnn_py.binding.tensor import Tensor
 
@@ -87,7 +87,8 @@ class Device:
         """A tensor on device memory that someone else allocated.
 
         `address` (an int, or a ctypes or cffi pointer) is the start of the storage that `spec`
-        describes. `owner` is kept alive until the tensor is dropped and its work has run.
+        describes. `owner` is kept alive until the tensor is dropped and its work has run. With a
+        Tensor as the owner, this views that tensor's memory in any layout.
         """
         card = self._open_card()
         start, descriptor = _as_address(address), _describe(spec)
@@ -96,9 +97,15 @@ class Device:
                 f"address is {start:#x}; it must be the {_ALIGNMENT}-byte aligned start of the "
                 "storage, with the start of the view as the spec's offset"
             )
+        size = descriptor.storage_nbytes
+        if isinstance(owner, Tensor) and owner._card is card:
+            whole = owner._storage
+            if whole.address <= start < whole.address + whole.nbytes:
+                if start + size > whole.address + whole.nbytes:
+                    raise ValueError(f"{spec} reaches past the memory of its owner, {owner}")
+                return Tensor(self, Part(start, size, whole), descriptor)
         if len((queue := card.current_queue()).retained) > _RETAINED_LIMIT:
             queue.synchronize()
-        size = descriptor.storage_nbytes
         return Tensor(self, Storage(start, size, OwnerUses(owner)), descriptor)
 
     def from_dlpack(self, source: Any) -> Tensor:
@@ -216,7 +223,7 @@ class Device:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        _entered.set(_entered.get()[1:])
+        leave_block(_entered, self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Device) and other._card is self._card

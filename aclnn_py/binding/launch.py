@@ -30,6 +30,7 @@ class Invocation:
 
     __slots__ = (
         "_cleanup",
+        "_repeatable",
         "_size",
         "call",
         "executor",
@@ -42,6 +43,7 @@ class Invocation:
         self.executor = new(HANDLE_CELL)
         self._size = new(_SIZE_CELL)
         self._cleanup: Iterable[int] = ()
+        self._repeatable: bool | None = None
         # For a plan: its tensors need noting once per epoch. 0 after they or the stream change.
         self.noted_epoch = 0
 
@@ -63,6 +65,8 @@ class Invocation:
         self.handles = handles
         size = self._size
         size[0] = 0
+        if call.drop_foreign_cache_key is not None:
+            call.drop_foreign_cache_key()
         if status := call.phase_one(
             *call.arrange([*handles, *call.constants, size, self.executor])
         ):
@@ -71,6 +75,15 @@ class Invocation:
         self.workspace_size: int = size[0]
         if relay.posted:
             deliver_warnings()
+
+    def make_repeatable(self) -> bool:
+        """Ask, once, that phase two leave the executor to us. The result is CANN's answer."""
+        context, name = self.call.card.context, "aclSetAclOpExecutorRepeatable"
+        if self._repeatable is None and context.installation.has_function(name):
+            self._repeatable = not context.function(name)(self.executor[0])
+            if not self._repeatable:
+                context.read_error()
+        return bool(self._repeatable)
 
     def run(
         self, tensors: Sequence[Tensor], workspace: Storage | None, queue: Queue, spend: bool
@@ -115,6 +128,9 @@ class Invocation:
         """Release what is left. It can be called again if it is interrupted."""
         executor = self.executor[0]
         if executor:
+            # Destroying is documented only after this, which also takes the half-made entry of an
+            # executor that never ran out of CANN's cache.
+            self.make_repeatable()
             destroy = self.call.card.context.function("aclDestroyAclOpExecutor")
             self.executor[0] = 0
             if destroy(executor):

@@ -20,6 +20,11 @@ from aclnn_py.binding.tensor import Tensor
 if TYPE_CHECKING:
     from aclnn_py.binding.device import Device
 
+# aclSetTensorAddr finds a tensor by its descriptor in a hand-written operator's executor, and by
+# its index in a generated one's. That index counts the kernel's inputs and outputs, scalars and
+# in-place tensors included, which no header tells. So we pass one that only the first kind accepts.
+_NO_INDEX = 2**31 - 1
+
 
 class Plan(Resource):
     """From `Device.plan`. It keeps its tensors alive until it is closed.
@@ -35,6 +40,7 @@ class Plan(Resource):
         self._invocation: Invocation | None = None
         self._workspace: Storage | None = None
         self._queue: Queue | None = None
+        self._takes_addresses = True
         self._lock = threading.RLock()
         with self._card.context.bound():
             self._plan(list(arguments), self._encode(arguments))
@@ -78,7 +84,10 @@ class Plan(Resource):
                     interrupts.release()
 
     def rebind(self, /, **tensors: Any) -> None:
-        """Use other tensors, or lists of them, each laid out like the one that it replaces."""
+        """Use other tensors, or lists of them, each laid out like the one that it replaces.
+
+        Where CANN cannot just change the addresses, this waits for the last run and plans again.
+        """
         with self._lock, self._card.context.bound():
             self._require_open()
             names = [parameter.name for parameter in self._signature.parameters]
@@ -118,17 +127,12 @@ class Plan(Resource):
         self._on_torch = torch_tensors.any_on_npu(arguments)
 
     def _plan(self, arguments: list[Any], call: Call) -> None:
-        context = self._card.context
         self._drop_executor()
         invocation = Invocation()
         try:
             invocation.plan(call, call.tensors)
-            name = "aclSetAclOpExecutorRepeatable"
-            if context.installation.has_function(name):
-                if context.function(name)(invocation.executor[0]):
-                    context.read_error()
-                else:
-                    self._invocation = invocation
+            if invocation.make_repeatable():
+                self._invocation = invocation
         finally:
             if self._invocation is None:
                 invocation.close()
@@ -138,7 +142,7 @@ class Plan(Resource):
     def _set_addresses(self, call: Call) -> bool:
         """Point the executor at the call's tensors, if that can be done safely."""
         invocation, old = self._invocation, self._call.tensors
-        if invocation is None or not call.has_plain_indices:
+        if invocation is None or call.listed_tensors or not self._takes_addresses:
             return False
         if _aliasing(old) != _aliasing(call.tensors):
             return False
@@ -148,9 +152,10 @@ class Plan(Resource):
         for index, tensor in enumerate(call.tensors):
             address = tensor._storage.address
             if address != old[index]._storage.address and set_address(
-                invocation.executor[0], index, invocation.handles[index], address
+                invocation.executor[0], _NO_INDEX, invocation.handles[index], address
             ):
                 context.read_error()
+                self._takes_addresses = False
                 return False
         return True
 

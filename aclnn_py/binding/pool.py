@@ -143,7 +143,7 @@ class Pool:
                     if user is not queue and epoch > user.finished:
                         break
                 else:
-                    lease = Lease(storage, self._ended.append)  # type: ignore[arg-type]
+                    lease = Lease(storage, self._ended.append)
                     lease.block, block.lease = block, lease
                     del blocks[index]
                     storage.address, storage.uses = block.address, block.uses

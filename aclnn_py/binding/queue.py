@@ -26,7 +26,12 @@ class Queue:
         self.launches: collections.deque[str] = collections.deque(maxlen=_NAMED_LAUNCHES)
         # Owners of borrowed memory, each kept until its epoch has finished.
         self.retained: dict[int, Uses] = {}
+        self.renew_locks()
+
+    def renew_locks(self) -> None:
         self._lock = threading.RLock()
+        # Held while waiting for the stream, so that no other thread destroys it meanwhile.
+        self.handle_lock = threading.RLock()
 
     def end_epoch(self) -> int:
         with self._lock:
@@ -48,10 +53,12 @@ class Queue:
     def synchronize(self) -> None:
         context = self.context
         with context.bound():
-            epoch = self.end_epoch()
-            pending = tuple(self.launches.copy())
-            self.launches.clear()
-            if status := context.function("aclrtSynchronizeStream")(self.handle):
+            with self.handle_lock:
+                epoch = self.end_epoch()
+                pending = tuple(self.launches.copy())
+                self.launches.clear()
+                status = context.function("aclrtSynchronizeStream")(self.handle)
+            if status:
                 context.fail(status, "aclrtSynchronizeStream", pending)
             self.finish(epoch)
         deliver_warnings()

@@ -16,6 +16,16 @@ class Storage:
         self.uses = uses
 
 
+class Part(Storage):
+    """Some of another Storage's memory. It keeps the whole alive, and shares its waits."""
+
+    __slots__ = ("_whole",)
+
+    def __init__(self, address: int, nbytes: int, whole: Storage) -> None:
+        super().__init__(address, nbytes, whole.uses)
+        self._whole = whole
+
+
 class OwnerUses(Uses):
     """The uses of someone else's memory. Each stream holds its owner until its work has run."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from aclnn_py.abi.ffi import ffi
-from aclnn_py.binding.card import Card, entered_streams
+from aclnn_py.binding.card import Card, entered_streams, leave_block
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.resource import Resource
 
@@ -46,9 +46,7 @@ class Stream(Resource):
 
     def wait(self, other: Event | Stream) -> None:
         """Make later work on this stream wait for an event, or for another stream's work so far."""
-        if not isinstance(other, Event | Stream):
-            raise TypeError(f"other must be an Event or a Stream, not {type(other).__name__}")
-        _require_same_card(self, other)
+        _require_peer(self, "other", other, Event, Stream)
         event = other.record() if isinstance(other, Stream) else other
         event._recorded()
         with self._card.context.bound():
@@ -60,7 +58,15 @@ class Stream(Resource):
         return self
 
     def __exit__(self, *exception: object) -> None:
-        entered_streams.set(entered_streams.get()[1:])
+        leave_block(entered_streams, self)
+
+    def __eq__(self, other: object) -> bool:
+        if self._is_default and isinstance(other, Stream):
+            return other._queue is self._queue
+        return other is self
+
+    def __hash__(self) -> int:
+        return hash(self._queue) if self._is_default else id(self)
 
     def __repr__(self) -> str:
         return f"<{'default ' if self._is_default else ''}Stream on {self._card.name}>"
@@ -94,7 +100,7 @@ class Event(Resource):
         """Place it after the work queued so far on `stream`, by default the current one."""
         self._require_open()
         if stream is not None:
-            _require_same_card(self, stream)
+            _require_peer(self, "stream", stream, Stream)
         queue = stream._open_queue() if stream else self._card.current_queue()
         with self._card.context.bound():
             epoch = queue.end_epoch()
@@ -121,7 +127,7 @@ class Event(Resource):
 
     def elapsed_time(self, end: Event) -> float:
         """Milliseconds from this event to a later one on the same stream. It waits for both."""
-        _require_same_card(self, end)
+        _require_peer(self, "end", end, Event)
         self.synchronize()
         end.synchronize()
         milliseconds = ffi.new("float*")
@@ -144,8 +150,9 @@ class Event(Resource):
         self._card.context.call("aclrtDestroyEvent", self._handle)
 
 
-def _require_same_card(first: Resource, second: Resource) -> None:
-    if not isinstance(second, Resource):
-        raise TypeError(f"expected a Stream or an Event, not {type(second).__name__}")
+def _require_peer(first: Resource, name: str, second: Resource, *kinds: type[Resource]) -> None:
+    if not isinstance(second, kinds):
+        wanted = " or ".join(kind.__name__ for kind in kinds)
+        raise TypeError(f"{name} must be of type {wanted}, not {type(second).__name__}")
     if first._card is not second._card:
         raise ValueError(f"{first} and {second} are on different devices")

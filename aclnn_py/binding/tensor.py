@@ -158,6 +158,7 @@ class Tensor:
 
     def view(self, dtype: DTypeLike) -> Tensor:
         """A contiguous tensor's bits as another dtype. The last axis grows or shrinks to fit."""
+        transfer.require_plain_layout(self._spec)
         old, wanted = self._spec.acl_dtype, as_dtype(dtype)
         last = self.shape[-1] if self.shape else 1
         fits = wanted.bits and not (

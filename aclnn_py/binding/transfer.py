@@ -65,7 +65,17 @@ def upload(context: Context, storage: Storage, spec: TensorSpec, array: Array) -
     _copy(context, storage, spec, span, _HOST_TO_DEVICE)
 
 
+def require_plain_layout(spec: TensorSpec) -> None:
+    """In a private format, the shape and the strides do not say where the elements are."""
+    if spec.format.is_private and spec.storage_shape != spec.shape:
+        raise ValueError(
+            f"a {spec.format} tensor of shape {spec.shape} is stored as {spec.storage_shape}; "
+            "use device.wrap(t.address, TensorSpec(t.spec.storage_shape, t.dtype), owner=t)"
+        )
+
+
 def _host_dtype(spec: TensorSpec) -> np.dtype[Any]:
+    require_plain_layout(spec)
     if spec.acl_dtype.is_packed:
         raise TypeError(f"{spec.acl_dtype} is packed; copy its bytes through .view('uint8')")
     return spec.dtype

@@ -6,6 +6,7 @@ import itertools
 import math
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -62,6 +63,8 @@ class Executor:
         self.workspace_size = workspace_size(launch, self.tensors)
         self.from_cache = False
         self.repeatable = False
+        # For a generated operator, as users' own are: what each index of aclSetTensorAddr means.
+        self.slots: list[TensorArg | None] | None = None
 
 
 class Phases:
@@ -72,6 +75,8 @@ class Phases:
         self._runtime = runtime
         # CANN remembers the calls that have run. One that it finds again cannot be made repeatable.
         self._has_run: set[int] = set()
+        # By thread, the executor of the latest phase one, whose tensors CANN still has a list of.
+        self._latest: dict[int, int] = {}
         self._remembers = "DISABLE_L2_CACHE" not in os.environ
         self._tracing = settings.tracing()
 
@@ -96,6 +101,7 @@ class Phases:
             _trace(operator, values, describe_status(Status.SUCCESS))
         handle = next(_executor_handles)
         self.executors[handle] = executor
+        self._latest[threading.get_ident()] = handle
         size_out[0] = executor.workspace_size
         executor_out[0] = handle
 
@@ -111,6 +117,8 @@ class Phases:
         executor = self._executor(handle)
         if executor.from_cache:
             cause = "the same call has run before, so this executor is an entry of the cache"
+        elif executor.slots is None and self._latest.get(threading.get_ident()) != handle:
+            cause = "that must come straight after its phase one, on the same thread"
         elif executor.launch.resizes_outputs or not executor.launch.repeatable:
             cause = "its work cannot be replayed"
         else:
@@ -118,10 +126,20 @@ class Phases:
             return
         raise Refusal(f"{executor.name} cannot be made repeatable: {cause}", Status.INNER)
 
-    def set_tensor_address(self, handle: int, tensor_handle: int, address: int) -> None:
-        """The executor's part of aclSet*TensorAddr. Like CANN, a cache entry ignores it."""
+    def set_tensor_address(
+        self, handle: int, tensor_handle: int, address: int, index: int | None = None
+    ) -> None:
+        """The executor's part of aclSet*TensorAddr. Like CANN, a cache entry ignores it.
+
+        `index` is aclSetTensorAddr's. A generated operator goes by it, any other by the descriptor.
+        """
         executor = self._executor(handle)
-        if not executor.from_cache:
+        if executor.slots is not None and index is not None:
+            if index >= len(executor.slots):
+                raise Refusal(f"index {index} is past {executor.name}'s inputs and outputs")
+            if slot := executor.slots[index]:
+                slot.address = address
+        elif not executor.from_cache:
             for tensor in executor.tensors:
                 if tensor.handle == tensor_handle:
                     tensor.address = address
@@ -160,9 +178,12 @@ class Phases:
                 raise Refusal(f"{tensor.name} is {tensor.shape}; no size may be negative")
         launch = operator.plan(runtime.chip, *values)
         name = operator.signature.name
-        key = hash((name, device, *map(_without_addresses, values)))
+        key = hash((name, *map(_without_addresses, values)))
         executor = Executor(name, launch, device, descriptors, key)
-        executor.from_cache = key in self._has_run
+        if operator.checks == "user":
+            executor.slots = _slots(values, tensors_in(launch.writes))
+        else:
+            executor.from_cache = key in self._has_run
         for tensor in executor.tensors:
             _require_inside_storage(tensor)
         return executor
@@ -221,6 +242,19 @@ def missing_operator(name: str) -> Refusal:
         f"@aclnn_py.emulator.register({name!r}, header=...)",
         Status.INNER_FIND_KERNEL_ERROR,
     )
+
+
+def _slots(values: Sequence[Any], outputs: list[TensorArg]) -> list[TensorArg | None]:
+    """A kernel's inputs and then its outputs. A scalar is an input too, but has no address."""
+    written = set(map(id, outputs))
+    inputs: list[TensorArg | None] = []
+    for value in values:
+        if isinstance(value, ScalarArg):
+            inputs.append(None)
+        for tensor in tensors_in([value]):
+            if id(tensor) not in written or tensor.name.endswith("Ref"):
+                inputs.append(tensor)
+    return [*inputs, *outputs]
 
 
 def _without_addresses(value: Any) -> object:

@@ -91,8 +91,8 @@ def takes_any_operands(
 ) -> Callable[[Callable[..., Any]], AnyOperands]:
     """Let a function on Tensors take arrays and torch tensors for its first `operands` parameters.
 
-    The last may be None if it is named `optional`. The one named `written` receives the result. Other
-    results are device tensors if an operand is one, torch tensors if an operand is one, and
+    The last may be None if it is named `optional`. The one named `written` receives the result.
+    Other results are device tensors if an operand is one, torch tensors if an operand is one, and
     otherwise NumPy arrays.
     """
 

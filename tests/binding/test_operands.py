@@ -142,7 +142,8 @@ import sys, numpy as np, aclnn_py
 x = np.zeros(2, np.float32)
 with aclnn_py.Device(backend="emulator"):
     aclnn_py.hardtanh_backward(x, x)
-print(*(name for name in sys.modules if name in ("torch", "ml_dtypes", "rich") or ".operators." in name))
+slow = "torch", "ml_dtypes", "rich"
+print(*(name for name in sys.modules if name in slow or ".operators." in name))
 """
     output = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
     assert output.stdout.split() == [b"aclnn_py.emulator.operators.hardtanh"]

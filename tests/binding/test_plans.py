@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from support.custom_operators import registered
 
 import aclnn_py as aclnn
 
@@ -97,3 +98,53 @@ def test_a_dropped_plan_is_released(emulator):
     make_plan(emulator, False)[0].run()
     emulator.synchronize()
     assert "executors" not in aclnn.emulator.live_objects()
+
+
+def scale(x, factor, out):
+    out[...] = x * factor
+
+
+def double_and_copy(selfRef, out):
+    selfRef *= 2
+    out[...] = selfRef
+
+
+def negate(out, x):
+    out[...] = -x
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "function", "factor"),
+    [
+        ("aclnnScale", "const aclTensor* x, const aclScalar* factor, aclTensor* out", scale, 3),
+        ("aclnnDouble", "aclTensor* selfRef, aclTensor* out", double_and_copy, 2),
+        ("aclnnOutFirst", "aclTensor* out, const aclTensor* x", negate, -1),
+    ],
+)
+def test_rebinding_a_generated_operator_whose_kernel_numbers_its_tensors_otherwise(
+    emulator, name, parameters, function, factor
+):
+    x, first, second = (emulator.tensor(VALUES) for _ in range(3))
+    arguments = {scale: (x, 3.0, first), double_and_copy: (x, first), negate: (first, x)}[function]
+    with registered(name, parameters, function), emulator.plan(name, *arguments) as plan:
+        plan.rebind(out=second)
+        plan.run()
+        assert plan.repeatable
+    assert second.numpy().tolist() == (VALUES * factor).tolist()
+    assert first.numpy().tolist() == VALUES.tolist()
+
+
+def test_an_executor_that_never_runs_is_destroyed_as_the_vendor_documents(emulator, monkeypatch):
+    installation, calls = emulator._card.installation, []
+    names = ["aclSetAclOpExecutorRepeatable", "aclDestroyAclOpExecutor"]
+
+    def spy(name, function):
+        return lambda executor: calls.append(name) or function(executor)
+
+    for name in names:
+        monkeypatch.setitem(installation._functions, name, spy(name, installation.function(name)))
+    spec = aclnn.TensorSpec(4, "float32")
+    emulator.check("aclnnHardtanhBackward", spec, spec, -1, 1, spec)
+    make_plan(emulator, False)[0].close()
+    make_plan(emulator, True)[0].close()
+    assert calls == names * 3

@@ -1,3 +1,4 @@
+import asyncio
 import contextvars
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -212,3 +213,65 @@ def test_a_device_that_does_not_exist():
     with pytest.raises(aclnn.AclError, match="no device 63") as caught:
         aclnn.Device(63, "emulator")
     assert caught.value.status == 107001
+
+
+def test_faults_on_several_streams_are_all_reported(emulator):
+    for _ in range(2):
+        with emulator.stream():
+            launch_a_fault(emulator)
+    with pytest.raises(aclnn.AclError) as caught:
+        emulator.synchronize()
+    assert str(caught.value).count("index holds 9") == 2
+
+
+def test_a_stream_is_not_destroyed_under_a_thread_that_waits_for_it(emulator, monkeypatch):
+    installation, stream = emulator._card.installation, emulator.stream()
+    synchronize, handle = installation.function("aclrtSynchronizeStream"), stream.handle
+    closer = threading.Thread(target=stream.close)
+
+    def overtaken(stream_handle):
+        if stream_handle == handle and closer.ident is None:
+            closer.start()
+            closer.join(0.2)
+        return synchronize(stream_handle)
+
+    monkeypatch.setitem(installation._functions, "aclrtSynchronizeStream", overtaken)
+    emulator.synchronize()
+    closer.join()
+    with pytest.raises(ValueError, match="closed"):
+        stream.query()
+
+
+def test_blocks_that_end_out_of_order_leave_the_right_stream_and_device(emulator):
+    def generator():
+        with aclnn.Device(1, "emulator", "910B"), emulator.stream():
+            yield
+
+    suspended = generator()
+    next(suspended)
+    with aclnn.Device(0, "emulator", "950") as device, emulator.stream() as stream:
+        suspended.close()
+        assert aclnn.current_device() is device
+        assert emulator.current_stream is stream
+    assert aclnn.current_device() is emulator
+    assert emulator.current_stream == emulator.default_stream != stream
+
+
+def test_each_asyncio_task_has_its_own_stream(emulator):
+    async def task():
+        with emulator.stream() as stream:
+            await asyncio.sleep(0)
+            return emulator.current_stream is stream
+
+    async def both():
+        return await asyncio.gather(task(), task())
+
+    assert asyncio.run(both()) == [True, True]
+
+
+def test_streams_and_events_are_not_taken_for_each_other(npu):
+    event = npu.event().record()
+    with pytest.raises(TypeError, match="stream must be of type Stream, not Event"):
+        event.record(event)
+    with pytest.raises(TypeError, match="end must be of type Event, not Stream"):
+        event.elapsed_time(npu.default_stream)

@@ -117,9 +117,13 @@ def test_misuse(npu, misuse, error, words):
     [int, ctypes.c_void_p, lambda address: ctypes.cast(address, ctypes.POINTER(ctypes.c_float))],
 )
 def test_wrapped_memory_keeps_its_owner_until_its_work_has_run(npu, pointer):
-    owner = npu.tensor(counting(4))
+    class Foreign:
+        pass
+
+    owner = Foreign()
+    owner.memory = npu.tensor(counting(4))
     alive = weakref.ref(owner)
-    wrapped = npu.wrap(pointer(owner.address), owner.spec, owner=owner)
+    wrapped = npu.wrap(pointer(owner.memory.address), owner.memory.spec, owner=owner)
     result = aclnn.hardtanh(wrapped, 1, 2)
     del owner, wrapped
     gc.collect(0)
@@ -143,3 +147,25 @@ def test_dlpack_to_the_cpu(npu):
 def test_dlpack_does_not_hand_out_emulated_addresses(emulator):
     with pytest.raises(BufferError, match="in-process"):
         emulator.tensor(counting(2)).__dlpack__()
+
+
+def test_wrapping_a_tensors_own_memory_shares_its_waits(npu):
+    base = npu.tensor(np.array([-2, -0.5, 0.5, 2], np.float32))
+    alias = npu.wrap(base.address, aclnn.TensorSpec(2, "float32", strides=[3]), owner=base)
+    aclnn.hardtanh(alias, out=alias)
+    assert base.numpy().tolist() == [-1, -0.5, 0.5, 1]
+    aclnn.hardtanh(base, 0, 1, out=base)
+    with pytest.raises(ValueError, match="past the memory of its owner"):
+        npu.wrap(base.address, aclnn.TensorSpec(5, "float32"), owner=base)
+    del base
+    npu.tensor(np.full(4, 7, np.float32))
+    assert alias.numpy().tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "use", [lambda t: t.numpy(), lambda t: t.copy_from(np.float16(0)), lambda t: t.view("int16")]
+)
+def test_a_private_layout_is_not_misread_as_row_major(npu, use):
+    spec = aclnn.TensorSpec((20, 20), "float16", "FRACTAL_NZ", storage_shape=(2, 2, 16, 16))
+    with pytest.raises(ValueError, match=r"FRACTAL_NZ.*wrap"):
+        use(npu.allocate(spec))

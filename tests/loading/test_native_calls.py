@@ -109,3 +109,15 @@ def test_an_operator_that_cann_lacks_falls_back_for_numpy_arrays_only(cann):
             aclnn.addbmm(ones[0], ones, ones)
         """
     cann.run(PRELUDE, code)
+
+
+def test_a_cache_key_that_a_refused_torch_call_left_on_the_thread_is_not_used(cann):
+    code = """
+        import ctypes
+        values = npu().tensor(np.zeros(3, np.float32))
+        opbase = ctypes.CDLL("libnnopbase.so")
+        for act in (npu().call, npu().check, npu().plan):
+            opbase.InitPTACacheThreadLocal()
+            act("aclnnHardtanhBackward", values, values, -1.0, 1.0, values)
+        """
+    cann.run(PRELUDE, code)

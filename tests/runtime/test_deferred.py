@@ -128,3 +128,18 @@ def test_a_full_queue_runs_its_oldest_work(raw):
     for _ in range(QUEUE_DEPTH):
         assert raw.aclrtMemsetAsync(other, 16, 0, 16, 0) == 0
     assert raw.download(first) == MASKED
+
+
+def test_reuse_must_be_asked_for_straight_after_phase_one(raw):
+    tensor = raw.tensor(raw.upload(VALUES))
+    executors = [raw.plan(tensor, tensor, tensor, bound)[1] for bound in (0.123, 0.456)]
+    assert [raw.aclSetAclOpExecutorRepeatable(each) for each in executors] == [561000, 0]
+    assert "straight after" in raw.error_text()
+    assert [raw.aclDestroyAclOpExecutor(each) for each in executors] == [0, 0]
+
+
+def test_what_the_runtime_refuses_below_the_acl_layer_is_107000(raw):
+    host = np.zeros(16, np.uint8)
+    assert raw.aclrtMemcpy(raw.malloc(16), 8, host.ctypes.data, 16, HOST_TO_DEVICE) == 107000
+    assert raw.aclrtCreateEventExWithFlag(ffi.new("uintptr_t*"), 0) == 107000
+    raw.error_text()

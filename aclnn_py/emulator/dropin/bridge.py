@@ -128,7 +128,8 @@ class Bridge:
                 tensor = members[member].handle if members[member] else 0
             if status := self._native.function("aclSetRawTensorAddr")(tensor, address):
                 raise self._native.refusal(status)
-            self.phases.set_tensor_address(executor, tensor, address)
+            index = member if function == "aclSetTensorAddr" else None
+            self.phases.set_tensor_address(executor, tensor, address, index)
 
 
 def _undelivered() -> list[BaseException]:

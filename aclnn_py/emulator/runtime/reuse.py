@@ -7,8 +7,6 @@ from aclnn_py.emulator.runtime.machine import Machine
 
 
 class Reuse:
-    """Executors here are of CANN's composite kind, which goes by descriptor and not by index."""
-
     def __init__(self, machine: Machine) -> None:
         self._phases = machine.phases
         self._descriptors = machine.descriptors
@@ -21,6 +19,10 @@ class Reuse:
 
     def aclSetTensorAddr(self, executor: int, index: int, tensor: int, address: int) -> None:
         self._descriptors.aclSetRawTensorAddr(tensor, address)
+        self._phases.set_tensor_address(executor, tensor, address, index)
+
+    def aclSetInputTensorAddr(self, executor: int, index: int, tensor: int, address: int) -> None:
+        self._descriptors.aclSetRawTensorAddr(tensor, address)
         self._phases.set_tensor_address(executor, tensor, address)
 
     def aclSetDynamicTensorAddr(
@@ -29,7 +31,7 @@ class Reuse:
         members = self._descriptors.get("tensor_list", tensors, "the list")
         if member >= len(members):
             raise Refusal(f"relativeIndex is {member}, but the list has {len(members)} tensors")
-        self.aclSetTensorAddr(executor, index, members[member], address)
+        self.aclSetInputTensorAddr(executor, index, members[member], address)
 
-    aclSetInputTensorAddr = aclSetOutputTensorAddr = aclSetTensorAddr
+    aclSetOutputTensorAddr = aclSetInputTensorAddr
     aclSetDynamicInputTensorAddr = aclSetDynamicOutputTensorAddr = aclSetDynamicTensorAddr

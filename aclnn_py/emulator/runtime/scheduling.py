@@ -67,6 +67,8 @@ class Scheduling:
 
     def aclrtCreateEventExWithFlag(self, out: Any, flags: int) -> None:
         require_valid(out, "the event pointer is NULL")
+        if not flags:
+            raise Refusal("the event's flags are 0", Status.RT_PARAM_INVALID)
         self._machine.current_context()
         out[0] = next(handles)
         event = Event(waitable=bool(flags & _EVENT_SYNC), timed=bool(flags & _EVENT_TIME_LINE))

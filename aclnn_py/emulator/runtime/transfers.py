@@ -120,7 +120,7 @@ class Transfers:
         require_valid(kind in _ON_DEVICE or kind == _BY_ADDRESS, f"the kind {kind} is unknown")
         if not count:
             return []
-        require_valid(count <= limit, f"count is {count}, more than destMax, {limit}")
+        _require_room(count, limit)
         to_device, from_device = _ON_DEVICE.get(kind, (False, False))
         return [
             self._span("the destination", target, count, True, to_device),
@@ -128,7 +128,7 @@ class Transfers:
         ]
 
     def _fill_span(self, address: int, limit: int, count: int) -> Span:
-        require_valid(count <= limit, f"count is {count}, more than maxCount, {limit}")
+        _require_room(count, limit)
         return self._span("the destination", address, count, True, False)
 
     def _span(self, name: str, address: int, count: int, writes: bool, on_device: bool) -> Span:
@@ -155,6 +155,12 @@ class Transfers:
             if start <= address < start + memory.size:
                 return memory[address - start :]
         return None
+
+
+def _require_room(count: int, limit: int) -> None:
+    if count > limit:
+        message = f"count is {count}, but the destination is said to hold {limit} bytes"
+        raise Refusal(message, Status.RT_PARAM_INVALID)
 
 
 def _require_idle(action: str, span: Span) -> None:

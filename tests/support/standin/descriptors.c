@@ -89,7 +89,15 @@ void _ZdaPv(void* array) {
     free(array);
 }
 
+/* While this is set, CANN looks a call up under torch_npu's key, and may run another's kernels. */
+static _Thread_local int usesTorchKey;
+
+void InitPTACacheThreadLocal(void) { usesTorchKey = 1; }
+
+void UnInitPTACacheThreadLocal(void) { usesTorchKey = 0; }
+
 int standinPlan(uint64_t* workspaceSize, aclOpExecutor** executor) {
+    if (usesTorchKey) return standinFail(561000, "planned under torch_npu's cache key");
     int32_t device;
     int status = aclrtGetDevice(&device);
     if (status) return status;
