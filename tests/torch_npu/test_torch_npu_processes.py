@@ -1,5 +1,6 @@
 """Programs with processes of their own, and those that might hang."""
 
+import importlib.metadata
 import os
 import runpy
 import sys
@@ -7,7 +8,9 @@ from pathlib import Path
 
 import pytest
 import torch
-from support.emulate import ROOT, emulate, python, run
+import yaml
+from support.emulate import ROOT, emulate, plain_environment, python, run
+from support.pages import blocks_of
 
 PROGRAMS = Path(__file__).with_name("programs")
 SOC = torch.npu.get_device_name()
@@ -46,3 +49,23 @@ def test_torch_compile_refuses_to_generate_code_but_can_trace(tmp_path):
     done = run(*python(code), env=dict(os.environ), check=False, cwd=tmp_path)
     assert (done.returncode, done.stdout.splitlines()[0]) == (1, "[3.0, 3.0]")
     assert "Device npu not supported" in done.stderr
+
+
+def test_the_ci_recipe_runs(tmp_path):
+    (recipe,) = (b.text for b in blocks_of(ROOT / "docs/torch-npu.md") if b.language == "yaml")
+    (job,) = yaml.safe_load(recipe)["jobs"].values()
+    (soc,) = (
+        name for name in job["strategy"]["matrix"]["soc"] if (name == "950") == ("950" in SOC)
+    )
+    install, command = (step["run"] for step in job["steps"] if "run" in step)
+    assert f"torch_npu=={importlib.metadata.version('torch_npu')}" in install
+    (tmp_path / "tests").mkdir()
+    (tmp_path / "tests/test_npu.py").write_text(
+        "import torch\n"
+        "def test_sum():\n"
+        "    assert torch.ones(3).npu().sum() == 3\n"
+        f"    assert {soc!r} in torch.npu.get_device_name()\n"
+    )
+    runner = plain_environment(PATH=f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+    done = run("sh", "-c", command.replace("${{ matrix.soc }}", soc), env=runner, cwd=tmp_path)
+    assert "1 passed" in done.stdout

@@ -160,6 +160,9 @@ def test_streams_events_and_pinned_copies():
 
 def test_calls_leave_no_descriptor_and_no_executor():
     x = torch.randn(2, 3, 5, 5).npu().requires_grad_()
+    # torch_npu never destroys the descriptors of a call that failed, as earlier ones did.
+    before = live_objects()
     torch.cat([F.conv2d(x, x)] * 2).sum().backward()
     assert x[x > 0].shape == x.cpu()[x.cpu() > 0].shape
-    assert set(live_objects()) <= {"allocations", "events"}
+    changed = {kind for kind, count in live_objects().items() if count != before.get(kind)}
+    assert changed <= {"allocations", "events"}

@@ -12,13 +12,13 @@ typedef struct {
 
 /* A tensor's words. Its dims, strides and storage dims follow them. */
 enum { DTYPE, FORMAT, OFFSET, ADDRESS, RANK, STORAGE_RANK, DIMS };
-/* A scalar's words are its dtype and its value. Those of an array or list are a length and items. */
+/* A scalar's words are its dtype and its value. Those of an array or list are a length and items.
+ */
 enum { LENGTH, ITEMS };
 
 static const char* const NAMES[] = {
-    [TENSOR] = "aclTensor",           [SCALAR] = "aclScalar",
-    [INT_ARRAY] = "aclIntArray",      [FLOAT_ARRAY] = "aclFloatArray",
-    [BOOL_ARRAY] = "aclBoolArray",    [TENSOR_LIST] = "aclTensorList",
+    [TENSOR] = "aclTensor",          [SCALAR] = "aclScalar",        [INT_ARRAY] = "aclIntArray",
+    [FLOAT_ARRAY] = "aclFloatArray", [BOOL_ARRAY] = "aclBoolArray", [TENSOR_LIST] = "aclTensorList",
     [SCALAR_LIST] = "aclScalarList",
 };
 
@@ -66,24 +66,24 @@ static int destroy(const char* caller, Kind kind, const void* handle) {
     return status;
 }
 
-#define DEFINE_DESTROY(Name, kind)                        \
+#define DEFINE_DESTROY(Name, kind)                          \
     aclnnStatus aclDestroy##Name(const acl##Name* handle) { \
-        LOCKED;                                           \
-        return destroy(__func__, kind, handle);           \
+        LOCKED;                                             \
+        return destroy(__func__, kind, handle);             \
     }
 
-#define DEFINE_ROW(Name, kind, Item)                                            \
-    DEFINE_DESTROY(Name, kind)                                                  \
-    acl##Name* aclCreate##Name(Item const* value, uint64_t size) {              \
-        return create_row(__func__, kind, value, size, sizeof *value);          \
-    }                                                                           \
-    aclnnStatus aclGet##Name##Size(const acl##Name* handle, uint64_t* size) {   \
-        LOCKED;                                                                 \
-        int64_t* words;                                                         \
-        REQUIRE(size, ACLNN_ERR_PARAM_NULLPTR, "size is NULL");                 \
-        TRY(find(__func__, kind, handle, &words));                              \
-        *size = (uint64_t)words[LENGTH];                                        \
-        return 0;                                                               \
+#define DEFINE_ROW(Name, kind, Item)                                          \
+    DEFINE_DESTROY(Name, kind)                                                \
+    acl##Name* aclCreate##Name(Item const* value, uint64_t size) {            \
+        return create_row(__func__, kind, value, size, sizeof *value);        \
+    }                                                                         \
+    aclnnStatus aclGet##Name##Size(const acl##Name* handle, uint64_t* size) { \
+        LOCKED;                                                               \
+        int64_t* words;                                                       \
+        REQUIRE(size, ACLNN_ERR_PARAM_NULLPTR, "size is NULL");               \
+        TRY(find(__func__, kind, handle, &words));                            \
+        *size = (uint64_t)words[LENGTH];                                      \
+        return 0;                                                             \
     }
 
 DEFINE_DESTROY(Tensor, TENSOR)
@@ -146,14 +146,14 @@ aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDat
     return tensor;
 }
 
-#define DEFINE_GETTER(function, Type, word)                          \
-    aclnnStatus function(const aclTensor* tensor, Type* value) {     \
-        LOCKED;                                                      \
-        int64_t* words;                                              \
+#define DEFINE_GETTER(function, Type, word)                            \
+    aclnnStatus function(const aclTensor* tensor, Type* value) {       \
+        LOCKED;                                                        \
+        int64_t* words;                                                \
         REQUIRE(value, ACLNN_ERR_PARAM_NULLPTR, "the output is NULL"); \
-        TRY(find(__func__, TENSOR, tensor, &words));                 \
-        *value = (Type)words[word];                                  \
-        return 0;                                                    \
+        TRY(find(__func__, TENSOR, tensor, &words));                   \
+        *value = (Type)words[word];                                    \
+        return 0;                                                      \
     }
 
 DEFINE_GETTER(aclGetViewOffset, int64_t, OFFSET)

@@ -14,7 +14,8 @@ static uint64_t set_count[MAX_DEVICES];
 static _Thread_local void* current;
 
 int check_device(const char* caller, int64_t device) {
-    if (settings()->problem[0]) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "%s", settings()->problem);
+    if (settings()->problem[0])
+        return fail_in(caller, ACL_ERROR_INVALID_PARAM, "%s", settings()->problem);
     if (device >= 0 && device < settings()->devices) return 0;
     return fail_in(caller, ACL_ERROR_RT_INVALID_DEVICEID,
                    "there is no device %lld; the emulator has %d (set with --devices or "
@@ -57,8 +58,9 @@ int current_context(const char* caller, Context** context) {
         *context = find_object(CONTEXT, current);
     }
     if (*context) return 0;
-    return fail_in(caller, ACL_ERROR_RT_CONTEXT_NULL,
-                   "this thread has no context; call aclrtSetDevice or aclrtSetCurrentContext on it");
+    return fail_in(
+        caller, ACL_ERROR_RT_CONTEXT_NULL,
+        "this thread has no context; call aclrtSetDevice or aclrtSetCurrentContext on it");
 }
 
 static void release_device(int device) {

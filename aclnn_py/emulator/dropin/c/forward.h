@@ -30,20 +30,20 @@ EXPORT int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, u
                          const char* function);
 EXPORT int aclnnPyRefuse(const char* function, const char* reason, int status);
 
-#define FORWARD(name)                                                                          \
-    EXPORT int name(REGISTERS, ...) {                                                          \
-        va_list stack;                                                                         \
-        va_start(stack, f7);                                                                   \
+#define FORWARD(name)                                                                           \
+    EXPORT int name(REGISTERS, ...) {                                                           \
+        va_list stack;                                                                          \
+        va_start(stack, f7);                                                                    \
         int status = aclnnPyForward(i0, i1, i2, i3, i4, i5, i6, i7, f0, f1, f2, f3, f4, f5, f6, \
-                                    f7, #name, &stack);                                        \
-        va_end(stack);                                                                         \
-        return status;                                                                         \
+                                    f7, #name, &stack);                                         \
+        va_end(stack);                                                                          \
+        return status;                                                                          \
     }
 
-#define OPERATOR(name)                                                                     \
-    FORWARD(name##GetWorkspaceSize)                                                        \
+#define OPERATOR(name)                                                                       \
+    FORWARD(name##GetWorkspaceSize)                                                          \
     EXPORT int name(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t stream) { \
-        return aclnnPyLaunch(workspace, size, executor, stream, #name);                    \
+        return aclnnPyLaunch(workspace, size, executor, stream, #name);                      \
     }
 
 /* A function that we do not have. `failure` is its status, or 0 if it returns a pointer. */

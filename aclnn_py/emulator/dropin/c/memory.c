@@ -158,8 +158,8 @@ static int locate(const char* caller, const char* name, const void* pointer, siz
     const Block* block = block_holding(address);
     if (!block && is_device_address(address)) {
         return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
-                       "%s (%p) is in no allocation: it was freed, or lies past the end of one", name,
-                       pointer);
+                       "%s (%p) is in no allocation: it was freed, or lies past the end of one",
+                       name, pointer);
     }
     if (block && count > block->size - (address - block->address)) {
         return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
@@ -258,7 +258,8 @@ ACL_API uint64_t aclnnPyCountAllocations(void) {
 }
 
 /* Fills in the address, size, host address and device of the allocation around a device address,
- * then this thread's device. Returns 1 if there is one, 0 if it is gone, and -1 for an address of the host. */
+ * then this thread's device. Returns 1 if there is one, 0 if it is gone, and -1 for an address of
+ * the host. */
 ACL_API int aclnnPyFindAllocation(uintptr_t address, uint64_t* found) {
     LOCKED;
     if (!is_device_address(address)) return -1;

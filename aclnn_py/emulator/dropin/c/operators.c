@@ -55,7 +55,8 @@ ACL_API void aclnnPyReadArguments(Arguments* arguments, const char* classes, uin
 }
 
 int aclnnPyForward(REGISTERS, const char* function, va_list* stack) {
-    Arguments arguments = {{i0, i1, i2, i3, i4, i5, i6, i7}, {f0, f1, f2, f3, f4, f5, f6, f7}, stack};
+    Arguments arguments = {
+        {i0, i1, i2, i3, i4, i5, i6, i7}, {f0, f1, f2, f3, f4, f5, f6, f7}, stack};
     TRY(enter_python(function));
     return leave_python(forward(function, &arguments));
 }

@@ -57,14 +57,27 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
     bool is_950 = settings()->is_950;
     int64_t cube_cores = is_950 ? 36 : 24;
     switch (attr) {
-        case ACL_DEV_ATTR_AICPU_CORE_NUM: *value = 6; break;
+        case ACL_DEV_ATTR_AICPU_CORE_NUM:
+            *value = 6;
+            break;
         case ACL_DEV_ATTR_AICORE_CORE_NUM:
-        case ACL_DEV_ATTR_CUBE_CORE_NUM: *value = cube_cores; break;
-        case ACL_DEV_ATTR_VECTOR_CORE_NUM: *value = 2 * cube_cores; break;
-        case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: *value = (int64_t)settings()->memory; break;
-        case ACL_DEV_ATTR_L2_CACHE_SIZE: *value = (is_950 ? 128 : 192) << 20; break;
-        case ACL_DEV_ATTR_NPU_ARCH: *value = is_950 ? 3510 : 2201; break;
-        default: return FAIL(UNSUPPORTED, "attribute %d is not emulated", (int)attr);
+        case ACL_DEV_ATTR_CUBE_CORE_NUM:
+            *value = cube_cores;
+            break;
+        case ACL_DEV_ATTR_VECTOR_CORE_NUM:
+            *value = 2 * cube_cores;
+            break;
+        case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE:
+            *value = (int64_t)settings()->memory;
+            break;
+        case ACL_DEV_ATTR_L2_CACHE_SIZE:
+            *value = (is_950 ? 128 : 192) << 20;
+            break;
+        case ACL_DEV_ATTR_NPU_ARCH:
+            *value = is_950 ? 3510 : 2201;
+            break;
+        default:
+            return FAIL(UNSUPPORTED, "attribute %d is not emulated", (int)attr);
     }
     return 0;
 }

@@ -48,7 +48,7 @@ __attribute__((constructor)) static void find_own_path(void) {
 }
 
 static bool bind_functions(void* library) {
-#define BIND(name) (*(void**)&py.name = dlsym(library, #name))
+#define BIND(name) (*(void**)& py.name = dlsym(library, #name))
     return BIND(Py_IsInitialized) && BIND(Py_DecodeLocale) && BIND(Py_SetProgramName) &&
            BIND(Py_InitializeEx) && BIND(PyEval_SaveThread) && BIND(PyGILState_Ensure) &&
            BIND(PyGILState_Release) && BIND(PyRun_SimpleString) && BIND(PyImport_ImportModule) &&
@@ -83,9 +83,10 @@ static void initialise(const char* interpreter) {
     py.Py_SetProgramName(py.Py_DecodeLocale(interpreter, NULL));
     py.Py_InitializeEx(0);
     /* `signal` takes Ctrl-C when first imported. Nothing will flush a buffer at exit. */
-    py.PyRun_SimpleString("import signal, sys\n"
-                          "if sys.stdout: sys.stdout.reconfigure(write_through=True, "
-                          "line_buffering=True)");
+    py.PyRun_SimpleString(
+        "import signal, sys\n"
+        "if sys.stdout: sys.stdout.reconfigure(write_through=True, "
+        "line_buffering=True)");
     py.PyEval_SaveThread();
     sigaction(SIGINT, &on_interrupt, NULL);
     if (locale) setlocale(LC_CTYPE, locale);

@@ -199,7 +199,8 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     found->nanoseconds = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-    found->stream = stream ? stream : ((Context*)find_object(CONTEXT, queue->context))->default_stream;
+    found->stream =
+        stream ? stream : ((Context*)find_object(CONTEXT, queue->context))->default_stream;
     return 0;
 }
 
