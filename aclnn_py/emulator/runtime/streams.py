@@ -50,8 +50,9 @@ class Stream:
     def submit(self, name: str, run: Callable[[], None], accesses: Sequence[Access] = ()) -> None:
         for access in accesses:
             self._require_ordered(name, access)
+        task = Task(run, accesses)
         self.submitted += 1
-        self._queue.append(Task(run, accesses))
+        self._queue.append(task)
         for access in accesses:
             pending = _allocation(access).pending
             queue = pending.setdefault((self, access.writes), collections.deque())
@@ -86,7 +87,8 @@ class Stream:
         return self.finished >= position
 
     def _run_next(self) -> None:
-        task = self._queue.popleft()
+        # A signal handler may raise after any call, so the queue and the count change together.
+        task, is_over = self._queue[0], True
         try:
             task.run()
         except Exception as fault:
@@ -94,16 +96,22 @@ class Stream:
             self.fault = self.fault or fault
         except BaseException:
             if not task.accesses:  # a wait, interrupted between the tasks of another stream
-                self._queue.appendleft(task)
-                self.finished -= 1
+                is_over = False
             raise
         finally:
-            self.finished += 1
-            for access in task.accesses:
-                pending, key = _allocation(access).pending, (self, access.writes)
-                pending[key].popleft()
-                if not pending[key]:
-                    del pending[key]
+            if is_over:
+                del self._queue[0]
+                self.finished += 1
+                self._forget_finished(task.accesses)
+
+    def _forget_finished(self, accesses: Sequence[Access]) -> None:
+        for access in accesses:
+            pending, key = _allocation(access).pending, (self, access.writes)
+            queue = pending.get(key)
+            while queue and queue[0].position <= self.finished:
+                queue.popleft()
+            if not queue:
+                pending.pop(key, None)
 
     def _require_ordered(self, name: str, access: Access) -> None:
         for earlier in conflicts(_allocation(access), access.array, access.writes, self):
@@ -147,7 +155,7 @@ def conflicts(
     for (stream, queued_writes), queue in allocation.pending.items():
         if stream is user or not (writes or queued_writes):
             continue
-        ordered = user.after.get(stream, 0) if user else 0
+        ordered = max(stream.finished, user.after.get(stream, 0) if user else 0)
         for earlier in reversed(queue):
             if earlier.position <= ordered:
                 break
