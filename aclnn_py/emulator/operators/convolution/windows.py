@@ -14,6 +14,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+import operator
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
@@ -53,6 +54,10 @@ class _AxisLayout:
         shared_with_tiles = self.length < axis.narrow and axis.span > axis.stride
         self.overlaps = shared_with_tiles or self.period > remainders
         self.phases = list(self._phases_with_data(axis, part.start))
+        if self.period == 1 and self.phases:
+            # The zeros that end one row may be those that start the next.
+            data = self.phases[0].in_phase
+            self.pitch = max(self.length, data.stop, self.pitch - data.start)
 
     def _phases_with_data(self, axis: Axis, start: int) -> Iterator[_Phase]:
         for number in range(self.period):
@@ -86,7 +91,7 @@ class Windows:
         self._periods = tuple(layout.period for layout in layouts)
         self._tile = (images.stop - images.start, *(layout.length for layout in layouts))
         self._padded = (self._tile[0], *(layout.pitch for layout in layouts))
-        self._has_halo = self._tile != self._padded
+        self._has_halo = any(layout.halo for layout in layouts)
         self._overlaps = any(layout.overlaps for layout in layouts)
         self._is_pointwise = all(axis.is_pointwise for axis in axes)
 
@@ -97,6 +102,8 @@ class Windows:
         if self._has_overscan:
             last = sum((size - 1) * step for size, step in zip(self._tile, steps, strict=True))
             self._positions = (last + 1,)
+        overruns = [layout.length + layout.halo - layout.pitch for layout in layouts]
+        self._slack = sum(map(operator.mul, overruns, steps[1:]))
         shifts = [layout.shift * step for layout, step in zip(layouts, steps[1:], strict=True)]
         self._window_strides = (*shifts, *steps[-len(self._positions) :])
 
@@ -172,7 +179,10 @@ class Windows:
         self._add_phases(wide, phases)
 
     def _new_phases(self, channels: int) -> Array:
-        return np.zeros((channels, *self._periods, *self._padded), np.float32)
+        """Zeros, in a buffer (their `base`) that goes on for the windows of the last row."""
+        shape = (channels, *self._periods, *self._padded)
+        size = math.prod(shape)
+        return np.zeros(size + self._slack, np.float32)[:size].reshape(shape)
 
     def _add_phases(self, wide: Array, phases: Array) -> None:
         by_channel = wide.swapaxes(0, 1)
@@ -188,7 +198,7 @@ class Windows:
         strides = (phases[0].size, *self._window_strides)
         for number, taps in enumerate(self._taps_by_phase):
             shape = (len(phases), *taps.counts, *self._positions)
-            yield taps, _view(phases, number * phase_size, shape, strides)
+            yield taps, _view(phases.base, number * phase_size, shape, strides)
 
 
 def _copy(target: Array, source: Array) -> None:
@@ -200,7 +210,7 @@ def _copy(target: Array, source: Array) -> None:
     target[...] = source
 
 
-def _view(array: Array, offset: int, shape: Shape, strides: Shape) -> Array:
+def _view(array: Any, offset: int, shape: Shape, strides: Shape) -> Array:
     """Like `as_strided`, but counted in elements, checked against the bounds and quicker."""
     in_bytes = [stride * _FLOAT32_BYTES for stride in strides]
     return np.ndarray(shape, np.float32, array, offset * _FLOAT32_BYTES, in_bytes)
