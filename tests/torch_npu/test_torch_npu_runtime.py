@@ -1,8 +1,8 @@
 """What a torch_npu program meets at the emulator's edges: refusals, faults, memory and streams."""
 
+import contextlib
 import os
 import signal
-import time
 
 import pytest
 import torch
@@ -101,25 +101,33 @@ def test_an_exception_in_an_emulation_raises_with_its_place(replace_backward):
         hardtanh_backward()
 
 
-def test_ctrl_c_inside_an_operator_is_a_keyboard_interrupt(replace_backward):
-    def interrupt():
-        os.kill(os.getpid(), signal.SIGINT)
-        time.sleep(30)
+@pytest.fixture
+def press_ctrl_c():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.raise_signal(signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
 
+
+def test_ctrl_c_is_raised_when_the_operator_has_finished(replace_backward, press_ctrl_c):
+    steps = []
+    replace_backward(lambda: steps.extend([press_ctrl_c(), "finished"]))
+    with pytest.raises(KeyboardInterrupt) as caught:
+        hardtanh_backward()
+    assert steps[-1] == "finished"
+    assert caught.value.__context__ is None
+
+
+def test_a_second_ctrl_c_stops_the_operator_and_the_program(replace_backward, press_ctrl_c):
     def ignore_failures():
         for _ in range(3):
-            try:
+            with contextlib.suppress(RuntimeError):
                 hardtanh_backward()
-            except RuntimeError:
-                continue
 
-    replace_backward(interrupt)
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            ignore_failures()
-    finally:
-        signal.signal(signal.SIGINT, before)
+    steps = []
+    replace_backward(lambda: steps.extend([press_ctrl_c(), press_ctrl_c(), "finished"]))
+    with pytest.raises(KeyboardInterrupt):
+        ignore_failures()
+    assert steps == []
 
 
 def test_a_doubt_about_the_chip_points_at_the_users_line(replace_backward):

@@ -104,4 +104,11 @@ void free_memory_of(int device);
 /* python.c */
 int start_python(const char* caller);
 int check_python(const char* caller);
+bool python_is_embedded(void);
 void interrupt_python(void);
+/* Takes back a Ctrl-C that Python has noted and not yet raised. */
+bool take_python_interrupt(void);
+
+/* interrupts.c. Release only if holding returned true. */
+bool hold_interrupts(void);
+void release_interrupts(void);

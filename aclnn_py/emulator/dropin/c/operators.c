@@ -25,17 +25,26 @@ ACL_API void aclnnPyConnect(Forward forward_to, Launch launch_by) {
     forward = forward_to;
 }
 
-/* Ctrl-C cannot unwind through the caller's C, so it is raised again when Python has been left. */
+/* A KeyboardInterrupt that did fail a call is raised again when Python has been left. */
 ACL_API void aclnnPyInterrupted(void) { interrupted = true; }
 
-static int enter_python(const char* function) {
-    return forward ? check_python(function) : start_python(function);
+static int enter_python(const char* function, bool* holding) {
+    TRY(forward ? check_python(function) : start_python(function));
+    *holding = !python_is_embedded() && hold_interrupts();
+    return 0;
 }
 
-static int leave_python(int status) {
+static int leave_python(int status, bool holding) {
+    if (holding) release_interrupts();
     if (interrupted) interrupt_python();
     interrupted = false;
     return status;
+}
+
+static int forward_call(const char* function, Arguments* arguments) {
+    bool holding;
+    TRY(enter_python(function, &holding));
+    return leave_python(forward(function, arguments), holding);
 }
 
 /* Writes one word for each letter of `classes`: 'i' for an integer or pointer, else a float. */
@@ -57,20 +66,19 @@ ACL_API void aclnnPyReadArguments(Arguments* arguments, const char* classes, uin
 int aclnnPyForward(REGISTERS, const char* function, va_list* stack) {
     Arguments arguments = {
         {i0, i1, i2, i3, i4, i5, i6, i7}, {f0, f1, f2, f3, f4, f5, f6, f7}, stack};
-    TRY(enter_python(function));
-    return leave_python(forward(function, &arguments));
+    return forward_call(function, &arguments);
 }
 
 int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t stream,
                   const char* function) {
-    TRY(enter_python(function));
-    return leave_python(launch(function, workspace, size, executor, stream));
+    bool holding;
+    TRY(enter_python(function, &holding));
+    return leave_python(launch(function, workspace, size, executor, stream), holding);
 }
 
 static int ask(const char* function, const char* name, void* answer) {
     Arguments arguments = {.integers = {(uintptr_t)name, (uintptr_t)answer}};
-    TRY(enter_python(function));
-    return leave_python(forward(function, &arguments));
+    return forward_call(function, &arguments);
 }
 
 /* 1 for an operator that is emulated, 0 for one whose functions only refuse. */

@@ -31,6 +31,7 @@ static struct {
     int (*PyErr_ExceptionMatches)(void*);
     void (*PyErr_Clear)(void);
     void (*PyErr_SetInterrupt)(void);
+    int (*PyOS_InterruptOccurred)(void);
     void** PyExc_KeyboardInterrupt;
     void (*Py_DecRef)(void*);
 } py;
@@ -55,7 +56,7 @@ static bool bind_functions(void* library) {
            BIND(PyObject_CallMethod) && BIND(PyObject_Repr) && BIND(PyUnicode_AsUTF8) &&
            BIND(PyErr_Fetch) && BIND(PyErr_NormalizeException) && BIND(PyErr_ExceptionMatches) &&
            BIND(PyErr_Clear) && BIND(PyErr_SetInterrupt) && BIND(PyExc_KeyboardInterrupt) &&
-           BIND(Py_DecRef);
+           BIND(PyOS_InterruptOccurred) && BIND(Py_DecRef);
 }
 
 /* The installation's file `python` holds two paths, each ended by NUL: the interpreter that made
@@ -171,4 +172,13 @@ int start_python(const char* caller) {
     return status;
 }
 
+bool python_is_embedded(void) { return embedded; }
+
 void interrupt_python(void) { py.PyErr_SetInterrupt(); }
+
+bool take_python_interrupt(void) {
+    int state = py.PyGILState_Ensure();
+    bool noted = py.PyOS_InterruptOccurred();
+    py.PyGILState_Release(state);
+    return noted;
+}
