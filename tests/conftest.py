@@ -31,11 +31,3 @@ def cc():
     if compiler is None:
         pytest.skip("no C compiler")
     return compiler
-
-
-@pytest.fixture(params=["910B", "950"])
-def npu(request):
-    import aclnn_py as aclnn
-
-    with aclnn.Device(soc=request.param) as device:
-        yield device

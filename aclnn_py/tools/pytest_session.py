@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import gc
+import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -50,6 +51,7 @@ class NpuSession:
         self._index = config.getoption("npu_device") or 0
         self._announced = False
         self._watch: _Watch | None = None
+        self._baselines: dict[str, dict[str, int]] = {}
         socs = [soc for text in config.getoption("npu_soc") or () for soc in text.split(",")]
         try:
             self.targets = _targets(config.getoption("npu_backend"), socs)
@@ -99,7 +101,7 @@ class NpuSession:
             watch.device.synchronize()
         except AclError as fault:
             warnings.warn(f"an earlier test left a fault pending: {fault}", stacklevel=1)
-        watch.before = _holdings(watch.device)
+        watch.before = self._baseline(watch.device)
         device, default = open_device(), devices._default
         device.reason = target.backend.reason
         devices.set_default_device(device)  # for the test's threads
@@ -137,6 +139,18 @@ class NpuSession:
             # Added before any fixture's finaliser, so that it runs after them all.
             item.addfinalizer(self._look_for_leaks)
         return self._watch
+
+    def _baseline(self, device: Device) -> dict[str, int]:
+        """Earlier tests' garbage must not count: once freed, it would hide this test's leak."""
+        holdings = _holdings(device)
+        if _growth(self._baselines.get(device.soc, {}), holdings):
+            # Here pytest keeps the latest failure until the next test is called.
+            for name in ("last_type", "last_value", "last_traceback", "last_exc"):
+                vars(sys).pop(name, None)
+            gc.collect()
+            holdings = _holdings(device)
+        self._baselines[device.soc] = holdings
+        return holdings
 
     def _look_for_leaks(self) -> None:
         watch, self._watch = self._watch, None

@@ -222,7 +222,9 @@ def _check_bounds(bounds: tuple[float, float], spec: TensorSpec) -> None:
         if math.ceil(low) >= math.ceil(high):
             raise ValueError(f"no whole number is at least {low} and below {high}")
         for extreme in (math.ceil(low), math.ceil(high) - 1):
-            Scalar(as_int("a bound", extreme), dtype)  # refuses what the dtype cannot hold
+            as_int("a bound", extreme)
+            if dtype.is_integer:
+                Scalar(extreme, dtype)  # refuses what the dtype cannot hold
 
 
 def _check_alias(name: str, args: dict[str, Any]) -> None:
@@ -233,6 +235,8 @@ def _check_alias(name: str, args: dict[str, Any]) -> None:
         twin = args.get(value.same_as)
         if value.same_as == name or not isinstance(twin, TensorCase):
             raise FieldError(field, f"{_shown(value.same_as)} is not an earlier tensor parameter")
+        if twin.same_as is not None:
+            raise FieldError(field, f"{value.same_as} is itself {twin.same_as}; name that one")
         if twin.spec != value.spec:
             raise FieldError(field, f"{value.same_as} has another shape, dtype or layout")
 

@@ -122,7 +122,9 @@ def strided(case: Case, resized: Container[str] = ()) -> Case:
 
 
 def _tensor_arguments(case: Case) -> Iterator[tuple[str, Any]]:
-    for name, value in case.args.items():
+    """By name, so that seeded contents do not depend on the order of `args`. Aliases come last."""
+    for name in sorted(case.args, key=lambda n: (bool(getattr(case.args[n], "same_as", None)), n)):
+        value = case.args[name]
         members = value if isinstance(value, list | tuple) else [value]
         if any(isinstance(member, TensorCase) for member in members):
             yield name, value

@@ -1,0 +1,182 @@
+"""What all commands share: help, exit statuses, JSON, pipes and terminals."""
+
+import io
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from support.emulate import plain_environment, python, run
+
+import aclnn_py
+from aclnn_py.tools import cli as frame
+from aclnn_py.tools import output
+
+PROGRAM = (sys.executable, "-m", "aclnn_py")
+HOSTILE = "[bold red]x[/] :smile: \x1b[2J\x07 \u202e 梯度"
+SHOWN = r"[bold red]x[/] :smile: \x1b[2J\x07 \u202e "
+
+
+class Terminal(io.TextIOWrapper):
+    def isatty(self):
+        return True
+
+    @property
+    def shown(self):
+        self.flush()
+        return self.buffer.getvalue().decode(self.encoding)
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    def attach(encoding="utf-8", name="stdout"):
+        monkeypatch.setattr(sys, name, Terminal(io.BytesIO(), encoding=encoding))
+        return getattr(sys, name)
+
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    return attach
+
+
+def without_styles(text):
+    return re.sub(r"\x1b\[[0-9;]*m", "", text)
+
+
+@pytest.mark.parametrize("command", [None, *frame.COMMANDS])
+def test_help_fits_80_columns_and_has_examples_that_parse(cli, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    done = cli(*filter(None, [command, "--help"]))
+    assert done.status == 0
+    assert max(map(len, done.out.splitlines())) <= 80
+    examples = re.findall(r"aclnn-py ([^&\n]+)", done.out.split("example:")[1].split("\n\n")[0])
+    assert examples
+    for example in examples:
+        assert frame._parse(shlex.split(example)).command in frame.COMMANDS
+
+
+def test_version(cli):
+    assert cli("--version") == (0, f"aclnn-py {aclnn_py.__version__}\n", "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "usage: aclnn-py"),
+        ("selftset", "invalid choice"),
+        ("--json ops", "COMMAND"),
+        ("ops --nope", "unrecognized arguments"),
+        ("ops --soc 310P", "unknown soc '310P'"),
+        ("ops addbnm", "did you mean aclnnAddbmm"),
+        ("bench --backend gpu", "unknown backend 'gpu'"),
+        ("bench --device 7", "devices 0 to 1"),
+        ("bench --op nothing", "matches no operator"),
+        ("bench --repeat 0", "not a whole number from 1"),
+        ("explain", "required: STATUS"),
+        ("explain PARAM_INVALD", "did you mean PARAM_INVALID"),
+        ("explain EZ1001", "labels a message"),
+        ("selftest --op addbnm", "did you mean aclnnAddbmm"),
+        ("selftest --op add,", "empty item"),
+        ("selftest --duration nan", "not a time"),
+        ("selftest --repeat 2 --duration 3", "not allowed with"),
+        ("selftest --plugin absent.py", "does not exist"),
+        ("selftest --plugin absent", "a plugin did not load: ModuleNotFoundError"),
+        ("selftest --junit .", "cannot write --junit"),
+    ],
+)
+def test_wrong_usage(cli, arguments, message):
+    done = cli(*arguments.split())
+    assert (done.status, done.out) == (2, "")
+    assert message in done.err
+
+
+@pytest.mark.parametrize("command", ["selftest", "ops", "bench"])
+def test_backend_npu_fails_without_a_chip(no_chip, command):
+    done = run(*PROGRAM, command, "--backend", "npu", "--json", check=False)
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["version"], report["command"]) == (1, 1, command)
+    assert report["ok"] is False
+    assert done.stderr == f"aclnn-py {command}: {report['error']}\n"
+
+
+def test_json_stays_alone_on_stdout_whatever_a_library_prints(tmp_path):
+    (tmp_path / "noisy.py").write_text(
+        "import atexit, os; print('one'); os.write(1, b'two'); atexit.register(print, 'three')"
+    )
+    environment = plain_environment(ACLNN_PY_PLUGINS=tmp_path / "noisy")
+    done = run(*PROGRAM, "ops", "abs", "--backend", "emulator", "--json", env=environment)
+    assert json.loads(done.stdout)["ok"]
+    assert all(word in done.stderr for word in ("one", "two", "three"))
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_a_closed_pipe_is_no_traceback(options):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*PROGRAM, "explain", "161002", *options]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, timeout=60)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_command_loads_only_what_it_needs():
+    code = """
+        import sys
+        from aclnn_py.tools.cli import main
+        main(["explain", "161002"])
+        assert not {"numpy", "rich", "aclnn_py.tools.doctor"} & set(sys.modules)
+    """
+    assert "PARAM_INVALID" in run(*python(code)).stdout
+
+
+@pytest.mark.parametrize(
+    "command", ["ops", "ops addbmm", "explain 161002", "bench --repeat 1", "selftest --op abs"]
+)
+def test_terminals_get_colour_within_80_columns(cli, terminal, command):
+    screen = terminal("ascii")
+    assert frame.main(command.split()) == 0
+    assert "\x1b[" in screen.shown
+    lines = without_styles(screen.shown).splitlines()
+    assert max(map(len, lines)) <= 80
+    assert lines[0].startswith("161002" if "explain" in command else "EMULATOR: ")
+
+
+def test_no_color(terminal, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    screen = terminal()
+    output.say("text", output.GOOD)
+    assert screen.shown == "text\n"
+
+
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-8", "梯度"), ("ascii", r"\u68af\u5ea6")])
+def test_text_stays_text_on_a_terminal(terminal, encoding, ending):
+    screen = terminal(encoding)
+    output.say(HOSTILE)
+    output.say_unbroken(HOSTILE)
+    output.print_table([], [[HOSTILE]])
+    assert screen.shown.splitlines() == [SHOWN + ending] * 3
+
+
+def test_pipes_get_one_plain_line_a_row(capsys):
+    rows = [[output.Styled("a", output.BAD), "1", "word " * 30], ["bcd", "200", "two\nlines"]]
+    output.print_table(["Name", "N", "Text"], rows, right=[1])
+    expected = ["Name    N  Text", "a       1  " + "word " * 29 + "word", "bcd   200  two lines"]
+    assert capsys.readouterr().out.splitlines() == expected
+
+
+def test_progress_on_a_terminal(terminal):
+    screen = terminal("ascii", "stderr")
+    with output.progress(4) as update:
+        update("[bold]step", 2)
+    assert re.search(r"50% .*\[bold\]step", without_styles(screen.shown))
+
+
+def test_progress_in_a_log(capsys, monkeypatch):
+    with output.progress(4) as update:
+        update("too early", 1)
+        monkeypatch.setattr(output, "_PLAIN_PROGRESS_SECONDS", 0)
+        update("step", 2)
+    assert capsys.readouterr() == ("", "[ 50%] step\n")

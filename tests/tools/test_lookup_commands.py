@@ -1,0 +1,135 @@
+"""`ops`, `explain`, `bench` and the support table."""
+
+import json
+import sys
+
+import pytest
+from support.emulate import ROOT, run
+
+from aclnn_py.abi.headers import bundled_index
+from aclnn_py.abi.status import Status
+from aclnn_py.binding.stream import Event
+from aclnn_py.tools.names import CORE_OPERATORS
+from aclnn_py.tools.support import dtypes_in_brief
+
+PROGRAM = (sys.executable, "-m", "aclnn_py")
+
+
+def names_in(report):
+    return [operator["name"] for operator in report["operators"]]
+
+
+def test_ops_lists_every_operator(cli):
+    lines = cli("ops").out.splitlines()
+    assert set(bundled_index().names()) <= {line.split(" ")[0] for line in lines}
+    assert lines[0].startswith("EMULATOR: ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("aclnnAddbmm", ["aclnnAddbmm"]),
+        ("conv_tbc_backward", ["aclnnConvTbcBackward"]),
+        ("aclnnAddbmmGetWorkspaceSize", ["aclnnAddbmm"]),
+        ("TBC", ["aclnnConvTbc", "aclnnConvTbcBackward"]),
+        ("hardt*ward", ["aclnnHardtanhBackward"]),
+    ],
+)
+def test_ops_searches(cli, typed, found):
+    assert names_in(cli("ops", typed, "--json").json) == found
+
+
+def test_ops_describes_an_operator(cli):
+    text = " ".join(cli("ops", "ReflectionPad3dBackward").out.split())
+    for phrase in [
+        "const aclIntArray* padding",
+        "Header /",
+        "Library the Ascend910B2 emulator",
+        "all of the vendor's checks",
+        "Dtypes, 910B float16",
+        "Dtypes, 950 float16",
+    ]:
+        assert phrase in text
+    (operator,) = cli("ops", "addbmm", "--soc", "950", "--json").json["operators"]
+    assert operator["dtypes"] == {"950": ["float16", "bfloat16", "float32"]}
+    assert operator["parameters"][-1] == {"name": "cubeMathType", "ctype": "int8_t"}
+
+
+def test_ops_on_hardware(server, tmp_path):
+    installed = server.copy(tmp_path / "Ascend")
+    installed.add_operators("libopapi_cv.so", {"aclnnHardy": "int64_t n"})
+    done = run(*PROGRAM, "ops", "hard", "--json", env=installed.environment())
+    found = {operator["name"]: operator for operator in json.loads(done.stdout)["operators"]}
+    assert found["aclnnHardy"]["signature"] == "aclnnHardy(int64_t n)"
+    assert found["aclnnHardy"]["library"].endswith("libopapi_cv.so")
+    assert not found["aclnnHardy"]["emulated"]
+    assert found["aclnnHardtanhBackward"]["header"].endswith("computing.h")
+    assert (found["aclnnHardtanh"]["library"], found["aclnnHardtanh"]["emulated"]) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("on_910b", "on_950", "text"),
+    [
+        (["float16", "uint8"], ["float16", "uint8"], "f16 u8"),
+        (["float32"], ["bfloat16", "float32"], "f32; 950 also bf16"),
+        ([], ["bool"], "910B: none; 950: bool"),
+    ],
+)
+def test_dtypes_in_brief(on_910b, on_950, text):
+    assert dtypes_in_brief({"910B": on_910b, "950": on_950}) == text
+
+
+def test_the_support_table_is_current():
+    assert not run(sys.executable, ROOT / "scripts/support-table", "--check").stderr
+
+
+def test_explain_knows_every_status_by_number_and_name(cli):
+    for status in Status:
+        report = cli("explain", int(status), "--json").json
+        assert report["name"] == status.name
+        assert report["meaning"]
+        assert report["causes"]
+        for spelling in (hex(status), status.name.lower(), report["cann_name"]):
+            assert cli("explain", spelling, "--json").json == report
+
+
+@pytest.mark.parametrize(
+    ("typed", "status", "phrase"),
+    [
+        ("ACLNN_ERR_INNER_NULLPTR", 0, "kernel package is missing"),
+        ("ACL_ERROR_RT_CONTEXT_NULL", 0, "107002"),
+        ("ACL_ERROR_REPEAT_INITIALIZE", 0, "100002"),
+        ("507999", 1, "an internal error of the software or the device, reported by the runtime"),
+        ("161999", 1, "a mistake in the call or in the environment, reported by an aclnn operator"),
+        ("-1", 1, "six digits"),
+    ],
+)
+def test_explain(cli, typed, status, phrase):
+    done = cli("explain", typed)
+    assert done.status == status
+    assert phrase in done.out
+
+
+@pytest.mark.parametrize(("soc", "dtype"), [("910B", "float16"), ("950", "bfloat16")])
+def test_bench_times_the_core_operators_and_copies(cli, soc, dtype):
+    done = cli("bench", "--soc", soc, "--dtype", dtype, "--repeat", 2, "--json")
+    results = done.json["results"]
+    assert (done.status, done.json["emulated"]) == (0, True)
+    assert [each["name"] for each in results[:6]] == list(CORE_OPERATORS)
+    assert len(results) == 9
+    assert all(each["latency_us"] > 0 and each["throughput"] > 0 for each in results)
+
+
+def test_bench_takes_its_figures_from_events(cli, monkeypatch):
+    monkeypatch.setattr(Event, "elapsed_time", lambda start, end: 2.0)
+    (result,) = cli("bench", "--op", "addbmm", "--repeat", 4, "--json").json["results"]
+    assert (result["latency_us"], result["calls_per_second"]) == (2000, 2000)
+    assert result["throughput"] == pytest.approx(2000 * 2 * 4 * 128**3 / 1e9)
+
+
+def test_bench_goes_on_after_an_operator_that_fails(server):
+    arguments = ["--op", "addbmm,hardtanh", "--size", "small", "--repeat", "1", "--json"]
+    done = run(*PROGRAM, "bench", *arguments, env=server.environment(), check=False)
+    missing, timed = json.loads(done.stdout)["results"]
+    assert (done.returncode, timed["error"]) == (1, None)
+    assert "exports aclnnAddbmm" in missing["error"]

@@ -1,0 +1,264 @@
+"""`aclnn-py selftest` on the emulator, with injected faults, and on a stand-in for a server."""
+
+import json
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from support.case_records import hardtanh_case, tensor, write_cases
+from support.emulate import plain_environment, run
+
+from aclnn_py.abi.chips import CHIPS
+from aclnn_py.abi.headers import bundled_index
+from aclnn_py.tools.conformance.catalog import cases_of
+
+SELFTEST = (sys.executable, "-m", "aclnn_py", "selftest")
+
+# The length of `self` chooses what goes wrong.
+FAULTY = """
+import ctypes, os, time
+import numpy as np
+from aclnn_py.emulator import register
+
+print("noise from a plugin")
+
+def check(grad, x, low, high, out):
+    if x.shape == (2,):
+        raise ValueError("<no> & \\x1b[31m[bold]\\x01")
+
+@register("aclnnHardtanhBackward", check=check)
+def hardtanh_backward(grad, x, low, high, out):
+    out[...] = np.where((low < x) & (x < high), grad, 0)
+    if x.shape == (1,):
+        out += 1
+    if x.shape == (3,):
+        ctypes.string_at(0)
+    if x.shape == (4,):
+        open("hanging", "w").write(str(os.getpid()))
+        time.sleep(600)
+    if x.shape == (5,) and not os.path.exists("once"):
+        open("once", "w").close()
+    elif x.shape == (5,):
+        out += 1
+
+@register("aclnnMine", declaration='''
+    aclnnStatus aclnnMineGetWorkspaceSize(aclTensor* out, uint64_t* size, aclOpExecutor** executor);
+    aclnnStatus aclnnMine(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream s);
+''')
+def mine(out):
+    out[...] = 1
+"""
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    return ("--plugin", "faulty.py")
+
+
+def cases_of_length(folder, *lengths, **fields):
+    records = [hardtanh_case(tensor(length), **fields) for length in lengths]
+    return "--cases", write_cases(folder / "cases.jsonl", *records)
+
+
+def test_the_default_run_judges_every_sample_of_every_operator_on_both_chips(cli):
+    done = cli("selftest", "--json")
+    report = done.json
+    assert (done.status, report["ok"], report["emulated"], report["failures"]) == (
+        0,
+        True,
+        True,
+        [],
+    )
+    operators = bundled_index().names()
+    for chip, device in zip(CHIPS, report["devices"], strict=True):
+        samples = [case for name in operators for case in cases_of(name, chip)]
+        assert (device["soc"], device["operators"]) == (chip.soc, len(operators))
+        assert device["passed"] == len(samples)
+        assert device["outcomes"]["values"] == sum(case.values for case in samples)
+    assert not any(report["unjudged_operators"].values())
+    assert not list(Path().iterdir())
+
+
+def test_a_wrong_value_a_wrong_status_a_crash_and_a_hang_cost_one_case_each(cli, faulty, tmp_path):
+    cases = cases_of_length(tmp_path, 9, 1, 9, 2, 9, 3, 9, 4, 9, why="a\x00<b>\ud800")
+    done = cli("selftest", *faulty, *cases, "--timeout", 3, "--json", "--junit", "new/r.xml")
+    report = done.json
+    assert (done.status, report["totals"]["passed"], report["totals"]["failed"]) == (1, 5, 4)
+    expected = [
+        ("wrong_value", "line 2", "The worst is at (0,)"),
+        ("wrong_status", "line 4", "expected status 0 SUCCESS, got 161002"),
+        ("crash", "line 6", "SIGSEGV"),
+        ("hang", "line 8", "no answer in 3 s"),
+    ]
+    for failure, (outcome, place, detail) in zip(report["failures"], expected, strict=True):
+        assert failure["outcome"] == outcome
+        assert failure["place"].endswith(place)
+        assert detail in failure["detail"]
+        assert json.loads(Path(failure["saved_as"]).read_text())["version"] == 1
+    totals = ElementTree.parse("new/r.xml").getroot().attrib
+    assert (totals["tests"], totals["failures"], totals["errors"]) == ("9", "2", "2")
+
+
+def test_a_failed_sample_replays_with_the_printed_command(cli, tmp_path):
+    (tmp_path / "it's here").mkdir()
+    plugin = tmp_path / "it's here" / "negating.py"
+    plugin.write_text(
+        "from aclnn_py.emulator import register\n"
+        "@register('aclnnAbs')\n"
+        "def wrong(x, out): out[...] = x.real\n"
+    )
+    done = cli("selftest", "--op", "abs", "--soc", "950", "--plugin", plugin, "--save", "a $b")
+    assert done.status == 1
+    assert done.out.startswith("EMULATOR: ")
+    lines = done.out[done.out.index("WRONG VALUE: aclnnAbs on Ascend950") :].splitlines()
+    detail, command = lines[2].strip(), lines[3].removeprefix("  Replay: ")
+    replayed = run("sh", "-c", command, cwd="/", check=False)
+    assert replayed.returncode == 1
+    assert detail in replayed.stdout
+    saved = shlex.split(command)[shlex.split(command).index("--cases") + 1]
+    assert Path(saved).parent == tmp_path / "a $b"
+    assert cli("selftest", "--cases", "a $b").status == 0
+
+
+def test_burn_in_finds_what_fails_only_sometimes(cli, faulty, tmp_path):
+    done = cli("selftest", *faulty, *cases_of_length(tmp_path, 5, 2, 9), "--repeat", 3)
+    assert done.status == 1
+    assert "line 1 (in 2 of 3 runs)" in done.out
+    assert r"<no> & \x1b[31m[bold]\x01" in done.out
+    assert "3 full rounds" in done.out
+
+
+def test_duration_and_devices(cli, tmp_path):
+    cases = cases_of_length(tmp_path, 9)
+    report = cli("selftest", *cases, "--duration", "0.5s", "--device", "all", "--json").json
+    assert report["ok"]
+    assert report["seconds"] >= 0.5
+    assert [device["device"] for device in report["devices"]] == [0, 1]
+    assert report["totals"]["runs"] >= 2 * report["rounds"] > 0
+
+
+def test_the_report_says_what_was_not_judged(cli, faulty, tmp_path):
+    mine = {"op": "aclnnMine", "args": {"out": tensor(2)}, "status": 0, "values": True}
+    huge = hardtanh_case(tensor(1 << 20, 1 << 20))
+    others = [hardtanh_case(values=False), hardtanh_case(soc="950")]
+    cases = write_cases(tmp_path / "cases.jsonl", mine, huge, *others)
+    done = cli("selftest", *faulty, "--cases", cases, "--soc", "910B")
+    assert done.status == 0
+    for phrase in [
+        "1  status only: too large to run",
+        "1  status only: the case does not ask for values",
+        "Could not judge the values (no reference): aclnnMine",
+        "Skipped 1 case for another chip",
+    ]:
+        assert phrase in done.out
+    done = cli("selftest", *faulty, "--op", "aclnnMine")
+    assert done.status == 1
+    assert "Could not judge (no samples and no reference): aclnnMine" in done.out
+    assert "no case could be judged" in done.out
+
+
+def test_each_case_is_judged_under_its_own_soc(cli, tmp_path):
+    reshaped = {"args": {"out": tensor(3, 2)}, "values": False}
+    records = [hardtanh_case(**reshaped), hardtanh_case(**reshaped, soc="950", status=561103)]
+    cases = write_cases(tmp_path / "cases.jsonl", *records, hardtanh_case(soc=None))
+    report = cli("selftest", "--cases", cases, "--json").json
+    assert [(each["passed"], each["failed"]) for each in report["devices"]] == [(2, 0), (2, 0)]
+
+
+def test_a_bad_line_stops_everything_before_it_runs(cli, faulty, tmp_path):
+    cases = write_cases(tmp_path / "c.jsonl", hardtanh_case(tensor(4)), hardtanh_case(status="x"))
+    done = cli("selftest", *faulty, "--cases", cases, "absent.jsonl")
+    assert (done.status, done.out) == (2, "")
+    assert "c.jsonl, line 2: field status" in done.err
+    assert "absent.jsonl: No such file" in done.err
+    assert not (tmp_path / "hanging").exists()
+
+
+def test_a_plugin_that_crashes_on_import(cli, tmp_path):
+    (tmp_path / "fatal.py").write_text("import os; print('goodbye', flush=True); os._exit(0)")
+    done = cli("selftest", "--plugin", "fatal")
+    assert done.status == 1
+    assert "a crash before any case ran" in done.err
+    assert "goodbye" in done.err
+
+
+def test_ctrl_c_reports_what_ran_and_ends_the_worker(faulty, tmp_path):
+    command = [*SELFTEST, *faulty, *cases_of_length(tmp_path, 9, 4), "--backend=emulator", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        env=plain_environment(),
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **pipes,
+    ) as process:
+        marker = tmp_path / "hanging"
+        while process.poll() is None and not (marker.exists() and marker.read_text()):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=60)
+    report = json.loads(out)
+    assert (process.returncode, report["interrupted"], report["ok"]) == (130, True, False)
+    assert report["totals"]["failed"] == 0
+    assert b"Traceback" not in err
+    assert not Path("/proc", marker.read_text()).exists()
+
+
+def on_server(server, folder, *arguments, **variables):
+    command = [*SELFTEST, "--backend", "npu", "--json", *arguments]
+    done = run(*command, env=server.environment(**variables), cwd=folder, check=False)
+    return done.returncode, json.loads(done.stdout)
+
+
+def test_on_hardware(server, tmp_path):
+    absent = {"op": "aclnnAbs", "args": {"self": None, "out": None}, "status": 161001}
+    doubtful = hardtanh_case(args={"out": tensor(3, 2)}, status=161002)
+    records = [hardtanh_case(), hardtanh_case(soc="950"), absent, doubtful]
+    cases = write_cases(tmp_path / "cases.jsonl", *records)
+    status, report = on_server(server, tmp_path, "--cases", cases)
+    assert (status, report["backend"], report["emulated"]) == (0, "npu", False)
+    outcomes = {"values": 1, "not_installed": 1, "known_difference": 1}
+    assert [each["outcomes"] for each in report["devices"]] == [outcomes, outcomes]
+    assert report["totals"]["for_other_chips"] == 1
+    assert report["unjudged_operators"]["not_installed"] == ["aclnnAbs"]
+    assert "The emulator warns" in report["known_differences"][0]["detail"]
+
+
+def test_hardware_that_damages_copies(server, tmp_path):
+    arguments = (*cases_of_length(tmp_path, 9), "--device", "1")
+    status, report = on_server(server, tmp_path, *arguments, STANDIN_FAULT="aclrtMemcpy=corrupt")
+    (failure,) = report["failures"]
+    assert (status, failure["outcome"], failure["device"]) == (1, "wrong_value", 1)
+    assert failure["replay"].endswith("--backend npu --device 1")
+
+
+@pytest.mark.parametrize(
+    ("fault", "problem"),
+    [
+        ("aclrtMalloc=crash", "a crash while opening the device"),
+        ("aclrtSetDevice=507033", "507033"),
+    ],
+)
+def test_a_device_that_does_not_open(server, tmp_path, fault, problem):
+    arguments = ("--op", "core", "--device", "0", "--junit", "r.xml")
+    status, report = on_server(server, tmp_path, *arguments, STANDIN_FAULT=fault)
+    assert (status, report["totals"]["passed"]) == (1, 0)
+    assert problem in report["problems"][0]
+    assert ElementTree.parse(tmp_path / "r.xml").getroot().get("errors") == "1"
+
+
+def test_a_release_that_declares_operators_differently(server, tmp_path):
+    other = server.copy(tmp_path / "Ascend")
+    header = other.headers / "computing.h"
+    text = header.read_text().replace("gradOutput", "dy")
+    header.write_text(text.replace("* self, aclTensor* out", "* self, int64_t n, aclTensor* out"))
+    nonzero = {"op": "aclnnNonzero", "args": {"self": None, "out": None}, "status": 161001}
+    cases = write_cases(tmp_path / "cases.jsonl", hardtanh_case(), nonzero)
+    status, report = on_server(other, tmp_path, "--cases", cases, "--device", "0")
+    assert (status, report["totals"]["outcomes"]) == (0, {"values": 1, "other_signature": 1})
