@@ -37,7 +37,8 @@ class DType:
         if self.name in _FROM_ML_DTYPES:
             import ml_dtypes  # slow to import, and float32 programs never need it
 
-            return np.dtype(getattr(ml_dtypes, self.name))
+            scalar_type: type[np.generic] = getattr(ml_dtypes, self.name)
+            return np.dtype(scalar_type)
         if self.is_packed or self.name in _RAW_BITS:
             return np.dtype([(self.name, f"u{max(self.bits // 8, 1)}")])
         return np.dtype(self.name)

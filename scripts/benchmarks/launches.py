@@ -23,7 +23,8 @@ void* aclCreateScalar(void*, int);
 void* aclCreateIntArray(int64_t*, uint64_t);
 int aclDestroyTensor(void*); int aclDestroyScalar(void*); int aclDestroyIntArray(void*);
 int aclnnHardtanhBackwardGetWorkspaceSize(void*, void*, void*, void*, void*, uint64_t*, void**);
-int aclnnAddbmmGetWorkspaceSize(void*, void*, void*, void*, void*, void*, int8_t, uint64_t*, void**);
+int aclnnAddbmmGetWorkspaceSize(void*, void*, void*, void*, void*, void*, int8_t,
+    uint64_t*, void**);
 int aclnnReflectionPad3dBackwardGetWorkspaceSize(void*, void*, void*, void*, uint64_t*, void**);
 int aclnnHardtanhBackward(void*, uint64_t, void*, void*);
 int aclnnAddbmm(void*, uint64_t, void*, void*);

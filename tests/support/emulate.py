@@ -1,6 +1,7 @@
 """Running programs on the drop-in libraries."""
 
 import ctypes
+import importlib.util
 import os
 import subprocess
 import sys
@@ -16,6 +17,12 @@ def under_emulate():
     """Whether this process was started by `aclnn-py emulate`."""
     home = os.environ.get("ASCEND_HOME_PATH")
     return bool(home) and os.path.isfile(os.path.join(home, "python"))
+
+
+def torch_npu_folder():
+    """None if it is not installed. Then `tests/torch_npu` is found instead, with no origin."""
+    spec = importlib.util.find_spec("torch_npu")
+    return Path(spec.origin).parent if spec and spec.origin else None
 
 
 def live_objects():

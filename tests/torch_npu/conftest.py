@@ -1,16 +1,14 @@
 """These tests run as `aclnn-py emulate --soc X -- pytest tests/torch_npu`, once for each chip."""
 
-import importlib.util
-
 import pytest
-from support.emulate import under_emulate
+from support.emulate import torch_npu_folder, under_emulate
 
 # They read torch_npu's files without importing it.
 STANDALONE = {"test_real_acl_headers.py"}
 
 
 def obstacle():
-    if importlib.util.find_spec("torch_npu") is None:
+    if torch_npu_folder() is None:
         return "torch_npu is not installed"
     if not under_emulate():
         return "run these as `aclnn-py emulate -- pytest tests/torch_npu`"

@@ -1,13 +1,12 @@
 """A compiler checks our runtime declarations against the real ones, which torch_npu ships."""
 
-import importlib.util
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from support.c_constants import python_constants
+from support.emulate import torch_npu_folder
 
 from aclnn_py.abi.headers import BUNDLED_INCLUDE
 from aclnn_py.abi.headers.declarations import find_mentions, read_function
@@ -19,9 +18,9 @@ OURS = "\n".join(path.read_text() for path in sorted((BUNDLED_INCLUDE / "acl").g
 @pytest.fixture(scope="module")
 def complaints():
     """What the compiler has to say against some assertions about the real headers."""
-    spec = importlib.util.find_spec("torch_npu") or pytest.skip("torch_npu is not installed")
+    folder = torch_npu_folder() or pytest.skip("torch_npu is not installed")
     compiler = shutil.which("c++") or pytest.skip("no C++ compiler")
-    include = Path(spec.origin).parent / "include"
+    include = folder / "include"
     folders = [f"-I{include}", f"-I{include / 'third_party/acl/inc'}"]
 
     def run(assertions):
