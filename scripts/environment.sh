@@ -2,6 +2,9 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# Packages are installed uncompiled. Without a cache, each new process would compile torch again.
+unset PYTHONDONTWRITEBYTECODE
+
 TORCH=(torch==2.13.0)
 TORCH_NPU=(torch==2.13.0 torch_npu==2.13.0 pyyaml transformers expecttest)
 
