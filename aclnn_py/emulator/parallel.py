@@ -1,7 +1,7 @@
 """Runs a kernel in cache-sized blocks, on every core that the process may use.
 
 NumPy releases the GIL, so plain threads do. Blocks are cut by size alone, never by the number of
-threads, so a result is the same on any machine. A single block runs inline.
+threads, so sums keep their order from run to run. A single block runs inline.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.emulator import blas
 
 # Elements. A few float32 arrays of this size fit in a core's own cache.
 BLOCK_SIZE = 1 << 16
@@ -37,8 +38,9 @@ def thread_count() -> int:
 
 
 def slices(count: int, item_size: int = 1, block_size: int = BLOCK_SIZE) -> list[slice]:
-    """Cut `count` items of `item_size` elements each into runs of about `block_size` elements."""
-    step = max(block_size // max(item_size, 1), 1)
+    """Cut `count` items of `item_size` elements each into even runs of up to `block_size`."""
+    runs = -(-count // max(block_size // max(item_size, 1), 1))
+    step = -(-count // runs) if runs else 1
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
 
 
@@ -64,6 +66,19 @@ def map_blocks(work: Callable[[Item], Result], blocks: Iterable[Item]) -> list[R
     if helpers <= 0 or sys.is_finalizing():
         return [work(item) for item in items]
     return _Job(work, items).run(helpers)
+
+
+def map_products(work: Callable[[Item], Result], blocks: Iterable[Item]) -> list[Result]:
+    """`map_blocks` for work that calls BLAS, whose threads would fight with ours.
+
+    Ours also share out the work between the products, so they are used if all get a block.
+    """
+    items = list(blocks)
+    threads = blas.find_threads() if len(items) > 1 and 1 < thread_count() <= len(items) else None
+    if threads is None:
+        return [work(item) for item in items]
+    with threads.turned_off():
+        return map_blocks(work, items)
 
 
 def fill_in_blocks(

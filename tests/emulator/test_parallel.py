@@ -9,8 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aclnn_py.emulator import parallel
-from aclnn_py.emulator.parallel import fill_in_blocks, map_blocks, slices, thread_count, tiles
+from aclnn_py.emulator import blas, parallel
+from aclnn_py.emulator.parallel import (
+    fill_in_blocks,
+    map_blocks,
+    map_products,
+    slices,
+    thread_count,
+    tiles,
+)
 
 
 @pytest.fixture
@@ -51,7 +58,27 @@ def test_tiles_cover_each_item_once(shape, item_size, block_size):
 
 def test_slices():
     assert slices(5, 3, 7) == [slice(0, 2), slice(2, 4), slice(4, 5)]
+    assert slices(8, 1, 5) == [slice(0, 4), slice(4, 8)]
     assert slices(0) == []
+
+
+@pytest.fixture
+def blas_counts(monkeypatch):
+    """Each thread count that a stand-in for OpenBLAS has had."""
+    counts = [5]
+    threads = blas.Threads(lambda: counts[-1], counts.append)
+    monkeypatch.setattr(blas, "find_threads", lambda: threads)
+    return counts
+
+
+def test_numpys_own_openblas_is_found():
+    if "openblas" not in np.show_config("dicts")["Build Dependencies"]["blas"]["name"]:
+        pytest.skip("this NumPy has another BLAS")
+    threads = blas.find_threads()
+    before = threads.count()
+    with threads.turned_off():
+        assert threads.count() == 1
+    assert threads.count() == before
 
 
 @pytest.mark.usefixtures("three_threads")
@@ -88,6 +115,20 @@ class TestOnThreads:
         with pytest.raises(KeyboardInterrupt):
             on_three_threads(work)
         assert len(finished) == 2
+
+    @pytest.mark.parametrize(("blocks", "counts"), [(2, [5]), (3, [5, 1, 5])])
+    def test_blas_keeps_its_threads_unless_all_of_ours_have_work(self, blas_counts, blocks, counts):
+        assert map_products(abs, range(blocks)) == [*range(blocks)]
+        assert blas_counts == counts
+
+    def test_blas_gets_its_threads_back_once_after_nesting_and_errors(self, blas_counts):
+        with pytest.raises(ZeroDivisionError):
+            map_products(lambda _: map_products(lambda i: 1 / i, range(3)), range(3))
+        assert blas_counts == [5, 1, 5]
+
+    def test_another_blas_is_called_from_one_thread(self, monkeypatch):
+        monkeypatch.setattr(blas, "find_threads", lambda: None)
+        assert {*map_products(lambda _: threading.get_ident(), range(9))} == {threading.get_ident()}
 
     def test_idle_helpers_hold_no_arrays(self):
         array = np.zeros(3)

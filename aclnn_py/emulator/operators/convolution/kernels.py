@@ -7,9 +7,10 @@ the shapes alone and are summed in order, so results are the same from run to ru
 from __future__ import annotations
 
 import contextlib
+import itertools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,12 +23,14 @@ from aclnn_py.emulator.operators.convolution.windows import Windows
 _PREFERRED_COLUMNS = 1 << 20
 _MOST_COLUMNS = 1 << 22
 _FEWEST_POSITIONS = 1024
-# Up to this many multiply-adds, OpenBLAS neither repacks its operands nor starts its threads,
-# which would fight with ours. For a single row, the limit is half of it.
+# Up to this many multiply-adds, OpenBLAS does not repack its operands.
 _SMALL_PRODUCT = 800_000
 # In multiply-adds: starting one run of a NumPy loop, and moving one element.
 _RUN_COST = 600
 _MOVE_COST = 24
+# Threads take shares of the tiles. Each has a sum for the weight: so many elements in all.
+_MOST_SHARES = 8
+_PARTIAL_WEIGHTS = 1 << 21
 
 
 class Tensors(NamedTuple):
@@ -66,7 +69,8 @@ def _operands_that_meet_zeros(operands: Tensors, results: Results) -> Iterator[A
 def _is_finite(array: Array) -> bool:
     """One pass of BLAS. Values past 1e19 count as infinite, which only costs time."""
     flat = array.ravel("K")
-    return math.isfinite(flat @ flat)
+    parts = [flat[part] for part in parallel.slices(flat.size, block_size=1 << 20)]
+    return all(map(math.isfinite, parallel.map_blocks(lambda part: part.dot(part), parts)))
 
 
 def _is_quicker_mirrored(axes: Axes, groups: int, operands: Tensors) -> bool:
@@ -119,12 +123,35 @@ def _convolve_tiles(
         for tile in parallel.tiles(space, block_size=positions)
     ]
 
-    def convolve_groups(part: slice) -> None:
-        with _unbuffered_loops():
-            _Block(part, groups, operands, results).run(tiles)
-
     group_size = max(filter_count, filter_size) * min(positions, math.prod(space))
-    parallel.map_blocks(convolve_groups, parallel.slices(groups, group_size, _PREFERRED_COLUMNS))
+    parts = parallel.slices(groups, group_size, _PREFERRED_COLUMNS)
+    shares = _shares(tiles, results, _MOST_SHARES // len(parts))
+    sums: list[Any] = [results.weight]
+    sums += [None if results.weight is None else np.empty_like(results.weight) for _ in shares[1:]]
+
+    def run(block: tuple[slice, int]) -> None:
+        part, share = block
+        with _unbuffered_loops():
+            _Block(part, groups, operands, results._replace(weight=sums[share])).run(shares[share])
+
+    if results.wide is not None:
+        results.wide[len(narrow) :] = 0
+    parallel.map_products(run, itertools.product(parts, range(len(shares))))
+    for partial in sums[1:]:
+        if partial is not None:
+            np.add(sums[0], partial, out=sums[0])
+
+
+def _shares(tiles: list[Windows], results: Results, wanted: int) -> list[list[Windows]]:
+    """Runs of tiles that can be worked on at once. In wide, the tiles of one image overlap."""
+    if results.weight is not None:
+        wanted = min(wanted, max(_PARTIAL_WEIGHTS // results.weight.size, 2))
+    together = itertools.groupby(tiles, None if results.wide is None else lambda tile: tile.images)
+    runs = [list(run) for _, run in together]
+    # A power of two divides evenly among the usual numbers of cores.
+    count = 1 << max(min(wanted, len(runs)).bit_length() - 1, 0)
+    edges = [len(runs) * share // count for share in range(count + 1)]
+    return [[*itertools.chain(*runs[start:stop])] for start, stop in itertools.pairwise(edges)]
 
 
 def _positions_per_tile(groups: int, filter_count: int, filter_size: int) -> int:
@@ -147,7 +174,7 @@ def _unbuffered_loops() -> Iterator[None]:
 
 
 class _Block:
-    """Some of the groups. No other block touches their channels."""
+    """Some of the groups."""
 
     def __init__(self, part: slice, groups: int, operands: Tensors, results: Results) -> None:
         per_wide, per_narrow = operands.weight.shape[1], len(operands.weight) // groups
@@ -162,9 +189,11 @@ class _Block:
 
     def run(self, tiles: list[Windows]) -> None:
         wide, narrow, weight = self._wide_result, self._narrow_result, self._weight_result
-        if wide is not None:
-            wide.fill(0)
+        images = None
         for windows in tiles:
+            if wide is not None and windows.images != images:
+                images = windows.images
+                wide[images] = 0
             if wide is not None or weight is not None:
                 rows = windows.rows_of(self._narrow)
             if wide is not None:

@@ -86,6 +86,7 @@ class Windows:
     def __init__(self, axes: Axes, tile: tuple[slice, ...], spare_positions: float) -> None:
         images, *parts = tile
         layouts = list(map(_AxisLayout, axes, parts))
+        self.images = images
         self._in_narrow: Index = (_ALL, *tile)
         self._kernel = tuple(axis.kernel for axis in axes)
         self._periods = tuple(layout.period for layout in layouts)
