@@ -94,13 +94,10 @@ class Plan(Resource):
             arguments = list(self._arguments)
             for key, value in tensors.items():
                 position = names.index(parameter_named(self._signature, key))
-                if _layouts(self._device, key, value) != _layouts(
-                    self._device, key, arguments[position]
-                ):
-                    raise ValueError(
-                        f"{key} is {_layouts(self._device, key, value)}, but the plan is for "
-                        f"{_layouts(self._device, key, arguments[position])}; make a new plan"
-                    )
+                new = _layouts(self._device, key, value)
+                old = _layouts(self._device, key, arguments[position])
+                if new != old:
+                    raise ValueError(f"{key} is {new}, but the plan is for {old}; make a new plan")
                 arguments[position] = value
             call = self._encode(arguments)
             if self._set_addresses(call):

@@ -1,5 +1,6 @@
 """From starting Python to a first result."""
 
+import os
 import subprocess
 import sys
 
@@ -10,6 +11,10 @@ FIRST_RESULTS = {
     "addbmm": "addbmm(x[0], x, x)",
     "convolution_backward": "convolution_backward(x, x, x[..., :1])",
 }
+
+
+# An installed package is compiled. Here the first, untimed run does that for both sides.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def python(code: str):

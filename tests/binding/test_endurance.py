@@ -16,6 +16,7 @@ VALUES = np.array([-2, -0.5, 0.5, 2], np.float32)
 THREADS = 8
 
 
+@pytest.mark.slow
 def test_100_000_calls_from_8_threads_half_of_them_refused(emulator):
     def work(calls):
         x, wrong = emulator.tensor(VALUES), emulator.empty(4, "float16")
