@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,13 +15,22 @@ from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import ScalarArg, TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.numerics import cast
-from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.emulator.refusal import Refusal, late_refusal
 
 # The vendor's dtype lists are mostly one of these, with a few more or less.
 BASIC = (*dt.FLOATS, *dt.INTEGERS)
 NUMBERS = (*BASIC, dt.FLOAT64)
 REALS = (*NUMBERS, dt.BOOL)
 INDEX_DTYPES = (dt.INT32, dt.INT64)
+
+Argument = TypeVar("Argument")
+
+
+def not_null(argument: Argument | None, name: str) -> Argument:
+    """For the few operators that answer NULL with 561103, not 161001."""
+    if argument is None:
+        raise late_refusal(f"{name} is NULL")
+    return argument
 
 
 def axes_of(tensor: TensorArg, dims: Sequence[int] | None, *, repeats: bool = False) -> Shape:

@@ -16,6 +16,7 @@ from aclnn_py.emulator.operators.axes import (
     INDEX_DTYPES,
     NUMBERS,
     REALS,
+    not_null,
     require_result,
     require_scalar_dtype,
     scalar_as,
@@ -67,7 +68,10 @@ def _evenly_spaced(start: ScalarArg, end: ScalarArg, steps: int, dtype: DType) -
 
 
 @operator("aclnnLinspace", dtypes=NUMBERS, checks="all")
-def linspace(chip: Chip, start: ScalarArg, end: ScalarArg, steps: int, out: TensorArg) -> Launch:
+def linspace(
+    chip: Chip, start: ScalarArg | None, end: ScalarArg | None, steps: int, out: TensorArg | None
+) -> Launch:
+    start, end, out = not_null(start, "start"), not_null(end, "end"), not_null(out, "out")
     require_scalar_dtype((*REALS, *dt.WIDE_UNSIGNED), start, end)
     checks.require_dtype(NUMBERS, out)
     checks.require(out.size == steps, f"steps is {steps}, but out has {out.size} elements")
@@ -79,8 +83,14 @@ def linspace(chip: Chip, start: ScalarArg, end: ScalarArg, steps: int, out: Tens
 
 @operator("aclnnLogSpace", dtypes=dt.FLOATS, checks="all")
 def logspace(
-    chip: Chip, start: ScalarArg, end: ScalarArg, steps: int, base: float, out: TensorArg
+    chip: Chip,
+    start: ScalarArg | None,
+    end: ScalarArg | None,
+    steps: int,
+    base: float,
+    out: TensorArg | None,
 ) -> Launch:
+    start, end, out = not_null(start, "start"), not_null(end, "end"), not_null(out, "result")
     checks.require_dtype(dt.FLOATS, out)
     checks.require(steps >= 0, f"steps is {steps}; it cannot be negative")
     if not steps:

@@ -72,7 +72,7 @@ def linspace(chip: Chip) -> Iterator[Case]:
     yield from sweep(make, NUMBERS)
     yield from (make(steps=steps) for steps in (0, 1, 2))
     yield accepted(make(steps=8), "downwards", start=0.5, end=-2.25)
-    yield from nulls(make(), "start", "end", "out")
+    yield from nulls(make(), "start", "end", "out", status=LATE)
     yield refused(make(), "steps is not out's size", steps=4)
     yield refused(make(), "negative steps", steps=-1)
     yield refused(make(), "complex", end=1j)
@@ -85,7 +85,7 @@ def logspace(chip: Chip) -> Iterator[Case]:
 
     yield from sweep(make, FLOATS)
     yield from (make(steps=steps) for steps in (0, 1))
-    yield from nulls(make(), "start", "end", "result")
+    yield from nulls(make(), "start", "end", "result", status=LATE)
     yield refused(make(), "negative steps", steps=-1)
     yield changed(make(), LATE, "steps is not result's size", steps=4)
 

@@ -36,9 +36,9 @@ def sweep(make: Callable[[str], Case], accepted: Sequence[str]) -> Iterator[Case
             yield changed(make(dtype), BAD, f"not {dtype}")
 
 
-def nulls(case: Case, *names: str) -> Iterator[Case]:
+def nulls(case: Case, *names: str, status: int = NULL) -> Iterator[Case]:
     for name in names:
-        yield changed(case, NULL, f"{name} is NULL", **{name: None})
+        yield changed(case, status, f"{name} is NULL", **{name: None})
 
 
 def refused(case: Case, why: str, /, **args: Any) -> Case:

@@ -16,7 +16,8 @@ from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.numerics import widen
-from aclnn_py.emulator.refusal import Refusal, chip_may_differ, device_fault, late_refusal
+from aclnn_py.emulator.operators.axes import not_null
+from aclnn_py.emulator.refusal import Refusal, chip_may_differ, device_fault
 from aclnn_py.emulator.registry import operator
 
 _WIDE = (dt.FLOAT32, dt.FLOAT64, *dt.COMPLEXES)
@@ -60,8 +61,7 @@ def slogdet(chip: Chip, self: TensorArg, sign: TensorArg, log: TensorArg) -> Lau
 def linalg_qr(
     chip: Chip, self: TensorArg | None, mode: int, q: TensorArg | None, r: TensorArg | None
 ) -> Launch:
-    if self is None or q is None or r is None:
-        raise late_refusal(f"{'self' if self is None else 'Q' if q is None else 'R'} is NULL")
+    self, q, r = not_null(self, "self"), not_null(q, "Q"), not_null(r, "R")
     checks.require_dtype(_WITH_FLOAT16, self, q, r)
     checks.require_rank(_MATRIX_RANKS, self)
     *batch, rows, columns = self.shape

@@ -16,7 +16,7 @@ from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.numerics import cast, widen
-from aclnn_py.emulator.operators.axes import REALS, require_result, with_length
+from aclnn_py.emulator.operators.axes import REALS, not_null, require_result, with_length
 from aclnn_py.emulator.promotion import promote
 from aclnn_py.emulator.refusal import Refusal, not_emulated
 from aclnn_py.emulator.registry import PerChip, dtypes_on, operator
@@ -79,7 +79,11 @@ def cat(chip: Chip, tensors: Sequence[TensorArg], dim: int, out: TensorArg) -> L
 
 
 @operator("aclnnStack", dtypes=_STACK_DTYPES, checks="all")
-def stack(chip: Chip, tensors: Sequence[TensorArg], dim: int, out: TensorArg) -> Launch:
+def stack(
+    chip: Chip, members: Sequence[TensorArg | None] | None, dim: int, out: TensorArg | None
+) -> Launch:
+    members, out = not_null(members, "tensors"), not_null(out, "out")
+    tensors = [not_null(each, f"tensors[{i}]") for i, each in enumerate(members)]
     checks.require(tensors, "tensors is an empty list; it needs a tensor")
     checks.require_dtype(_STACK_DTYPES, *tensors, out)
     checks.require_max_rank(tensors[0])

@@ -16,6 +16,7 @@ from aclnn_py.tools.samples.lanes import (
     COMPLEXES,
     EVERY_DTYPE,
     FLOATS,
+    LATE,
     RANK_9,
     REALS,
     UNSIGNED,
@@ -81,7 +82,7 @@ def stack(chip: Chip) -> Iterator[Case]:
     yield accepted(base, "in front", dim=0, out=tensor((2, 3)))
     yield accepted(base, "numbers", tensors=[tensor(()), tensor((), "int8")], out=tensor((2,)))
     yield accepted(base, "empty", tensors=[tensor((0,))] * 2, out=tensor((0, 2)))
-    yield from nulls(base, "tensors", "out")
+    yield from nulls(base, "tensors", "out", status=LATE)
     yield refused(base, "shapes differ", tensors=[tensor((3,)), tensor((2,))])
     yield refused(base, "dim out of range", dim=2)
     yield refused(base, "the wrong shape", out=tensor((2, 3)))
