@@ -1,6 +1,8 @@
 """What surrounds a model: optimisers, clipping, mixed precision, seeds, checkpoints, printing."""
 
 import copy
+import functools
+import math
 
 import pytest
 import torch
@@ -57,7 +59,14 @@ def test_optimizers_follow_the_cpu(model, name, foreach):
     assert models.largest_gap(weights(on_npu), weights(model)) < 1e-4
 
 
-@pytest.mark.parametrize("clip", [nn.utils.clip_grad_norm_, nn.utils.clip_grad_value_])
+CLIPS = {
+    "norm": nn.utils.clip_grad_norm_,
+    "largest entry": functools.partial(nn.utils.clip_grad_norm_, norm_type=math.inf),
+    "value": nn.utils.clip_grad_value_,
+}
+
+
+@pytest.mark.parametrize("clip", CLIPS.values(), ids=CLIPS)
 def test_clipping_follows_the_cpu(model, clip):
     on_npu = copy.deepcopy(model).to("npu")
     for net in (on_npu, model):

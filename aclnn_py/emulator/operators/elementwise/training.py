@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from aclnn_py.emulator.refusal import not_emulated
 from aclnn_py.emulator.registry import operator
 
 _NEGLIGIBLE = 1e-6
+_ORDERS_NOTE = "orders other than 1, 2 and, on the 950, infinity"
 
 
 def _require_one_element(*tensors: TensorArg) -> None:
@@ -33,6 +35,9 @@ def _require_one_element(*tensors: TensorArg) -> None:
 
 
 def _norm(x: Array, order: float) -> Array:
+    if order == math.inf:
+        return np.asarray(np.abs(widen(x)).max(initial=0))
+
     def total(tile: tuple[slice, ...]) -> float:
         block = widen(np.asarray(x[tile]))
         return float(np.sum(np.abs(block) if order == 1 else block * block))
@@ -42,13 +47,13 @@ def _norm(x: Array, order: float) -> Array:
     return np.asarray(summed if order == 1 else np.sqrt(summed))
 
 
-@operator("aclnnForeachNorm", dtypes=FLOATS, checks="main", note="only orders 1 and 2")
+@operator("aclnnForeachNorm", dtypes=FLOATS, checks="main", note=_ORDERS_NOTE)
 def foreach_norm(chip: Chip, x: Tensors, order: ScalarArg, out: Tensors) -> Launch:
     require_same_length(x, out)
     require_alike(FLOATS, x)
     checks.require_same_dtype(*x[:1], *out)
     _require_one_element(*out)
-    if order.value not in (1, 2):
+    if order.value not in ((1, 2, math.inf) if chip.is_950 else (1, 2)):
         raise not_emulated(f"a norm of order {order}")
     return Launch(lambda members: [_norm(each, order.real) for each in members], [x], [out])
 

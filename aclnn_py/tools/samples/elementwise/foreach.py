@@ -172,6 +172,8 @@ def zero(chip: Chip, call: Call) -> Iterator[Case]:
 
 
 def norms(given: Arguments) -> Expected:
+    if given.scalar == np.inf:
+        return {"out": [Exact(np.array(abs(x).max())) for x in given.x]}
     totals = [np.sum(abs(x) ** given.scalar) ** (1 / given.scalar) for x in given.x]
     return {"out": [Close(np.array(total), reduction_length=6) for total in totals]}
 
@@ -179,7 +181,7 @@ def norms(given: Arguments) -> Expected:
 @described("ForeachNorm", norms)
 def norm(chip: Chip, call: Call) -> Iterator[Case]:
     for dtype in FLOATS:
-        for order in (1, 2.0):
+        for order in (1, 2.0, np.inf) if chip.is_950 else (1, 2.0):
             yield call(0, f"{dtype}, order {order}", members(dtype), order, [tensor((), dtype)] * 2)
     yield call(INVALID, "an output too large", members("float32"), 2, members("float32"))
     yield call(INVALID, "int32", members("int32"), 2, [tensor((), "int32")] * 2)
