@@ -73,10 +73,11 @@ def _npu_answers() -> bool:
     import subprocess
 
     from aclnn_py.binding.loading import host, layout
+    from aclnn_py.emulator.dropin.launcher import python_command
 
     if not layout.sign_of_cann() and not host.sign_of_device():
         return False
-    asking = [sys.executable, "-c", _ASK_FOR_NPU]
+    asking = python_command(sys.executable, _ASK_FOR_NPU)
     done = subprocess.run(asking, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         cause = os.fsdecode(done.stderr).strip() or f"the probe ended with {done.returncode}"

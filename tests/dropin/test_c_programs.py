@@ -4,6 +4,8 @@ import ast
 import shutil
 import signal
 import sys
+import sysconfig
+import venv
 from pathlib import Path
 
 import pytest
@@ -75,6 +77,16 @@ def test_every_kind_of_argument_arrives_from_registers_and_stack(echo):
 
 def test_the_embedded_python_is_the_launchers_whatever_is_on_the_path(echo):
     assert echo("prefix", PATH="/usr/bin:/bin").stdout == f"{sys.prefix}\n"
+
+
+def test_the_embedded_python_may_have_any_path_in_the_c_locale(example, environment, tmp_path):
+    folder = tmp_path / "环境 it's"
+    venv.create(folder, symlinks=True)
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "ours.pth").write_text(f"{ROOT}\n{sysconfig.get_path('purelib')}\n")
+    interpreter = this_interpreter()._replace(executable=str(folder / "bin/python"))
+    home = build_home(interpreter, ["aclnnHardtanhBackward"])
+    assert run(example, env={"LD_LIBRARY_PATH": f"{home}/lib64"}).stdout.endswith(GRADIENTS)
 
 
 def test_threads_may_race_to_the_first_call(echo):

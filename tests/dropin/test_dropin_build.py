@@ -111,7 +111,7 @@ def test_only_identifiers_are_written_into_c(name):
 
 def test_a_second_launch_needs_no_compiler(environment, tmp_path):
     first = build.build_home(this_interpreter(), operator_names())
-    output = emulate("--print-env", env=plain_environment(PATH=tmp_path, CC="")).stdout
+    output = emulate("--print-env", env=plain_environment(PATH=tmp_path)).stdout
     assert f"ASCEND_HOME_PATH={first}\n" in output
 
 
@@ -131,6 +131,16 @@ def test_a_changed_source_is_rebuilt(monkeypatch, tmp_path):
     (tmp_path / "dropin/c/core.h").write_text("/* changed */")
     build._core()
     assert keys[0] != keys[1]
+
+
+def test_a_compiler_for_another_machine_is_refused_whatever_is_cached(environment, monkeypatch):
+    def build_for_risc_v(output, inputs):
+        output.write_bytes(b"\x7fELF".ljust(18, b"\0") + b"\xf3\0")
+
+    monkeypatch.setattr(build, "build_library", build_for_risc_v)
+    monkeypatch.setenv("CC", "riscv64-linux-gnu-gcc")
+    with pytest.raises(DropInError, match=r"riscv64-linux-gnu-gcc\) builds for another kind"):
+        build.build_home(this_interpreter(), [])
 
 
 def test_a_folder_that_lost_a_file_is_rebuilt():

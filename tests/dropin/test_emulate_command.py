@@ -83,6 +83,10 @@ def test_a_mistake_is_named(arguments, status, message):
     assert message in done.stderr
 
 
+def test_standard_output_may_be_closed():
+    assert run("sh", "-c", '"$@" >&- 2>&-', "sh", *LAUNCHER, "--", "true").returncode == 0
+
+
 def test_options_choose_the_machine_and_win_over_the_environment():
     options = ("--soc", "dav_3510", "--devices", "3", "--memory", "1.5GiB")
     others = plain_environment(ACLNN_PY_SOC="910B", ACLNN_PY_DEVICES="5", ACLNN_PY_MEMORY="1M")
@@ -107,6 +111,13 @@ def test_a_program_may_set_the_machine_for_its_child(environment, changes, expec
     changed = environment | {"ACLNN_PY_MEMORY": "1MiB"} | changes
     done = run(*python(MACHINE), env=changed, check=False)
     assert expected in done.stdout + done.stderr
+
+
+def test_devices_that_are_hidden_are_blamed_on_the_variable(environment):
+    code = MACHINE + "    cann.aclrtSetDevice(0); print(cann.aclGetRecentErrMsg())"
+    output = run(*python(code), env=environment | {"ASCEND_RT_VISIBLE_DEVICES": "4,5"}).stdout
+    assert "the emulator has 1 " in output
+    assert "ASCEND_RT_VISIBLE_DEVICES leaves fewer" in output
 
 
 def test_only_canns_variables_and_ours_change():
@@ -164,14 +175,19 @@ def test_the_python_of_another_environment_brings_its_own_torch_npu(cc, tmp_path
     script = tmp_path / "bin/tool"
     script.write_text(f"#!{tmp_path}/bin/python\n{HAS_MINE}")
     script.chmod(0o755)
-    refused = emulate("--", script, check=False, cwd=tmp_path)
+    (tmp_path / "json.py").write_text("raise SystemExit('not the json that we mean')")
+    # With no torch_npu it may be a build tool, which needs nothing of ours.
+    assert emulate("--", tmp_path / "bin/python", "-c", "print(1)", cwd="/").stdout == "1\n"
+
+    (packages,) = tmp_path.glob("lib/*/site-packages")
+    (packages / "torch_npu").mkdir()
+    (packages / "torch_npu/__init__.py").touch()
+    launch = (sys.executable, "-I", *LAUNCHER[1:], "--", script)
+    refused = run(*launch, check=False, cwd=tmp_path)
     assert refused.returncode == 125
     assert f"{tmp_path}/bin/python, which does not have aclnn-py" in refused.stderr
 
-    (packages,) = tmp_path.glob("lib/*/site-packages")
     (packages / "ours.pth").write_text(f"{ROOT}\n{sysconfig.get_path('purelib')}\n")
-    (packages / "torch_npu").mkdir()
-    (packages / "torch_npu/__init__.py").touch()
     wheel = ("-shared", "-fPIC", "-x", "c", "-", "-o", packages / "torch_npu/_C.so")
     run(cc, *wheel, input='const char* wanted = "aclnnMineGetWorkspaceSize";')
     assert emulate("--", script).stdout == "True 0\n"

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import sys
 
 import pytest
 import torch
@@ -128,6 +129,29 @@ def test_a_second_ctrl_c_stops_the_operator_and_the_program(replace_backward, pr
     with pytest.raises(KeyboardInterrupt):
         ignore_failures()
     assert steps == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("in_phase_one", [True, False])
+def test_a_handler_may_exit_when_the_operator_has_finished(replace_backward, number, in_phase_one):
+    def check(*arguments):
+        if in_phase_one:
+            signal.raise_signal(number)
+
+    def kernel(*arguments):
+        if not in_phase_one:
+            signal.raise_signal(number)
+        steps.append("finished")
+
+    steps = []
+    register("aclnnHardtanhBackward", check=check)(kernel)
+    before = signal.signal(number, lambda *_: sys.exit(3))
+    try:
+        with pytest.raises(SystemExit, match="3") as caught:
+            hardtanh_backward()
+    finally:
+        signal.signal(number, before)
+    assert (steps, caught.value.__context__) == (["finished"], None)
 
 
 def test_a_doubt_about_the_chip_points_at_the_users_line(replace_backward):

@@ -14,7 +14,7 @@ from aclnn_py.abi.headers import BUNDLED_INCLUDE
 from aclnn_py.abi.status import Status
 from aclnn_py.emulator.dropin import DropInError, elf
 from aclnn_py.emulator.dropin.cache import cached_folder
-from aclnn_py.emulator.dropin.compiler import SOURCES, build_library
+from aclnn_py.emulator.dropin.compiler import SOURCES, build_library, chosen_compiler
 from aclnn_py.emulator.dropin.interpreter import Interpreter
 from aclnn_py.emulator.dropin.wanted import wanted_by
 
@@ -110,11 +110,21 @@ def _core() -> Path:
 
     def fill(folder: Path) -> None:
         build_library(folder / CORE, ["-O2", *sources, "-lpthread", "-ldl", "-lm"])
+        _require_this_machine(folder / CORE)
         _build_generated(folder / DESCRIPTORS, forwarded, [folder / CORE])
 
     files = [path.read_bytes() for path in (*sources, *headers, SOURCES.with_name("compiler.py"))]
     # A home folder may be shared by machines of several kinds.
-    return cached_folder("core", [platform.machine(), _libc(), forwarded, *files], fill)
+    host = [platform.machine(), _libc(), chosen_compiler()]
+    return cached_folder("core", [*host, forwarded, *files], fill)
+
+
+def _require_this_machine(library: Path) -> None:
+    if elf.machine(library) != platform.machine():
+        raise DropInError(
+            f"the C compiler ({chosen_compiler() or 'cc'}) builds for another kind of machine; "
+            f"set CC to one for {platform.machine()}"
+        )
 
 
 def _runtime_libraries(core: Path, functions: Sequence[str]) -> Path:

@@ -18,8 +18,12 @@ _FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-fvisibility=hidden", "-Wall", "-We
 _LINK_FLAGS = ("-Wl,-rpath,$ORIGIN", "-Wl,-z,nodelete", "-Wl,--no-as-needed")
 
 
+def chosen_compiler() -> str:
+    return os.environ.get("CC", "").strip()
+
+
 def find_compiler() -> list[str]:
-    if chosen := os.environ.get("CC", "").strip():
+    if chosen := chosen_compiler():
         try:
             command = shlex.split(chosen)
         except ValueError:

@@ -12,11 +12,18 @@ _HEADER = struct.Struct("<6s34xQ12xHH")
 _SECTION = struct.Struct("<I20xQQI20x")
 _SYMBOL = struct.Struct("<I2xH16x")
 _MAGIC = b"\x7fELF\x02\x01"
+_MACHINES = {b"\x3e\0": "x86_64", b"\xb7\0": "aarch64"}
 
 
 class Symbols(NamedTuple):
     defined: set[str]
     undefined: set[str]
+
+
+def machine(path: Path) -> str | None:
+    """As `platform.machine` names it, if CANN runs there."""
+    with open(path, "rb") as file:
+        return _MACHINES.get(file.read(20)[18:])
 
 
 def dynamic_symbols(path: Path) -> Symbols:

@@ -34,6 +34,7 @@ plugins.load_plugins()
 print("\\n" + __import__("json").dumps(registry.operator_names()))
 """
 _RUN_FILE = "import runpy, sys; runpy.run_path(sys.argv[1], run_name='__main__')"
+_WORKING_FOLDER_LAST = "import sys; sys.path.sort(key=lambda folder: not folder)\n"
 
 
 def prepare(options: Options, command: Sequence[str] = ()) -> Variables:
@@ -43,7 +44,7 @@ def prepare(options: Options, command: Sequence[str] = ()) -> Variables:
     variables |= installation_variables(build_home(interpreter, operator_names()))
     if options.plugins or os.environ.get(plugins.VARIABLE):
         # In a process of its own, since a plugin may import torch, which needs the libraries.
-        asking = [interpreter.executable, "-c", _LIST_OPERATORS]
+        asking = python_command(interpreter.executable, _LIST_OPERATORS)
         names = _ask(asking, with_variables(variables), "a plugin did not load")
         variables |= installation_variables(build_home(interpreter, [*operator_names(), *names]))
     return variables
@@ -51,12 +52,17 @@ def prepare(options: Options, command: Sequence[str] = ()) -> Variables:
 
 def become(command: Sequence[str], variables: Variables) -> NoReturn:
     """Replace this process, so that signals and the exit status need no passing on."""
-    sys.stdout.flush()
-    sys.stderr.flush()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
     # Python ignores these for itself, and a program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     os.execvpe(command[0], list(command), with_variables(variables))
+
+
+def python_command(python: str, code: str) -> list[str]:
+    """Runs code of ours, whose imports a user's random.py or json.py must not answer."""
+    return [python, "-c", _WORKING_FOLDER_LAST + code]
 
 
 def _interpreter_for(command: Sequence[str]) -> Interpreter:
@@ -64,8 +70,10 @@ def _interpreter_for(command: Sequence[str]) -> Interpreter:
     python = _python_of(command[0]) if command else None
     if python is None or _is_ours(python):
         return this_interpreter()
-    asking = [python, "-c", _RUN_FILE, interpreter_module.__file__]
+    asking = [*python_command(python, _RUN_FILE), interpreter_module.__file__]
     executable, library, torch_npu, package = _ask(asking, None, f"{python} did not run")
+    if not package and not torch_npu:  # a build tool, say, which starts C programs
+        return this_interpreter()
     if not package:
         raise DropInError(
             f"{command[0]} runs in {executable}, which does not have aclnn-py. Operators run "

@@ -68,7 +68,8 @@ void* next_handle(Kind kind, const void* previous);
 typedef struct {
     char soc[64];
     bool is_950;
-    int devices;
+    int installed;
+    int devices; /* Those that are visible. */
     size_t memory;
     char problem[256];
 } Settings;
@@ -106,8 +107,13 @@ int start_python(const char* caller);
 int check_python(const char* caller);
 bool python_is_embedded(void);
 void interrupt_python(void);
-/* Takes back a Ctrl-C that Python has noted and not yet raised. */
-bool take_python_interrupt(void);
+/* What Python was about to raise for the signals that it had noted, kept until it is resumed. */
+typedef struct {
+    bool interrupt;
+    void** exception;
+} Deferred;
+Deferred defer_python_signals(void);
+void resume_python_signals(Deferred deferred);
 
 /* interrupts.c. Release only if holding returned true. */
 bool hold_interrupts(void);

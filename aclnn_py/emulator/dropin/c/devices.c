@@ -19,8 +19,11 @@ int check_device(const char* caller, int64_t device) {
     if (device >= 0 && device < settings()->devices) return 0;
     return fail_in(caller, ACL_ERROR_RT_INVALID_DEVICEID,
                    "there is no device %lld; the emulator has %d (set with --devices or "
-                   "ACLNN_PY_DEVICES)",
-                   (long long)device, settings()->devices);
+                   "ACLNN_PY_DEVICES)%s",
+                   (long long)device, settings()->installed,
+                   settings()->devices < settings()->installed
+                       ? ", but ASCEND_RT_VISIBLE_DEVICES leaves fewer"
+                       : "");
 }
 
 static int create_context(const char* caller, int device, void** handle) {

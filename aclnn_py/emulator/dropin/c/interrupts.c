@@ -1,7 +1,8 @@
-/* Holds Ctrl-C back while an operator runs in a Python program.
+/* Holds back the signals that ask a Python program to stop, while an operator runs.
  *
- * KeyboardInterrupt cannot unwind through the caller's C, which would report a failed operator
- * instead. So the first Ctrl-C waits for the call to end. A second one is let through.
+ * What their handlers raise, such as KeyboardInterrupt or SystemExit, cannot unwind through the
+ * caller's C, which would report a failed operator instead. So the first of each kind waits for the
+ * call to end. A second one is let through.
  */
 #include "core.h"
 
@@ -9,42 +10,63 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Only the main thread, where Python raises the exception, changes these. */
-static struct sigaction programs_own;
-static volatile sig_atomic_t held;
-static pid_t holder;
-static bool python_had_one;
+typedef struct {
+    const int number;
+    struct sigaction programs_own;
+    bool replaced;
+    volatile sig_atomic_t held;
+} Stop;
 
-static void on_interrupt(int number) {
+/* Only the main thread, where Python runs its handlers, holds and releases. */
+static Stop stops[] = {{.number = SIGINT}, {.number = SIGTERM}, {.number = SIGHUP}};
+#define STOPS_END (stops + sizeof stops / sizeof *stops)
+static volatile pid_t holder;
+static Deferred deferred;
+
+static void on_signal(int number) {
+    Stop* stop = stops;
+    while (stop->number != number) stop++;
     /* Another thread may have forked a child meanwhile, which inherits this handler. */
-    held = !held && getpid() == holder;
-    if (!held) {
-        sigaction(number, &programs_own, NULL);
+    stop->held = !stop->held && getpid() == holder;
+    if (!stop->held) {
+        sigaction(number, &stop->programs_own, NULL);
         raise(number);
     }
 }
 
+/* Python's handlers take no siginfo, which would not survive being raised again. */
+static bool may_be_pythons(const struct sigaction* action) {
+    return !(action->sa_flags & SA_SIGINFO) && action->sa_handler != SIG_DFL &&
+           action->sa_handler != SIG_IGN && action->sa_handler != on_signal;
+}
+
 bool hold_interrupts(void) {
-    struct sigaction now, ours = {.sa_handler = on_interrupt};
     pid_t process = getpid();
-    if (syscall(SYS_gettid) != process || sigaction(SIGINT, NULL, &now)) return false;
-    if (now.sa_handler == SIG_DFL || now.sa_handler == SIG_IGN || now.sa_handler == on_interrupt) {
-        return false;
-    }
-    programs_own = now;
+    if (python_is_embedded() || syscall(SYS_gettid) != process || holder == process) return false;
     holder = process;
-    sigaction(SIGINT, &ours, NULL);
-    python_had_one = take_python_interrupt();
+    for (Stop* stop = stops; stop < STOPS_END; stop++) {
+        struct sigaction now, ours = {.sa_handler = on_signal};
+        stop->replaced = !sigaction(stop->number, NULL, &now) && may_be_pythons(&now);
+        if (!stop->replaced) continue;
+        stop->programs_own = now;
+        sigaction(stop->number, &ours, NULL);
+    }
+    deferred = defer_python_signals();
     return true;
 }
 
 void release_interrupts(void) {
-    struct sigaction now;
-    sigaction(SIGINT, &programs_own, &now);
-    if (now.sa_handler != on_interrupt) sigaction(SIGINT, &now, NULL); /* An operator changed it. */
-    if (python_had_one) interrupt_python();
-    if (held) {
-        held = false;
-        raise(SIGINT);
+    for (Stop* stop = stops; stop < STOPS_END; stop++) {
+        struct sigaction now;
+        if (!stop->replaced) continue;
+        sigaction(stop->number, &stop->programs_own, &now);
+        if (now.sa_handler != on_signal) sigaction(stop->number, &now, NULL); /* It was changed. */
+    }
+    holder = 0;
+    resume_python_signals(deferred);
+    for (Stop* stop = stops; stop < STOPS_END; stop++) {
+        if (!stop->held) continue;
+        stop->held = false;
+        raise(stop->number);
     }
 }

@@ -30,7 +30,7 @@ ACL_API void aclnnPyInterrupted(void) { interrupted = true; }
 
 static int enter_python(const char* function, bool* holding) {
     TRY(forward ? check_python(function) : start_python(function));
-    *holding = !python_is_embedded() && hold_interrupts();
+    *holding = hold_interrupts();
     return 0;
 }
 

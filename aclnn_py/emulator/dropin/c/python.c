@@ -6,15 +6,29 @@
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <locale.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 
 #define FAILED ACLNN_ERR_INNER
 
+/* Python's PyPreConfig, with room to grow, and PyStatus. */
+typedef struct {
+    int kind, parse_argv, isolated, use_environment;
+    int configure_locale, coerce_c_locale, coerce_c_locale_warn, utf8_mode;
+    int others[32];
+} PreConfig;
+
+typedef struct {
+    int kind;
+    const char *function, *message;
+    int exit_code;
+} Outcome;
+
 static struct {
     int (*Py_IsInitialized)(void);
+    void (*PyPreConfig_InitPythonConfig)(PreConfig*);
+    Outcome (*Py_PreInitialize)(const PreConfig*);
     wchar_t* (*Py_DecodeLocale)(const char*, size_t*);
     void (*Py_SetProgramName)(const wchar_t*);
     void (*Py_InitializeEx)(int);
@@ -27,11 +41,14 @@ static struct {
     void* (*PyObject_Repr)(void*);
     const char* (*PyUnicode_AsUTF8)(void*);
     void (*PyErr_Fetch)(void**, void**, void**);
+    void (*PyErr_Restore)(void*, void*, void*);
     void (*PyErr_NormalizeException)(void**, void**, void**);
     int (*PyErr_ExceptionMatches)(void*);
     void (*PyErr_Clear)(void);
     void (*PyErr_SetInterrupt)(void);
     int (*PyOS_InterruptOccurred)(void);
+    int (*Py_MakePendingCalls)(void);
+    int (*Py_AddPendingCall)(int (*)(void*), void*);
     void** PyExc_KeyboardInterrupt;
     void (*Py_DecRef)(void*);
 } py;
@@ -56,7 +73,9 @@ static bool bind_functions(void* library) {
            BIND(PyObject_CallMethod) && BIND(PyObject_Repr) && BIND(PyUnicode_AsUTF8) &&
            BIND(PyErr_Fetch) && BIND(PyErr_NormalizeException) && BIND(PyErr_ExceptionMatches) &&
            BIND(PyErr_Clear) && BIND(PyErr_SetInterrupt) && BIND(PyExc_KeyboardInterrupt) &&
-           BIND(PyOS_InterruptOccurred) && BIND(Py_DecRef);
+           BIND(PyOS_InterruptOccurred) && BIND(Py_DecRef) && BIND(PyErr_Restore) &&
+           BIND(Py_MakePendingCalls) && BIND(Py_AddPendingCall) &&
+           BIND(PyPreConfig_InitPythonConfig) && BIND(Py_PreInitialize);
 }
 
 /* The installation's file `python` holds two paths, each ended by NUL: the interpreter that made
@@ -78,8 +97,15 @@ static void initialise(const char* interpreter) {
     /* Python would take over Ctrl-C and the locale, which belong to the program. */
     struct sigaction on_interrupt;
     sigaction(SIGINT, NULL, &on_interrupt);
-    char* locale = strdup(setlocale(LC_CTYPE, NULL));
-    setlocale(LC_CTYPE, "C.UTF-8");
+    PreConfig config;
+    py.PyPreConfig_InitPythonConfig(&config);
+    config.configure_locale = 0;
+    config.utf8_mode = 1; /* Any path then survives, even in the C locale. */
+    Outcome outcome = py.Py_PreInitialize(&config);
+    if (outcome.kind) {
+        snprintf(problem, sizeof problem, "cannot embed Python: %.2000s", outcome.message);
+        return;
+    }
     /* The interpreter's path is how Python finds its virtual environment. */
     py.Py_SetProgramName(py.Py_DecodeLocale(interpreter, NULL));
     py.Py_InitializeEx(0);
@@ -90,8 +116,6 @@ static void initialise(const char* interpreter) {
         "line_buffering=True)");
     py.PyEval_SaveThread();
     sigaction(SIGINT, &on_interrupt, NULL);
-    if (locale) setlocale(LC_CTYPE, locale);
-    free(locale);
 }
 
 static void find_python(void) {
@@ -166,7 +190,11 @@ int start_python(const char* caller) {
     static atomic_flag told = ATOMIC_FLAG_INIT;
     pthread_once(&found_once, find_python);
     int status = problem[0] ? fail_in(caller, FAILED, "%s", problem) : check_python(caller);
-    if (!status) status = connect_bridge(caller);
+    if (!status) {
+        bool holding = hold_interrupts();
+        status = connect_bridge(caller);
+        if (holding) release_interrupts();
+    }
     /* Many C programs print only the status, which would not lead anyone to the cause. */
     if (status && !atomic_flag_test_and_set(&told)) fprintf(stderr, "aclnn-py: %s\n", peek_error());
     return status;
@@ -176,9 +204,27 @@ bool python_is_embedded(void) { return embedded; }
 
 void interrupt_python(void) { py.PyErr_SetInterrupt(); }
 
-bool take_python_interrupt(void) {
+/* Only Ctrl-C can be taken back. The other handlers run now, where their exception can be kept. */
+Deferred defer_python_signals(void) {
     int state = py.PyGILState_Ensure();
-    bool noted = py.PyOS_InterruptOccurred();
+    Deferred deferred = {.interrupt = py.PyOS_InterruptOccurred()};
+    if (py.Py_MakePendingCalls()) {
+        void** parts = deferred.exception = malloc(3 * sizeof *parts);
+        if (parts) py.PyErr_Fetch(&parts[0], &parts[1], &parts[2]);
+        py.PyErr_Clear();
+    }
     py.PyGILState_Release(state);
-    return noted;
+    return deferred;
+}
+
+static int raise_again(void* exception) {
+    void** parts = exception;
+    py.PyErr_Restore(parts[0], parts[1], parts[2]);
+    free(parts);
+    return -1;
+}
+
+void resume_python_signals(Deferred deferred) {
+    if (deferred.interrupt) interrupt_python();
+    if (deferred.exception) py.Py_AddPendingCall(raise_again, deferred.exception);
 }

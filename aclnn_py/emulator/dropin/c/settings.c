@@ -76,6 +76,7 @@ static void read_settings(void) {
     read_variable("ACLNN_PY_DEVICES", read_devices, "from 1 to 64");
     read_variable("ACLNN_PY_MEMORY", read_memory, "a size such as 512MiB or 4GiB");
     const char* visible = getenv("ASCEND_RT_VISIBLE_DEVICES");
+    chosen.installed = chosen.devices;
     if (visible) chosen.devices = count_visible(visible);
 }
 
