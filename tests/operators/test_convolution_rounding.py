@@ -59,11 +59,29 @@ def test_float32_operands_are_rounded(npu, layer, value, mode, on_910b, on_950):
     assert (got["gradInput"], got["gradWeight"], got["gradBias"]) == (rounded, rounded, value)
 
 
-@each_layer
-def test_mode_2_rounds_grad_input_but_not_grad_weight(npu, layer):
-    value = 1 + 2**-10
+@pytest.mark.parametrize(
+    ("layer", "products"),
+    [
+        (SINGLE_PRODUCTS[0], ()),
+        (SINGLE_PRODUCTS[1], ()),
+        (Layer("kernel = input", (1, 2, 1, 1), (1, 2, 1, 1)), ("910B", "950")),
+        (TbcLayer("tbc, kernel = input", (1, 1, 2), (1, 2, 1)), ("910B",)),
+        (TbcLayer("tbc, one weight", (1, 1, 1), (1, 1, 1)), ("910B", "950")),
+    ],
+    ids=lambda value: getattr(value, "name", ""),
+)
+def test_mode_2_rounds_grad_weight_only_in_matrix_products(npu, layer, products):
+    value, rounded = 1 + 2**-10, 1 + 2**-9
     got = results(npu, layer.backward(mode=2), gradOutput=value, input=value, weight=value)
-    assert (got["gradInput"], got["gradWeight"]) == (1 + 2**-9, value * value)
+    is_product = ("950" if "950" in npu.soc else "910B") in products
+    assert (got["gradInput"], got["gradWeight"]) == (rounded, rounded if is_product else value**2)
+
+
+def test_a_matrix_product_sees_only_its_own_two_operands(npu):
+    case = Layer("", (1, 2, 1, 1), (1, 2, 1, 1)).backward(mode=2)
+    case = retyped(case, 0, "", weight="bfloat16", gradWeight="bfloat16")
+    got = results(npu, case, gradOutput=70000)
+    assert (got["gradInput"], got["gradWeight"]) == (70000, np.inf)
 
 
 @each_layer

@@ -9,7 +9,7 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.abi.dtypes import Array
 from aclnn_py.emulator import numerics
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
@@ -17,9 +17,9 @@ from aclnn_py.emulator.operators.convolution import backward_checks, backward_li
 from aclnn_py.emulator.operators.convolution.backward_call import BackwardCall
 from aclnn_py.emulator.operators.convolution.kernels import Results, Tensors, convolve, sum_channels
 from aclnn_py.emulator.operators.convolution.precision import (
-    Precision,
+    Rounding,
     accumulator,
-    common_dtype,
+    as_matrix_product,
     store_through,
 )
 from aclnn_py.emulator.refusal import chip_may_differ
@@ -107,17 +107,23 @@ def _empty_launch(call: BackwardCall) -> Launch:
     return Launch(fill, [source], [grad_weight, grad_bias], fills_outputs=True)
 
 
-def _precision_on(route: routes.Route, call: BackwardCall) -> Precision:
-    """Unlike a convolution kernel, a matrix product never turns bfloat16 into float16."""
-    if route is routes.Route.MATRIX_PRODUCT and common_dtype(*call.operands) is dt.BFLOAT16:
-        return Precision(dt.BFLOAT16)
-    return call.precision
+def _input_rounding(call: BackwardCall) -> Rounding:
+    if call.grad_input and routes.input_route(call) is routes.Route.MATRIX_PRODUCT:
+        return _as_product(call, call.weight, call.grad_input)
+    return Rounding(call.precision, call.precision.dtype)
 
 
-def _weight_leaves_as(call: BackwardCall, grad_weight: Array) -> DType:
+def _weight_rounding(call: BackwardCall) -> Rounding:
+    if call.grad_weight and routes.weight_route(call) is routes.Route.MATRIX_PRODUCT:
+        return _as_product(call, call.input, call.grad_weight)
     # The 910B can undo its layout of 16-bit groups only in 16 bits.
     is_regrouped = not call.chip.is_950 and call.groups > 1 and call.precision.dtype.bits == 16
-    return dt.FLOAT16 if is_regrouped and grad_weight.dtype == np.float32 else dt.FLOAT32
+    is_widened = call.grad_weight is not None and call.grad_weight.dtype is dt.FLOAT32
+    return Rounding(call.precision, dt.FLOAT16 if is_regrouped and is_widened else dt.FLOAT32)
+
+
+def _as_product(call: BackwardCall, partner: TensorArg, out: TensorArg) -> Rounding:
+    return as_matrix_product(call.chip, call.cube_math_type, call.grad_output, partner, out.dtype)
 
 
 def _gradients(
@@ -129,24 +135,24 @@ def _gradients(
     grad_weight: Array | None,
     grad_bias: Array | None,
 ) -> None:
-    for_input = _precision_on(routes.input_route(call), call)
-    for_weight = _precision_on(routes.weight_route(call), call)
+    for_input, for_weight = _input_rounding(call), _weight_rounding(call)
     source_dtype = call.grad_output.dtype
-    if for_input.dtype is source_dtype:  # the bias and the products can share one widened copy
+    if for_input.operands.dtype is source_dtype:  # the bias and the products share one wide copy
         grad_output = numerics.widen(grad_output)
     if grad_bias is not None:
         store_through(grad_bias, sum_channels(numerics.widen(grad_output)), source_dtype)
     operands = grad_output, input, weight
-    if for_input == for_weight:
-        _multiply(call, for_input, *operands, grad_input, grad_weight)
+    if for_input.operands == for_weight.operands:
+        _multiply(call, for_input, for_weight, *operands, grad_input, grad_weight)
     else:
-        _multiply(call, for_input, *operands, grad_input, None)
-        _multiply(call, for_weight, *operands, None, grad_weight)
+        _multiply(call, for_input, for_weight, *operands, grad_input, None)
+        _multiply(call, for_input, for_weight, *operands, None, grad_weight)
 
 
 def _multiply(
     call: BackwardCall,
-    precision: Precision,
+    for_input: Rounding,
+    for_weight: Rounding,
     grad_output: Array,
     input: Array,
     weight: Array,
@@ -155,6 +161,7 @@ def _multiply(
 ) -> None:
     if grad_input is None and grad_weight is None:
         return
+    precision = (for_weight if grad_input is None else for_input).operands
     is_exact = precision.dtype is call.grad_output.dtype and precision.hf32_bits is None
     source = numerics.widen(grad_output) if is_exact else precision.operand(grad_output)
     data = input if grad_weight is None else precision.operand(input)
@@ -162,10 +169,9 @@ def _multiply(
     with contextlib.ExitStack() as stack:
         input_sums = weight_sums = None
         if grad_input is not None:
-            input_sums = stack.enter_context(accumulator(grad_input, precision.dtype))
+            input_sums = stack.enter_context(accumulator(grad_input, for_input.result))
         if grad_weight is not None:
-            leaves_as = _weight_leaves_as(call, grad_weight)
-            weight_sums = stack.enter_context(accumulator(grad_weight, leaves_as))
+            weight_sums = stack.enter_context(accumulator(grad_weight, for_weight.result))
         if call.transposed:
             operands = Tensors(source, data, filters)
             results = Results(narrow=input_sums, weight=weight_sums)

@@ -35,6 +35,13 @@ class Precision(NamedTuple):
         return numerics.round_to(array, self.dtype)
 
 
+class Rounding(NamedTuple):
+    """One gradient's kernel: what it multiplies, and the dtype in which its sums leave it."""
+
+    operands: Precision
+    result: DType
+
+
 def common_dtype(*operands: TensorArg) -> DType:
     """The operands' dtype, or float32 for any mixture."""
     first = operands[0].dtype
@@ -48,6 +55,18 @@ def precision_of(chip: Chip, cube_math_type: int, *operands: TensorArg) -> Preci
     if cube_math_type in _HF32_MODES and dtype is dt.FLOAT32:
         return Precision(dtype, chip.hf32_mantissa_bits)
     return Precision(dtype)
+
+
+def as_matrix_product(
+    chip: Chip, cube_math_type: int, left: TensorArg, right: TensorArg, out: DType
+) -> Rounding:
+    """Unlike a convolution kernel, it sees two operands only and never narrows bfloat16."""
+    if cube_math_type == CubeMathType.USE_FP16:
+        if dt.BFLOAT16 not in (left.dtype, right.dtype):
+            return Rounding(Precision(dt.FLOAT16), dt.FLOAT16)
+        cube_math_type = CubeMathType.KEEP_DTYPE
+    operands = precision_of(chip, cube_math_type, left, right)
+    return Rounding(operands, out if out is dt.FLOAT32 else operands.dtype)
 
 
 def bias_values(chip: Chip, precision: Precision, bias: Array) -> Array:

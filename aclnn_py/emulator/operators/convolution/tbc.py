@@ -17,9 +17,10 @@ from aclnn_py.emulator.operators.convolution import rules, tbc_kernels
 from aclnn_py.emulator.operators.convolution.geometry import Axis
 from aclnn_py.emulator.operators.convolution.precision import (
     Precision,
+    Rounding,
     accumulator,
+    as_matrix_product,
     bias_values,
-    common_dtype,
     precision_of,
     store_through,
 )
@@ -137,21 +138,34 @@ def conv_tbc_backward(
             "with one input channel, one output channel and no padding, the 950 takes a shortcut "
             "that misreads the layout, and probably refuses the call"
         )
-    precision = precision_of(chip, cube_math_type, *operands)
-    is_one_product = not chip.is_950 and pad == 0 and taps == input.shape[0]
-    if is_one_product and common_dtype(*operands) is dt.BFLOAT16:
-        precision = Precision(dt.BFLOAT16)
+    for_input, for_weight = _roundings(chip, cube_math_type, pad, *operands)
 
     def gradients(source: Array, data: Array, filters: Array, *outs: Array) -> None:
         input_out, weight_out, bias_out = outs
         store_through(bias_out, tbc_kernels.grad_bias_of(numerics.widen(source)), grad_output.dtype)
-        source = _operand(precision, source)
-        with accumulator(input_out, precision.dtype) as sums:
-            tbc_kernels.fill_grad_input(sums, source, _operand(precision, filters), pad)
-        with accumulator(weight_out, dt.FLOAT32) as sums:
-            tbc_kernels.fill_grad_weight(sums, source, _operand(precision, data), pad)
+        rounded = _operand(for_input.operands, source)
+        with accumulator(input_out, for_input.result) as sums:
+            tbc_kernels.fill_grad_input(sums, rounded, _operand(for_input.operands, filters), pad)
+        if for_weight.operands != for_input.operands:
+            rounded = _operand(for_weight.operands, source)
+        with accumulator(weight_out, for_weight.result) as sums:
+            tbc_kernels.fill_grad_weight(sums, rounded, _operand(for_weight.operands, data), pad)
 
     return Launch(gradients, operands, outputs, fills_outputs=True, needs_workspace=True)
+
+
+def _roundings(
+    chip: Chip, mode: int, pad: int, grad_output: TensorArg, input: TensorArg, weight: TensorArg
+) -> tuple[Rounding, Rounding]:
+    """Those of gradInput and gradWeight. Each chip runs a few shapes as matrix products."""
+    precision = precision_of(chip, mode, grad_output, input, weight)
+    for_input, for_weight = Rounding(precision, precision.dtype), Rounding(precision, dt.FLOAT32)
+    covers_input = not chip.is_950 and pad == 0 and weight.shape[0] == input.shape[0]
+    if covers_input:
+        for_input = as_matrix_product(chip, mode, grad_output, weight, input.dtype)
+    if covers_input or (chip.is_950 and pad == 0 and weight.size == 1):
+        for_weight = as_matrix_product(chip, mode, grad_output, input, weight.dtype)
+    return for_input, for_weight
 
 
 def _check_backward(
