@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import numpy as np
+
+from aclnn_py.abi.dtypes import INTEGERS, DType
 from aclnn_py.binding.call import TENSOR, Call
 from aclnn_py.binding.card import Card
+from aclnn_py.binding.specs import Scalar
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.ops.arguments import Operand, real_scalar
 from aclnn_py.ops.overlap import submit_apart
@@ -55,16 +59,18 @@ def hardtanh_backward(
 
 @takes_any_operands("aclnnHardtanh", 2)
 def _hardtanh(input: Tensor, out: Tensor | None, min_val: float, max_val: float) -> Tensor:
-    call = _call(input._card, "aclnnHardtanh", 1, 1, min_val, max_val)
+    call = _clamp_call(input._card, "aclnnHardtanh", 1, input._spec.acl_dtype, min_val, max_val)
+    launch = submit if out is None else submit_apart
     out = output_for(out, input, input._spec.shape)
-    submit(call, input, out)
+    launch(call, input, out)
     return out
 
 
 @takes_any_operands("aclnnInplaceHardtanh", 1, written="input")
 def _hardtanh_in_place(input: Tensor, min_val: float, max_val: float) -> Tensor:
     require_output(input, input._spec.shape, "input")
-    submit(_call(input._card, "aclnnInplaceHardtanh", 1, 0, min_val, max_val), input)
+    dtype = input._spec.acl_dtype
+    submit(_clamp_call(input._card, "aclnnInplaceHardtanh", 0, dtype, min_val, max_val), input)
     return input
 
 
@@ -72,16 +78,36 @@ def _hardtanh_in_place(input: Tensor, min_val: float, max_val: float) -> Tensor:
 def _hardtanh_backward(
     grad_output: Tensor, input: Tensor, out: Tensor | None, min_val: float, max_val: float
 ) -> Tensor:
-    call = _call(input._card, "aclnnHardtanhBackward", 2, 1, min_val, max_val)
+    call = _gradient_call(input._card, min_val, max_val)
+    launch = submit if out is None else submit_apart
     out = output_for(out, input, input._spec.shape)
-    if out._storage is input._storage or out._storage is grad_output._storage:
-        submit_apart(call, grad_output, input, out)
-    else:
-        submit(call, grad_output, input, out)
+    launch(call, grad_output, input, out)
     return out
 
 
 @cached_call
-def _call(card: Card, name: str, inputs: int, outputs: int, min_val: float, max_val: float) -> Call:
+def _gradient_call(card: Card, min_val: float, max_val: float) -> Call:
     bounds = real_scalar("min_val", min_val), real_scalar("max_val", max_val)
-    return Call(card, name, (*[TENSOR] * inputs, *bounds, *[TENSOR] * outputs))
+    return Call(card, "aclnnHardtanhBackward", (TENSOR, TENSOR, *bounds, TENSOR))
+
+
+@cached_call
+def _clamp_call(
+    card: Card, name: str, outputs: int, dtype: DType, min_val: float, max_val: float
+) -> Call:
+    low, high = _bound("min_val", min_val, dtype), _bound("max_val", max_val, dtype)
+    return Call(card, name, (TENSOR, low, high, *[TENSOR] * outputs))
+
+
+def _bound(name: str, value: float, dtype: DType) -> float | Scalar:
+    """CANN casts a bound to the input's dtype, where one outside an integer's range would wrap."""
+    number = real_scalar(name, value)
+    if dtype not in INTEGERS or isinstance(number, Scalar):
+        return number
+    if isinstance(value, int | np.integer):  # a float does not hold every int64
+        number = int(value)
+    limits = np.iinfo(dtype.numpy)
+    number = max(number, limits.min) if name == "min_val" else min(number, limits.max)
+    if not limits.min <= number <= limits.max:
+        raise ValueError(f"{name} is {value}, so the result would not fit input's {dtype}")
+    return number

@@ -1,4 +1,4 @@
-"""Launches whose output shares its storage with an input."""
+"""Launches whose output shares its memory with an input."""
 
 from __future__ import annotations
 
@@ -15,7 +15,10 @@ def submit_apart(call: Call, *tensors: Tensor) -> None:
     A kernel works in tiles on many cores, and would overwrite values before it has read them.
     """
     *inputs, out = tensors
-    if not any(_overlap_in_part(tensor, out) for tensor in inputs):
+    for tensor in inputs:
+        if _overlap_in_part(tensor, out):
+            break
+    else:
         submit(call, *tensors)
         return
     result = new_result(out, out.shape, out.spec.acl_dtype).with_format(out.format)
@@ -24,12 +27,19 @@ def submit_apart(call: Call, *tensors: Tensor) -> None:
 
 
 def _overlap_in_part(first: Tensor, second: Tensor) -> bool:
-    if first._storage is not second._storage or first.spec == second.spec:
+    # Two Storage objects can share memory, as those of two torch_npu views do.
+    one, other = first._storage, second._storage
+    if one.address >= other.address + other.nbytes or other.address >= one.address + one.nbytes:
         return False
-    (start, stop), (other_start, other_stop) = (
-        element_range(tensor.shape, tensor.strides, tensor.offset) for tensor in (first, second)
-    )
+    if first is second or (one.address == other.address and first.spec == second.spec):
+        return False
+    (start, stop), (other_start, other_stop) = _byte_range(first), _byte_range(second)
     return start < other_stop and other_start < stop
+
+
+def _byte_range(tensor: Tensor) -> list[int]:
+    ends = element_range(tensor.shape, tensor.strides, tensor.offset)
+    return [tensor._storage.address + tensor.spec.acl_dtype.nbytes(end) for end in ends]
 
 
 @cached_call

@@ -55,10 +55,11 @@ def reflection_pad3d_backward(
 def _reflection_pad3d(input: Tensor, out: Tensor | None, padding: int | Sequence[int]) -> Tensor:
     pads = as_ints("padding", _six(padding))
     shape = _padded(input.shape, pads)
-    out = output_for(out, input, input.shape if shape is None else shape)
+    # With no shape the operator refuses the call, whatever `out` is.
+    out = output_for(None if shape is None else out, input, shape or input.shape)
     input, target = _labelled_alike(input, out)
     if shape is None or 0 in shape or min(pads) >= 0:
-        submit(_call(input._card, "aclnnReflectionPad3d", 1, *pads), input, target)
+        submit_apart(_call(input._card, "aclnnReflectionPad3d", 1, *pads), input, target)
     else:  # only some kernels crop, so mirror first and crop in a step of its own
         mirrored = _reflection_pad3d(input, None, [max(pad, 0) for pad in pads])
         _pad_with_zeros(mirrored, [min(pad, 0) for pad in pads], target)
@@ -71,16 +72,14 @@ def _reflection_pad3d_backward(
 ) -> Tensor:
     pads = _six(padding)
     call = _call(input._card, "aclnnReflectionPad3dBackward", 2, *pads)
+    launch = submit if out is None else submit_apart
     target = out = output_for(out, input, input._spec.shape)
     if min(pads, default=0) < 0 or 0 in grad_output._spec.shape or 0 in input._spec.shape:
         grad_output, pads = _uncropped(grad_output, input, as_ints("padding", pads))
         call = _call(input._card, "aclnnReflectionPad3dBackward", 2, *pads)
     if not grad_output._spec.format is input._spec.format is out._spec.format:
         input, grad_output, target = _labelled_alike(input, grad_output, out)
-    if out._storage is grad_output._storage:
-        submit_apart(call, grad_output, input, target)
-    else:
-        submit(call, grad_output, input, target)
+    launch(call, grad_output, input, target)
     return out
 
 

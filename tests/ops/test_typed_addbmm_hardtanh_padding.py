@@ -93,6 +93,53 @@ def test_hardtanh_and_its_gradient(npu):
         aclnn.hardtanh_backward(grad, input, out=grad.T)
 
 
+@pytest.mark.parametrize(
+    ("values", "bounds", "want"),
+    [
+        (np.int8([-100, 100]), (-1000, 1000), [-100, 100]),
+        (np.uint8([0, 200]), (-1, 1), [0, 1]),
+        (np.int32([-5, 5]), (0, np.inf), [0, 5]),
+        (np.int64([2**60 + 1, 2**61]), (-(2**70), 2**60 + 3), [2**60 + 1, 2**60 + 3]),
+    ],
+)
+def test_integers_are_clamped_exactly(values, bounds, want):
+    assert aclnn.hardtanh(values, *bounds).tolist() == want
+    assert aclnn.hardtanh_(values.copy(), *bounds).tolist() == want
+
+
+@pytest.mark.parametrize("bounds", [(200, 300), (-300, -200), (np.nan, 1), (0, np.nan)])
+def test_a_clamped_integer_must_fit_its_dtype(bounds):
+    with pytest.raises(ValueError, match="would not fit input's int8"):
+        aclnn.hardtanh(np.int8([1]), *bounds)
+
+
+@pytest.mark.parametrize(
+    ("operator", "function", "arguments", "want"),
+    [
+        ("aclnnHardtanh", aclnn.hardtanh, (1, 2), [1, 1, 2, 2]),
+        ("aclnnReflectionPad3d", aclnn.reflection_pad3d, ([1, 0, 0, 0, 0, 0],), [1, 0, 1, 2, 3]),
+    ],
+)
+def test_a_forward_result_may_overlap_its_input(npu, operator, function, arguments, want):
+    shared = npu.tensor(np.arange(8, dtype=F32).reshape(1, 1, 1, 8))
+    input, out = shared[..., :4], shared[..., 2 : 2 + len(want)]
+    assert function(input, *arguments, out=out).numpy().ravel().tolist() == want
+    with pytest.warns(aclnn.ChipMayDifferWarning, match="overlaps"):
+        npu.call(operator, input, *arguments, out)
+
+
+def test_overlap_is_seen_through_a_wrapped_address(npu):
+    base = npu.tensor(np.float32([0, 2, 0, 2, 0]))
+    out = npu.wrap(base.address, aclnn.TensorSpec(4, "float32", offset=1), owner=base)
+    aclnn.hardtanh_backward(npu.tensor(np.ones(4, F32)), base[:4], out=out)
+    assert base.numpy().tolist() == [0, 1, 0, 1, 0]
+
+
+def test_a_pad_that_is_too_large_is_blamed_before_out():
+    with pytest.raises(aclnn.AclError, match=r"padding\[0\] \(left\) is 2"):
+        aclnn.reflection_pad3d(integers((1, 2, 2, 2)), 2, out=integers((1, 6, 6, 6)))
+
+
 @pytest.mark.parametrize("start", [0, 1, 20])
 def test_hardtanh_backward_into_its_own_storage(npu, start):
     values = integers(40) / 2

@@ -44,6 +44,7 @@ def hardtanh(
         )
     if self.is_empty:
         return NOTHING
+    warn_of_partial_overlap(out, self)
 
     def kernel(values: Array, out: Array) -> None:
         bounds = [widen(cast(np.asarray(bound.real), self.dtype)) for bound in (low, high)]

@@ -11,6 +11,7 @@ from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.operators.padding import kernels, rules
 from aclnn_py.emulator.operators.padding.kernels import Mode
+from aclnn_py.emulator.overlap import warn_of_partial_overlap
 from aclnn_py.emulator.refusal import chip_may_differ
 from aclnn_py.emulator.registry import DTypes, PerChip, dtypes_on, operator
 
@@ -52,6 +53,7 @@ def _declare(name: str, mode: Mode, axes: int) -> None:
                 f"padding is {padding}; what this chip's kernel for {self.dtype} does with a "
                 "negative pad is unknown. The emulator crops, as PyTorch does"
             )
+        warn_of_partial_overlap(out, self)
         kernel = functools.partial(kernels.pad, mode, padding)
         return Launch(kernel, [self], [out], fills_outputs=True)
 
