@@ -37,7 +37,7 @@ def convolution(
 
     Shapes: `input` is (N, C, *spatial) and `bias` (O,). `weight` is (O, C / groups, *kernel), or
     (C, O / groups, *kernel) if transposed. The other arguments are as in `convolution_backward`.
-    Dtypes: float32, float16 and bfloat16. The result has `input`'s.
+    Dtypes: float32, float16 and bfloat16, in any mixture. The result has `input`'s.
     """
     settings = stride, padding, dilation, transposed, output_padding, groups
     return _convolution(input, weight, bias, settings, cube_math_type)
@@ -93,7 +93,7 @@ def conv_tbc(
 
     Shapes: `input` is (T, B, C), `weight` (K, C, O), `bias` (O,) and the result
     (T + 2 * pad + 1 - K, B, O).
-    Dtypes: float32, float16 and bfloat16. The result has `input`'s.
+    Dtypes: float32, float16 and bfloat16. `input`, `weight` and the result share one.
     """
     return _conv_tbc(input, weight, bias, pad, cube_math_type)
 
@@ -114,7 +114,8 @@ def conv_tbc_backward(
         grad_bias = grad_output.sum((0, 1))
 
     Shapes: `input` is (T, B, C), `weight` (K, C, O), `bias` (O,) and `grad_output`
-    (T + 2 * pad + 1 - K, B, O). The values of `bias` are not used.
+    (T + 2 * pad + 1 - K, B, O). The values of `bias` are not used, and `grad_output` cannot be
+    empty.
     Dtypes: float32, float16 and bfloat16, in any mixture. Each gradient has its partner's.
     """
     result: Any = _conv_tbc_backward(grad_output, input, weight, bias, pad, cube_math_type)

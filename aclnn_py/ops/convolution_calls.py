@@ -79,16 +79,16 @@ def fill_gradients(
     out: Gradients,
 ) -> None:
     expected = settings.output_shape(input.shape, weight.shape)
-    is_empty = not (input.size and weight.size)
-    if expected is not None and is_empty:
-        # For an empty operand, CANN reads four paddings as two.
-        halves = tuple((total + 1) // 2 for total in settings.total_padding)
-        is_four = input.ndim == 4 and len(settings.padding) == 4 and min(settings.padding) >= 0
-        judged = settings._replace(padding=halves) if is_four else settings
+    if not (input.size and weight.size):
+        judged = _as_cann_can_judge(settings)
         check(_backward_call(grad_output, input, weight, judged, mode, Gradients(None, None, None)))
+        if expected is None:  # CANN compares no ranks here
+            raise ValueError(
+                f"input is {input.shape} and weight is {weight.shape}; their ranks must match"
+            )
         _require_shape(grad_output, expected, input, weight, settings)
         _fill_gradients_of_empty(grad_output, (0, *range(2, input.ndim)), out)
-    elif grad_output.shape == expected and any(_overshoot(settings)):
+    elif settings.pads_past_stride and grad_output.shape == expected and grad_output.size:
         _fill_gradients_past_stride(grad_output, input, weight, settings, mode, out)
     else:
         call = _backward_call(grad_output, input, weight, settings, mode, out)
@@ -98,6 +98,16 @@ def fill_gradients(
                 check(call)
             _require_shape(grad_output, expected, input, weight, settings)
         _submit(call)
+
+
+def _as_cann_can_judge(settings: Settings) -> Settings:
+    """In an empty call, CANN reads four paddings as two and still limits the output padding."""
+    if settings.pads_past_stride:
+        settings = settings._replace(output_padding=(0,) * len(settings.stride))
+    if len(settings.stride) == 2 and len(settings.padding) == 4 and min(settings.padding) >= 0:
+        halves = tuple((total + 1) // 2 for total in settings.total_padding)
+        settings = settings._replace(padding=halves)
+    return settings
 
 
 def _backward_call(
@@ -147,16 +157,6 @@ def _sum_into(out: Tensor, values: Tensor, axes: Shape) -> None:
     _run("aclnnReduceSum", values, axes, False, out.spec.acl_dtype, out)
 
 
-def _overshoot(settings: Settings) -> list[int]:
-    """The whole strides in each axis's output padding, where a larger dilation allows that."""
-    axes = list(zip(settings.output_padding, settings.stride, settings.dilation, strict=False))
-    if not settings.transposed or len(settings.output_padding) != len(axes):
-        return []
-    if not all(0 <= extra < max(stride, dilation) for extra, stride, dilation in axes):
-        return []
-    return [extra // stride for extra, stride, _ in axes]
-
-
 def _fill_gradients_past_stride(
     grad_output: Tensor,
     input: Tensor,
@@ -167,22 +167,26 @@ def _fill_gradients_past_stride(
 ) -> None:
     """CANN has no gradient for output padding that reaches the stride.
 
-    A stride of output padding is the same as one more input position that holds zero.
+    Both paddings only crop and extend the unpadded result, so the same steps are undone on
+    grad_output.
     """
-    steps = _overshoot(settings)
-    sizes = (size + step for size, step in zip(input.shape[2:], steps, strict=True))
-    longer = like(input, (*input.shape[:2], *sizes))
-    longer_out = out._replace(grad_input=None if out.grad_input is None else like(longer))
-    rest = [a % b for a, b in zip(settings.output_padding, settings.stride, strict=True)]
-    settings = settings._replace(output_padding=tuple(rest))
-    call = _backward_call(grad_output, longer, weight, settings, mode, longer_out)
+    zeros = (0,) * len(settings.stride)
+    unpadded = settings._replace(padding=zeros, output_padding=zeros)
+    whole = like(grad_output, unpadded.output_shape(input.shape, weight.shape))
+    call = _backward_call(whole, input, weight, unpadded, mode, out._replace(grad_bias=None))
     check(call)
-    pads = [side for step in reversed(steps) for side in (0, step)]
-    _run("aclnnConstantPadNd", input, pads, 0.0, longer)
+    kept: list[slice] = []
+    pads: list[int] = []
+    extents = zip(grad_output.shape[2:], whole.shape[2:], settings.sides, strict=True)
+    for given, extent, (cropped, _) in extents:
+        before = min(cropped, extent)
+        count = min(given, extent - before)
+        kept.append(slice(count))
+        pads = [before, extent - before - count, *pads]
+    _run("aclnnConstantPadNd", grad_output[(..., *kept)], pads, 0.0, whole)
     _submit(call)
-    if out.grad_input is not None:
-        crops = [-side for side in pads]
-        _run("aclnnConstantPadNd", longer_out.grad_input, crops, 0.0, out.grad_input)
+    if out.grad_bias is not None:
+        _sum_into(out.grad_bias, grad_output, (0, *range(2, input.ndim)))
 
 
 def tbc_shape(input: Tensor, weight: Tensor, pad: int) -> Shape:

@@ -23,17 +23,36 @@ class Settings(NamedTuple):
     groups: int
 
     @property
-    def total_padding(self) -> Shape:
-        """Both sides of each axis together."""
+    def sides(self) -> list[tuple[int, int]]:
+        """The padding before and after each axis."""
         if len(self.padding) != 2 * len(self.stride):
-            return tuple(2 * side for side in self.padding)
-        return tuple(map(sum, zip(self.padding[::2], self.padding[1::2], strict=True)))
+            return [(side, side) for side in self.padding]
+        return list(zip(self.padding[::2], self.padding[1::2], strict=True))
+
+    @property
+    def total_padding(self) -> Shape:
+        return tuple(map(sum, self.sides))
+
+    @property
+    def pads_past_stride(self) -> bool:
+        """Whether they are sound, with an output padding that only a larger dilation allows."""
+        axes = len(self.stride)
+        if not self.transposed or not len(self.output_padding) == len(self.dilation) == axes:
+            return False
+        if len(self.padding) not in ((2, 4) if axes == 2 else (axes,)):
+            return False
+        rows = list(zip(self.output_padding, self.stride, self.dilation, strict=True))
+        in_range = all(0 <= extra < max(stride, dilation) for extra, stride, dilation in rows)
+        is_past = any(extra >= stride for extra, stride, _ in rows)
+        return in_range and is_past and min(self.padding) >= 0
 
     def output_shape(self, input: Shape, weight: Shape) -> Shape | None:
         """The convolution's shape, or None for settings that the operator will refuse."""
         axes, padding = len(input) - 2, self.total_padding
         lengths = {len(weight) - 2, len(self.stride), len(padding), len(self.dilation)}
-        if axes < 1 or lengths != {axes} or len(self.output_padding) < axes:
+        if axes < 1 or lengths != {axes}:
+            return None
+        if self.transposed and len(self.output_padding) < axes:
             return None
         if min(*self.stride, *self.dilation, self.groups) < 1:
             return None

@@ -44,6 +44,7 @@ PAST_THE_STRIDE = [
     Layer("1-D output padding past the stride", (2, 2, 4), (2, 3, 2), 1, 0, 3, 1, True, 2),
     Layer("the same in 2-D", (2, 4, 3, 4), (4, 2, 2, 3), (2, 1), 1, (4, 2), 2, True, (3, 1)),
     Layer("the same in 3-D", (1, 2, 2, 3, 2), (2, 2, 2, 2, 2), 2, 0, 3, 1, True, (2, 1, 0)),
+    Layer("padding crops every term", (1, 1, 1), (1, 1, 1), 1, 2, 6, 1, True, 5),
 ]
 EMPTY = [
     Layer("no input channels", (2, 0, 5), (3, 0, 2)),
@@ -51,6 +52,7 @@ EMPTY = [
     Layer("no height", (2, 2, 0, 4), (3, 2, 1, 2), padding=(1, 0)),
     Layer("empty with four paddings", (0, 1, 4, 2), (1, 1, 3, 3), padding=(0, 0, 1, 0)),
     Layer("empty, transposed", (0, 4, 3), (4, 3, 2), 2, groups=2, transposed=True),
+    Layer("empty, past the stride", (0, 2, 2, 3, 2), (2, 2, 2, 2, 2), 2, 0, 3, 1, True, (2, 1, 0)),
 ]
 
 
@@ -117,6 +119,31 @@ def test_one_element_stands_for_every_axis(npu):
     assert_gradients(npu, layer, got)
 
 
+def test_output_padding_passes_its_gradient_to_the_bias_alone(npu):
+    layer = PAST_THE_STRIDE[0]
+    source, input, weight = operands(layer)
+    finite = aclnn.convolution_backward(source, input, weight, **keywords(layer))
+    source[..., -2:] = np.nan
+    got = aclnn.convolution_backward(source, input, weight, **keywords(layer))
+    np.testing.assert_array_equal(got.grad_input, finite.grad_input)
+    np.testing.assert_array_equal(got.grad_weight, finite.grad_weight)
+    assert np.isnan(got.grad_bias).all()
+
+
+def test_an_empty_call_needs_a_weight_of_the_inputs_rank(npu):
+    source, input, weight = operands(EMPTY_BATCH)
+    with pytest.raises(ValueError, match="their ranks must match"):
+        aclnn.convolution_backward(source, input, weight[..., 0], **keywords(EMPTY_BATCH))
+
+
+def test_transposed_refusals_blame_what_the_caller_got_wrong(npu):
+    input, weight, source = (np.ones((1, 1, size), np.float32) for size in (3, 2, 11))
+    with pytest.raises(aclnn.AclError, match=r"gradOutput is .*, but its length must be 8\.\.10"):
+        aclnn.convolution_backward(source, input, weight, stride=3, transposed=True)
+    with pytest.raises(aclnn.AclError, match="padding crops the result, whose length would be -2"):
+        aclnn.convolution(input, weight, padding=3, transposed=True)
+
+
 def test_a_transposed_gradient_implies_its_output_padding(npu):
     layer = Layer("", (1, 2, 3), (2, 2, 2), stride=3, transposed=True, output_padding=2)
     got = aclnn.convolution_backward(*operands(layer), stride=3, transposed=True)
@@ -160,6 +187,8 @@ def test_a_misshapen_gradient_is_never_accepted(npu, shape, mask):
         (EMPTY_BATCH, {"cube_math_type": 4}, aclnn.AclError, "cubeMathType"),
         (EMPTY_BATCH, {"padding": (-1, 1, 0, 0)}, aclnn.AclError, "padding"),
         (EMPTY_BATCH, {"stride": 2}, ValueError, "grad_output is"),
+        (PAST_THE_STRIDE[0], {"padding": (0, 0)}, aclnn.AclError, "length must be 1"),
+        (PAST_THE_STRIDE[0], {"padding": (-1,)}, aclnn.AclError, "padding"),
         (PAST_THE_STRIDE[0], {"cube_math_type": 4}, aclnn.AclError, "aclnnConvolutionBackward"),
     ],
 )

@@ -149,10 +149,15 @@ def require_extents(call: BackwardCall, status: int) -> None:
 
 def describe_extent(call: BackwardCall, axis: Axis) -> str:
     """What is wrong with an axis on which the narrow tensor has another extent than it should."""
-    wide, narrow = call.wide, call.narrow
+    # gradOutput takes the blame, since input is what the caller chose.
+    extent, input_extent = str(axis.stops), axis.wide
+    if call.transposed:
+        shortest = axis.wide - axis.leftover
+        extent = f"{shortest}..{shortest + axis.stride - 1}" if axis.stride > 1 else str(shortest)
+        input_extent = axis.narrow
     message = (
-        f"{narrow.name} is {narrow.shape}, but its {axis.name} must be {axis.stops}: "
-        f"{wide.name}'s is {axis.wide}, with kernel {axis.kernel}, stride {axis.stride}, "
+        f"gradOutput is {call.grad_output.shape}, but its {axis.name} must be {extent}: "
+        f"input's is {input_extent}, with kernel {axis.kernel}, stride {axis.stride}, "
         f"dilation {axis.dilation} and padding {axis.before} + {axis.after}"
     )
     if call.transposed and axis.stride <= axis.leftover < axis.dilation:

@@ -122,7 +122,8 @@ def _check_open_input_kernel_on_910b(call: BackwardCall) -> None:
     if depth.stride > depth.kernel:
         raise late_refusal(
             f"the depth stride is {depth.stride} and the kernel's depth is {depth.kernel}; the "
-            "910B's gradInput kernel for float32 or groups needs stride <= kernel"
+            "910B's gradInput kernel for float32 or groups needs stride <= kernel (16-bit "
+            "operands in one group have no such limit)"
         )
     for axis in (height, width):
         ends = axis.span - 1 - axis.before, axis.wide + axis.before - axis.narrow * axis.stride

@@ -126,6 +126,11 @@ def _transposed_extents(call: ForwardCall) -> list[int]:
                 f"less than its stride, {list(call.stride)}, or dilation, {list(call.dilation)}"
             )
         extents.append(axis.wide - axis.leftover + extra)
+        if extents[-1] < 0:
+            raise Refusal(
+                f"input is {input.shape} and padding is {list(call.padding)}; when transposed, "
+                f"padding crops the result, whose {axis.name} would be {extents[-1]}"
+            )
         if axis.kernel == 0 and axis.wide:
             raise Refusal(f"weight is {call.weight.shape}, so output's {axis.name} must be 0")
     if not call.chip.is_950 and not call.is_empty:
