@@ -13,6 +13,7 @@ from aclnn_py.binding.specs import Scalar
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.binding.values import as_real
 from aclnn_py.ops.arguments import Operand, cube_mode, labelled_by_rank, real_scalar
+from aclnn_py.ops.overlap import submit_apart
 from aclnn_py.ops.staging import cached_call, new_result, require_output, submit, takes_any_operands
 
 
@@ -80,7 +81,8 @@ def _addbmm(
         input = out if are_floats else input.broadcast_to(shape)
     batch1, batch2, alpha = _safe_product(input, batch1, batch2, out, beta, alpha, cube_math_type)
     call = _call(input._card, "aclnnAddbmm", 1, beta, alpha, cube_math_type)
-    submit(call, input, batch1, batch2, out)
+    # With no product, one elementwise kernel goes straight from `input` to `out`.
+    (submit_apart if alpha == 0 else submit)(call, input, batch1, batch2, out)
     return out
 
 

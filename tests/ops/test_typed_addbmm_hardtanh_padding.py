@@ -128,6 +128,14 @@ def test_a_forward_result_may_overlap_its_input(npu, operator, function, argumen
         npu.call(operator, input, *arguments, out)
 
 
+def test_a_scaled_addend_may_overlap_the_result(npu):
+    shared, batch = npu.tensor(np.float32([[1, 2, 3]])), npu.tensor(np.ones((1, 1, 2), F32))
+    operands, out = (shared[:, :2], batch[..., :1], batch), shared[:, 1:]
+    assert aclnn.addbmm(*operands, beta=2, alpha=0, out=out).numpy().tolist() == [[2, 4]]
+    with pytest.warns(aclnn.ChipMayDifferWarning, match="overlaps"):
+        npu.call("aclnnAddbmm", *operands, 2, 0, out, 0)
+
+
 def test_overlap_is_seen_through_a_wrapped_address(npu):
     base = npu.tensor(np.float32([0, 2, 0, 2, 0]))
     out = npu.wrap(base.address, aclnn.TensorSpec(4, "float32", offset=1), owner=base)

@@ -17,6 +17,7 @@ from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.numerics import as_float32, round_to
 from aclnn_py.emulator.operators.matmul import cube
 from aclnn_py.emulator.operators.matmul.blend import Blend
+from aclnn_py.emulator.overlap import warn_of_partial_overlap
 from aclnn_py.emulator.parallel import map_blocks, slices
 from aclnn_py.emulator.refusal import Refusal, chip_may_differ, late_refusal
 from aclnn_py.emulator.registry import operator
@@ -66,6 +67,7 @@ def addbmm(
     if blend.alpha == 0 and blend.beta == 0:
         return Launch(lambda out: out.fill(0), [], [out], fills_outputs=True)
     if blend.alpha == 0:
+        warn_of_partial_overlap(out, self)
         return Launch(blend.write_addend, [self], [out], fills_outputs=True, needs_workspace=True)
     if blend.has_bias(self, batch1, batch2):
         _warn_of_bias_route(chip, precision, self, batch1, batch2)
