@@ -37,16 +37,36 @@ def exactly(value):
     return (value.acl_dtype, value.bits) if isinstance(value, Scalar) else repr(value)
 
 
-@pytest.mark.slow
+def assert_round_trips(case):
+    again = case_from_json(json.loads(case_line(case)))
+    plain = ("op", "status", "why", "soc", "values", "seed")
+    assert [getattr(again, name) for name in plain] == [getattr(case, name) for name in plain]
+    assert exactly(specs_of(again)) == exactly(dict.fromkeys(again.args) | specs_of(case)), case
+    if case.values:
+        assert exactly(arrays_of(again)) == exactly(arrays_of(case)), case
+
+
+def has_millions_of_given_values(case):
+    return any(getattr(each.data, "size", 0) > 1 << 20 for each in case.tensors())
+
+
 @pytest.mark.parametrize("chip", CHIPS, ids=lambda chip: chip.family)
-def test_every_sample_round_trips(chip):
-    for case in (case for name in sampled_operators() for case in cases_of(name, chip)):
-        again = case_from_json(json.loads(case_line(case)))
-        plain = ("op", "status", "why", "soc", "values", "seed")
-        assert [getattr(again, name) for name in plain] == [getattr(case, name) for name in plain]
-        assert exactly(specs_of(again)) == exactly(dict.fromkeys(again.args) | specs_of(case)), case
-        if case.values:
-            assert exactly(arrays_of(again)) == exactly(arrays_of(case)), case
+def test_the_samples_of_every_operator_round_trip(chip):
+    for name in sampled_operators():
+        # The chips have nearly the same samples, so each takes half.
+        half = cases_of(name, chip)[CHIPS.index(chip) :: 2]
+        small = [case for case in half if not has_millions_of_given_values(case)]
+        assert small or not half, name
+        for case in small:
+            assert_round_trips(case)
+
+
+def test_a_large_mask_round_trips_and_is_well_within_the_size_limit():
+    case = next(
+        filter(has_millions_of_given_values, cases_of("aclnnFlashAttentionScore", CHIPS[0]))
+    )
+    assert len(case_line(case)) < casefile.MAX_BYTES / 2
+    assert_round_trips(case)
 
 
 VARIANTS = {

@@ -128,7 +128,11 @@ def _encoded_tensor(tensor: TensorCase) -> dict[str, Any]:
 
 def _encoded_data(tensor: TensorCase) -> Any:
     exact = np.asarray(tensor.data, tensor.spec.dtype if tensor.spec.acl_dtype.is_integer else None)
-    return _encoded(exact.reshape(tensor.spec.shape).tolist())
+    if exact.dtype.kind == "b":
+        exact = exact.view(np.uint8)  # A mask of millions must fit a file.
+    nested = exact.reshape(tensor.spec.shape).tolist()
+    is_plain = exact.dtype.kind in "iuf" and np.isfinite(exact).all()
+    return nested if is_plain else _encoded(nested)
 
 
 def _signature(name: str, find_signature: FindSignature) -> Signature:
@@ -205,12 +209,13 @@ def _tensor(field: str, value: Any) -> TensorCase:
 
 
 def _check_data(data: Any, spec: TensorSpec) -> None:
-    flat = np.asarray(data, object).reshape(-1).tolist()
-    if any(isinstance(member, list) for member in flat):
+    array = np.asarray(data, object)
+    flat = array.reshape(-1).tolist()
+    if list in set(map(type, flat)):
         raise ValueError("its rows differ in length")
-    is_laid_out = not flat or np.shape(data) in (spec.shape, (len(flat),))
+    is_laid_out = not flat or array.shape in (spec.shape, (len(flat),))
     if len(flat) != math.prod(spec.shape) or not is_laid_out:
-        raise ValueError(f"it has shape {[*np.shape(data)]}, not {[*spec.shape]}")
+        raise ValueError(f"it has shape {[*array.shape]}, not {[*spec.shape]}")
     for member in set(flat):
         if spec.acl_dtype.is_integer or isinstance(member, complex) or abs(member) > 1e308:
             Scalar(member, spec.acl_dtype)  # refuses what the dtype cannot hold
@@ -274,7 +279,10 @@ def _number(value: Any) -> Any:
 
 
 def _numbers(value: Any) -> Any:
-    return [_numbers(member) for member in value] if isinstance(value, list) else _number(value)
+    if not isinstance(value, list):
+        return _number(value)
+    is_plain = set(map(type, value)) <= {bool, int, float}
+    return value if is_plain else [_numbers(member) for member in value]
 
 
 def _real(value: Any) -> float:
