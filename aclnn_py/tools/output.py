@@ -75,6 +75,9 @@ def say_unbroken(text: str, indent: int = 0) -> None:
 
 
 def complain(text: str) -> None:
+    """Print on standard error. A terminal's lines break between words, so paths stay whole."""
+    if _is_terminal(sys.stderr):
+        text = "\n".join(map(_wrapped, printable(text).split("\n")))
     _write(sys.stderr, text)
 
 
@@ -170,6 +173,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def listed(items: Sequence[str], most: int) -> str:
+    """Such as "a, b and 7 more"."""
+    more = len(items) - most
+    return ", ".join(items[:most]) + (f" and {more:,} more" if more > 0 else "")
+
+
 class _PlainProgress:
     def __init__(self, total: float | None) -> None:
         self._total = total
@@ -181,6 +190,18 @@ class _PlainProgress:
         self._last_shown = time.monotonic()
         known = self._total and completed is not None
         complain(f"[{(completed or 0) / (self._total or 1):4.0%}] {doing}" if known else doing)
+
+
+def _wrapped(line: str) -> str:
+    import textwrap
+
+    return textwrap.fill(
+        line,
+        _console(sys.stderr).width,
+        subsequent_indent=" " * (len(line) - len(line.lstrip()) + 2),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def _print_rich_table(

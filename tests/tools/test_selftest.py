@@ -15,7 +15,11 @@ from support.emulate import plain_environment, run
 
 from aclnn_py.abi.chips import CHIPS
 from aclnn_py.abi.headers import bundled_index
+from aclnn_py.tools import cli as frame
 from aclnn_py.tools.conformance.catalog import cases_of
+from aclnn_py.tools.names import CORE_OPERATORS
+from aclnn_py.tools.selftest import planning
+from aclnn_py.tools.selftest.model import Survey, Target
 
 SELFTEST = (sys.executable, "-m", "aclnn_py", "selftest")
 
@@ -66,23 +70,40 @@ def cases_of_length(folder, *lengths, **fields):
     return "--cases", write_cases(folder / "cases.jsonl", *records)
 
 
-def test_the_default_run_judges_every_sample_of_every_operator_on_both_chips(cli):
-    done = cli("selftest", "--json")
+def test_the_default_run_judges_every_operator_and_dtype_on_both_chips(cli):
+    done = cli("selftest", "--json", "--junit", "r.xml")
     report = done.json
-    assert (done.status, report["ok"], report["emulated"], report["failures"]) == (
-        0,
-        True,
-        True,
-        [],
-    )
-    operators = bundled_index().names()
-    for chip, device in zip(CHIPS, report["devices"], strict=True):
-        samples = [case for name in operators for case in cases_of(name, chip)]
-        assert (device["soc"], device["operators"]) == (chip.soc, len(operators))
-        assert device["passed"] == len(samples)
-        assert device["outcomes"]["values"] == sum(case.values for case in samples)
+    assert (done.status, report["ok"], report["emulated"]) == (0, True, True)
     assert not any(report["unjudged_operators"].values())
-    assert not list(Path().iterdir())
+    assert list(Path().iterdir()) == [Path("r.xml")]
+    suites = ElementTree.parse("r.xml").getroot()
+    for chip, device, suite in zip(CHIPS, report["devices"], suites, strict=True):
+        assert (device["soc"], device["passed"]) == (chip.soc, device["cases"])
+        ran = {(t.get("classname").split(".")[1], t.get("name").split(":")[0]) for t in suite[1:]}
+        for name in bundled_index().names():
+            samples = cases_of(name, chip)
+            chosen = [case for case in samples if (name, f"sample {case.seed}") in ran]
+            assert {case.status for case in chosen} == {case.status for case in samples}, name
+            assert dtypes_judged(chosen) == dtypes_judged(samples), name
+            assert name not in CORE_OPERATORS or len(chosen) == len(samples)
+
+
+def dtypes_judged(cases):
+    tensors = [case.tensors() for case in cases if case.values]
+    firsts = {each[0].spec.acl_dtype for each in tensors if each}
+    return firsts, {member.spec.acl_dtype for each in tensors for member in each}
+
+
+@pytest.mark.parametrize(
+    ("options", "emulated", "is_whole"),
+    [("", True, False), ("--all", True, True), ("--op abs", True, True), ("", False, True)],
+)
+def test_only_the_emulators_default_run_leaves_samples_out(options, emulated, is_whole):
+    survey = Survey("library", emulated, False, "", 1, CHIPS[0].soc, None, ["aclnnAbs"])
+    target = Target(survey.backend, survey.soc, 0, emulated)
+    args = frame._parse(["selftest", *options.split()])
+    trials = planning._plan_samples(survey, [target], args).trials[target]
+    assert (len(trials) == len(cases_of("aclnnAbs", CHIPS[0]))) is is_whole
 
 
 def test_a_wrong_value_a_wrong_status_a_crash_and_a_hang_cost_one_case_each(cli, faulty, tmp_path):
@@ -155,6 +176,7 @@ def test_the_report_says_what_was_not_judged(cli, faulty, tmp_path):
         "1  status only: the case does not ask for values",
         "Could not judge the values (no reference): aclnnMine",
         "Skipped 1 case for another chip",
+        "OK: 3 passed and 0 failed on the emulator, not on an NPU; 1 skipped.",
     ]:
         assert phrase in done.out
     done = cli("selftest", *faulty, "--op", "aclnnMine")
@@ -228,6 +250,14 @@ def test_on_hardware(server, tmp_path):
     assert report["totals"]["for_other_chips"] == 1
     assert report["unjudged_operators"]["not_installed"] == ["aclnnAbs"]
     assert "The emulator warns" in report["known_differences"][0]["detail"]
+
+
+def test_a_long_list_of_missing_operators_is_cut_short(server, tmp_path):
+    command = [*SELFTEST, "--device", "0", "--op", "foreach"]
+    done = run(*command, env=server.environment(), cwd=tmp_path, check=False)
+    (line,) = [each for each in done.stdout.splitlines() if "CANN lacks them" in each]
+    assert (done.returncode, line.count("aclnnForeach")) == (1, 30)
+    assert line.endswith("more; --json lists them all")
 
 
 def test_hardware_that_damages_copies(server, tmp_path):

@@ -37,18 +37,30 @@ MAX_ELEMENTS = 1 << 24
 Judged: TypeAlias = Literal["values", "status", "too large", "no reference"]
 
 
+class WrongStatus(AssertionError):
+    """Phase one did not give the case's status."""
+
+
+class LaunchFailed(AssertionError):
+    """Phase one accepted the call, but it did not run."""
+
+
 def run_case(device: Device, case: Case) -> Judged:
     """Raise AssertionError unless the device does what the case says."""
     with warnings.catch_warnings():
         # A sample of a vendor's bug expects the formula, which is what the emulator computes.
         warnings.simplefilter("ignore", ChipMayDifferWarning)
-        _judge_status(device, case)
-        if case.status or not case.values:
-            return "status"
-        if is_too_large(case):
-            return "too large"
-        before = arrays_of(case)
-        after = run_on(device, case, before)
+        wants_values = case.values and not case.status
+        if not wants_values or is_too_large(case):
+            _judge_status(device, case)
+            return "too large" if wants_values else "status"
+        try:
+            before = arrays_of(case)
+            after = run_on(device, case, before)
+        except Exception:
+            # Only now, since phase one is a good part of a small case's time.
+            _judge_status(device, case)
+            raise
     reference = reference_of(case.op)
     if reference is None:
         return "no reference"
@@ -96,9 +108,7 @@ def run_on(device: Device, case: Case, arrays: dict[str, Any]) -> dict[str, Any]
     try:
         tensors.update(device.call_and_wait(case.op, **{**case.args, **tensors}))
     except AclError as error:
-        raise AssertionError(
-            f"phase one accepted the call, but running it failed: {error}"
-        ) from None
+        raise LaunchFailed(f"phase one accepted the call, but running it failed: {error}") from None
     return {name: _each(Tensor.numpy, value) for name, value in tensors.items()}
 
 
@@ -168,9 +178,9 @@ def _judge_status(device: Device, case: Case) -> None:
     except AclError as error:
         status, detail = error.status, f": {error.detail}"
     if status != case.status:
-        raise AssertionError(
+        raise WrongStatus(
             f"expected status {describe_status(case.status)}, got {describe_status(status)}{detail}"
-        )
+        ) from None
 
 
 def _judge_values(

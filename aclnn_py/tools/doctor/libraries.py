@@ -10,6 +10,7 @@ from aclnn_py.binding.loading import host, layout, linker
 from aclnn_py.binding.loading.installation import Export, Installation, Provider
 from aclnn_py.binding.loading.layout import Home
 from aclnn_py.tools.doctor.findings import FAILED, NO_DEVICE, OK, WARNING, Finding, failure
+from aclnn_py.tools.output import listed
 
 _MOST_NAMES = 5
 
@@ -71,7 +72,7 @@ def examine_shadowing(installation: Installation) -> list[Finding]:
         "If that is not meant, take the package out of ASCEND_CUSTOM_OPP_PATH or vendors/config.ini"
     )
     findings = [
-        Finding("shadowing", WARNING, f"{library} hides {_some(hidden)}", remedy)
+        Finding("shadowing", WARNING, f"{library} hides {listed(hidden, _MOST_NAMES)}", remedy)
         for library, hidden in hiding.items()
     ]
     return findings or [Finding("shadowing", OK, "no package hides another library's operator")]
@@ -87,11 +88,6 @@ def _describe_hidden(installation: Installation, name: str, hidden: Export) -> s
         counts = f"{len(used.parameters)} parameters instead of {len(other.parameters)}"
         return f"{name} of {where} ({counts})"
     return f"{name} of {where}"
-
-
-def _some(items: list[str]) -> str:
-    more = len(items) - _MOST_NAMES
-    return ", ".join(items[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
 
 
 def _shown(path: str, home: Home) -> str:

@@ -28,6 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     options.add_operator_filter(parser)
     add(
+        "--all",
+        action="store_true",
+        help="run every sample on the emulator too, where the default is one for each dtype",
+    )
+    add(
         "--device",
         action="extend",
         type=options.comma_separated,
@@ -65,7 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--save",
         default="aclnn-py-failures",
         metavar="FOLDER",
-        help="where failures are saved as cases (default: %(default)s)",
+        help="for failed cases (default: %(default)s)",
     )
 
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 import argparse
 import functools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from aclnn_py.abi.chips import CHIPS, Chip, parse_chip
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.loading.backend import requested_soc
 from aclnn_py.tools import options
+from aclnn_py.tools.conformance.case import Case
 from aclnn_py.tools.conformance.casefile import CaseFileError, NumberedCase, read_cases
 from aclnn_py.tools.conformance.casejson import FindSignature
 from aclnn_py.tools.conformance.catalog import cases_of, sampled_operators
+from aclnn_py.tools.names import CORE_OPERATORS
 from aclnn_py.tools.output import CommandError, UsageError, counted
 from aclnn_py.tools.selftest.model import Results, Survey, Target, Trial
 from aclnn_py.tools.selftest.supervisor import STARTUP_SECONDS, Worker, WorkerLost
@@ -41,7 +43,7 @@ def plan(args: argparse.Namespace, environment: Mapping[str, str]) -> Results:
     targets = _targets(survey, requested_soc(args.soc), args.device)
     if args.cases:
         return _plan_cases(survey, targets, cases, args.op)
-    return _plan_samples(survey, targets, args.op)
+    return _plan_samples(survey, targets, args)
 
 
 def _targets(survey: Survey, soc: str | None, devices: Sequence[str]) -> list[Target]:
@@ -54,12 +56,17 @@ def _targets(survey: Survey, soc: str | None, devices: Sequence[str]) -> list[Ta
     return [Target(survey.backend, name, at, survey.emulated) for name in socs for at in indices]
 
 
-def _plan_samples(survey: Survey, targets: list[Target], filters: Sequence[str]) -> Results:
-    operators = options.chosen_operators(filters, survey.operators)
+def _plan_samples(survey: Survey, targets: list[Target], args: argparse.Namespace) -> Results:
+    operators = options.chosen_operators(args.op, survey.operators)
+    # Edge cases are worth their time on a chip, or for a plugin; our kernels have passed them.
+    is_brief = survey.emulated and not (args.all or args.op or args.plugin)
 
     @functools.cache
     def samples_on(chip: Chip) -> list[NumberedCase]:
-        cases = (case for name in operators for case in cases_of(name, chip))
+        cases: list[Case] = []
+        for name in operators:
+            samples = cases_of(name, chip)
+            cases += _covering(samples) if is_brief and name not in CORE_OPERATORS else samples
         return [NumberedCase(f"sample {case.seed}", case) for case in cases]
 
     trials = {
@@ -67,8 +74,22 @@ def _plan_samples(survey: Survey, targets: list[Target], filters: Sequence[str])
         for target in targets
     }
     without_samples = sorted(set(operators) - set(sampled_operators()))
-    source = f"all samples of {counted(len(operators) - len(without_samples), 'operator')}"
+    sampled = counted(len(operators) - len(without_samples), "operator")
+    source = (
+        f"each dtype of {sampled} (--all has more)" if is_brief else f"all samples of {sampled}"
+    )
     return Results(survey, trials, source, without_samples)
+
+
+def _covering(samples: list[Case]) -> Iterator[Case]:
+    """The samples that bring a new status, or a new dtype for the first tensor or for any."""
+    seen: set[object] = set()
+    for case in samples:
+        dtypes = [tensor.spec.acl_dtype for tensor in case.tensors()] if case.values else []
+        features = {case.status, tuple(dtypes[:1]), *dtypes}
+        if not features <= seen:
+            seen |= features
+            yield case
 
 
 def _plan_cases(

@@ -9,10 +9,11 @@ from typing import Any
 from aclnn_py.abi.chips import chip_from_soc
 from aclnn_py.tools import output
 from aclnn_py.tools.conformance.runner import MAX_ELEMENTS
-from aclnn_py.tools.output import Styled, counted, say
+from aclnn_py.tools.output import Styled, counted, listed, say
 from aclnn_py.tools.selftest.model import GROUPS, Outcome, Results, Target, Trial
 
 _SHOWN_FAILURES = 20
+_SHOWN_NAMES = 30
 _PASSED_BY = {
     Outcome.VALUES: "values match the float64 reference",
     Outcome.REFUSED: "refused with the expected status",
@@ -42,7 +43,8 @@ def print_report(results: Results) -> None:
     _print_counts(results)
     for reason, operators in unjudged_operators(results).items():
         if operators:
-            say(f"{_UNJUDGED[reason]}: {', '.join(operators)}", output.DOUBTFUL)
+            rest = "; --json lists them all" if len(operators) > _SHOWN_NAMES else ""
+            say(f"{_UNJUDGED[reason]}: {listed(operators, _SHOWN_NAMES)}{rest}", output.DOUBTFUL)
     if results.for_other_chips:
         say(f"Skipped {counted(results.for_other_chips, 'case')} for another chip.")
     if not_run := _outcomes(trial for _, trial in results.having("skipped"))[Outcome.NOT_RUN]:
@@ -108,7 +110,8 @@ def _print_cases(heading: str, pairs: list[tuple[Target, Trial]], style: str) ->
     if len(pairs) > _SHOWN_FAILURES:
         say()
         say(f"{len(pairs) - _SHOWN_FAILURES:,} more are saved beside these; --json lists them all.")
-        say("By operator: " + ", ".join(f"{name} {count}" for name, count in seen.most_common()))
+        tally = [f"{name} {count}" for name, count in seen.most_common()]
+        say(f"By operator: {listed(tally, _SHOWN_NAMES)}")
 
 
 def _print_counts(results: Results) -> None:
@@ -137,7 +140,12 @@ def _print_conclusion(results: Results) -> None:
     word = "INTERRUPTED" if results.interrupted else "OK" if results.ok else "FAILED"
     where = " on the emulator, not on an NPU" if results.survey.emulated else ""
     style = output.GOOD if results.ok else output.BAD
-    say(f"{word}: {passed:,} passed and {failed:,} failed{where}.", style)
+    verdict = f"{word}: {passed:,} passed and {failed:,} failed{where}"
+    if known := len(results.having("known_differences")):
+        verdict += f"; {counted(known, 'known difference')}"
+    if skipped := len(results.having("skipped")) + results.for_other_chips:
+        verdict += f"; {skipped:,} skipped"
+    say(f"{verdict}.", style)
 
 
 def _outcomes(trials: Iterable[Trial]) -> collections.Counter[Outcome]:

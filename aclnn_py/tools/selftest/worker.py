@@ -141,13 +141,12 @@ class Service:
             return Verdict(Outcome.NOT_INSTALLED, str(error).split("\n")[0])
         except MissingLibraryError as error:
             return Verdict(Outcome.NO_LIBRARY, str(error))
-        except AssertionError as error:
-            if isinstance(error.__context__, AclError):
-                return Verdict(Outcome.FAULT, str(error))
-            is_status = str(error).startswith("expected status")
-            return Verdict(Outcome.WRONG_STATUS if is_status else Outcome.WRONG_VALUE, str(error))
-        except AclError as error:
+        except runner.WrongStatus as error:
+            return Verdict(Outcome.WRONG_STATUS, str(error))
+        except (runner.LaunchFailed, AclError) as error:
             return Verdict(Outcome.FAULT, str(error))
+        except AssertionError as error:
+            return Verdict(Outcome.WRONG_VALUE, str(error))
         except Exception as error:
             return Verdict(Outcome.ERROR, _one_line(error))
 
