@@ -10,6 +10,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.cube import CubeMathType
 from aclnn_py.abi.dtypes import Array, DType, DTypeLike, as_dtype
+from aclnn_py.binding.specs import as_int
 
 # Half a unit in the last place. The wide types get 16 times that, since their functions
 # (exp, division) are not correctly rounded and nothing narrower hides it.
@@ -89,6 +90,7 @@ def assert_close(
         raise AssertionError(f"{name} has shape {got.shape}, expected {want.shape}")
     if reduction_length < 0:
         raise ValueError(f"reduction_length is {reduction_length}; it cannot be negative")
+    cube_math_type = as_int("cube_math_type", cube_math_type)
     narrowest = as_dtype(got.dtype if dtype is None else dtype)
     stored_as, got, want = got.dtype, widened(got), widened(want)
     if scale is None:
@@ -108,11 +110,12 @@ def assert_close(
         excess = np.where(allowed > 0, error / allowed, error)
         excess = np.where(wrong, np.nan_to_num(excess, nan=np.inf), -1.0)
     worst = tuple(int(i) for i in np.unravel_index(np.argmax(excess), excess.shape))
+    gap = f"it is off by {error[worst]:.3g} where {allowed[worst]:.3g} is allowed"
     raise AssertionError(
         f"{name}: {np.count_nonzero(wrong)} of {wrong.size} elements are not close. "
         f"The worst is at {worst}: got {got[worst].item()!r}, expected {want[worst].item()!r}; "
-        f"it is off by {error[worst]:.3g} where {allowed[worst]:.3g} is allowed "
-        f"({narrowest}, cube_math_type {int(cube_math_type)}, reduction_length {reduction_length})"
+        f"{gap if np.isfinite(error[worst]) else 'NaN and infinities must match'} "
+        f"({narrowest}, cube_math_type {cube_math_type}, reduction_length {reduction_length})"
     )
 
 
