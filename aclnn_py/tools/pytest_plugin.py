@@ -19,7 +19,7 @@ _SESSION = "aclnn_py-session"
 _TARGET = "_aclnn_py_target"
 _MARKERS = (
     "npu_hardware: run this test on a real NPU only",
-    "npu_emulator: run this test on the in-process emulator only",
+    "npu_emulator: skip this test on a real NPU",
     "npu_soc(*chips): run this `npu` test on these chips only, such as '950'",
     "npu_may_leak: do not fail this test for device memory or handles that outlive it",
 )

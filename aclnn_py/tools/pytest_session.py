@@ -80,8 +80,8 @@ class NpuSession:
         backend = (target or self.targets[0]).backend
         if item.get_closest_marker("npu_hardware") and backend.emulated:
             return "needs a real NPU"
-        if item.get_closest_marker("npu_emulator") and not backend.in_process:
-            return "needs the in-process emulator"
+        if item.get_closest_marker("npu_emulator") and not backend.emulated:
+            return "needs the emulator"
         if marker := item.get_closest_marker("npu_soc"):
             socs = [str(soc) for soc in marker.args]
             try:

@@ -107,7 +107,12 @@ def test_out_may_be_an_input(npu):
         ({"input": [1.0, 2.0]}, TypeError, "input must be"),
         ({"input": None}, TypeError, "input must be"),
         ({"input": np.array(["a", "b"])}, TypeError, "input"),
-        ({"input": np.zeros(2), "grad_output": np.zeros(2)}, aclnn.AclError, r"astype\(np.float32"),
+        pytest.param(
+            {"input": np.zeros(2), "grad_output": np.zeros(2)},
+            aclnn.AclError,
+            r"astype\(np.float32",
+            marks=pytest.mark.npu_emulator,
+        ),
         ({"min_val": "low"}, TypeError, "min_val"),
         ({"min_val": [0]}, TypeError, "min_val"),
         ({"max_val": 1j}, TypeError, "max_val"),

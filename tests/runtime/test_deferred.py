@@ -7,6 +7,8 @@ from support.raw import DEVICE_TO_HOST, HOST_TO_DEVICE
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.emulator.runtime.streams import QUEUE_DEPTH
 
+pytestmark = pytest.mark.npu_emulator
+
 BACKEND = "emulator"
 OPERATOR = "aclnnHardtanhBackward"
 VALUES = [-2.0, -0.5, 0.5, 2.0]

@@ -1,6 +1,7 @@
 """The pytest plugin, as other suites meet it: by its entry point, in a process of their own."""
 
 import re
+import runpy
 import shlex
 import sys
 from pathlib import Path
@@ -130,7 +131,7 @@ def test_on_the_drop_in_libraries(cc, tmp_path):
     assert outcomes(done) == {
         "test_device[950]": "PASSED",
         "test_hardware": "SKIPPED",
-        "test_emulator[950]": "SKIPPED",
+        "test_emulator[950]": "PASSED",
         "test_leak[950]": "ERROR",
     }
 
@@ -147,3 +148,23 @@ def test_the_workflow_in_the_guide(server, tmp_path):
         module = program.replace("-", "_")
         run(sys.executable, "-m", module, *arguments, cwd=tmp_path, env=server.environment())
     assert (tmp_path / "selftest.xml").stat().st_size
+
+
+def test_our_own_suite_on_hardware_skips_what_needs_the_emulator(server):
+    tests = [
+        "binding/test_tensors.py::test_other_views",
+        "binding/test_tensors.py::test_views_match_numpy",
+        "operators/test_tensor_work_kernels.py::test_an_empty_index_copies_and_warns",
+        "runtime/test_deferred.py::test_a_launch_on_freed_memory",
+    ]
+    command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "--npu-backend", "npu"]
+    environment = server.environment(PYTEST_ADDOPTS=None)
+    assert (
+        "1 passed, 3 skipped" in run(*command, *tests, cwd=ROOT / "tests", env=environment).stdout
+    )
+
+
+def test_each_test_that_is_listed_as_emulator_only_exists_once():
+    listed = runpy.run_path(str(ROOT / "tests/conftest.py"))["EMULATOR_ONLY"]
+    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/*/test_*.py"))
+    assert [name for name in listed if source.count(f"def {name}(") != 1] == []
