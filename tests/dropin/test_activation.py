@@ -51,6 +51,27 @@ def test_operators_may_be_registered_before_or_after():
     assert lines == ["[7, 7] True", "[7, 7] False"]
 
 
+def test_memory_that_is_freed_under_a_running_kernel_lasts_to_its_end(environment):
+    # So large that the C library would unmap it.
+    code = """
+        cann, address = ctypes.CDLL("libascendcl.so"), ctypes.c_void_p()
+
+        @register("aclnnInplaceZero")
+        def free_and_fill(out):
+            print(cann.aclrtFree(address))
+            out.fill(0)
+
+        device = aclnn.Device(backend="library")
+        cann.aclrtSetDevice(0)
+        cann.aclrtMalloc(ctypes.byref(address), ctypes.c_size_t(40 << 20), 0)
+        spec = aclnn.TensorSpec([10 << 20], "float32")
+        device.call("aclnnInplaceZero", device.wrap(address.value, spec))
+        device.synchronize()
+        print(cann.aclrtFree(address))
+    """
+    assert output(code, env=environment) == ["0", "107000"]
+
+
 def test_a_second_call_cannot_change_the_machine():
     lines = output("""
         activate("950", memory="1GiB")

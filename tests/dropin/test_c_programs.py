@@ -61,6 +61,16 @@ def test_a_program_with_an_rpath_needs_no_environment(cc, environment, tmp_path)
     assert run(tmp_path / "a.out", env={}).stdout.endswith(GRADIENTS)
 
 
+def test_a_leak_checker_does_not_blame_the_program_for_python(cc, environment, tmp_path):
+    empty = (cc, "-fsanitize=leak", "-x", "c", "-", "-o", tmp_path / "a.out")
+    built = run(*empty, input="int main(void) { return 0; }", check=False).returncode == 0
+    if not built or run(tmp_path / "a.out", check=False).returncode:
+        pytest.skip("LeakSanitizer does not work here")
+    source = EXAMPLE / "hardtanh_backward.c"
+    program = compile_program(cc, source, tmp_path / "a.out", environment, "-fsanitize=leak")
+    assert run(program, env=environment).stderr == ""
+
+
 def test_trace_logs_each_call_with_its_arguments_and_status(example):
     (line,) = emulate("--trace", "--", example).stderr.splitlines()
     assert "aclnnHardtanhBackward(gradOutput=float32[2, 3], self=float32[2, 3], min=-1.0" in line

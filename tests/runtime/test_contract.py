@@ -181,6 +181,24 @@ def test_bad_addresses(raw, address, size, cause):
     raw.refused(raw.run(*raw.plan(input, input, out)), "aclnnHardtanhBackward", "out", cause)
 
 
+def test_freed_memory(raw):
+    gone = raw.malloc(16, owned=False)
+    assert raw.aclrtFree(gone) == 0
+    raw.refused(raw.launch(raw.upload(VALUES), gone), "aclnnHardtanhBackward", "out", "freed")
+
+
+def test_the_memory_and_the_stream_of_another_device(raw):
+    if raw.backend.device_count < 2:
+        pytest.skip("there is one device")
+    here = raw.upload(VALUES)
+    assert raw.aclrtSetDevice(1) == 0
+    there, stream = raw.malloc(16), raw.make("aclrtCreateStream")
+    assert raw.aclrtSetDevice(0) == 0
+    raw.refused(raw.launch(here, there), "aclnnHardtanhBackward", "out is on device 1")
+    assert raw.refused(raw.launch(here, here, stream), "another context") == 107003
+    assert raw.aclrtSetDevice(1) == raw.aclrtDestroyStream(stream) == 0
+
+
 def test_a_strided_view_past_its_storage(raw):
     tensor = raw.tensor(raw.malloc(64), stride=2, storage=4)
     assert raw.refused(raw.try_plan(tensor, tensor, tensor)[0], "storage") == 561103

@@ -101,6 +101,14 @@ void destroy_streams_of(const Context* context);
 
 /* memory.c */
 void free_memory_of(int device);
+/* The memory that one launch has found. It outlives a free by another thread, until the end. */
+typedef struct Loans {
+    struct Loans* outer;
+    char** data;
+    size_t count;
+} Loans;
+void begin_loans(Loans* loans);
+void end_loans(Loans* loans);
 
 /* python.c */
 int start_python(const char* caller);

@@ -11,6 +11,8 @@
 #define HOST (-1)
 /* NaN in every floating-point type, and -1 in every signed one. */
 #define JUNK 0xFF
+/* Before a block's data, and as large as its alignment. It holds the count of the data's users. */
+#define HEADER 64
 
 typedef struct {
     uintptr_t address;
@@ -24,6 +26,42 @@ static Block* blocks;
 static size_t block_count, block_capacity;
 static uintptr_t next_address = FIRST_ADDRESS;
 static size_t bytes_on[MAX_DEVICES];
+static _Thread_local Loans* open_loans;
+
+static size_t* users_of(char* data) { return (size_t*)(void*)(data - HEADER); }
+
+static char* new_data(size_t size) {
+    void* start;
+    if (posix_memalign(&start, HEADER, HEADER + size)) return NULL;
+    char* data = (char*)start + HEADER;
+    *users_of(data) = 1;
+    return memset(data, JUNK, size);
+}
+
+static void drop_data(char* data) {
+    if (!--*users_of(data)) free(data - HEADER);
+}
+
+void begin_loans(Loans* loans) {
+    *loans = (Loans){.outer = open_loans};
+    open_loans = loans;
+}
+
+static void lend(char* data) {
+    Loans* loans = open_loans;
+    char** more = loans ? realloc(loans->data, (loans->count + 1) * sizeof data) : NULL;
+    if (!more) return;
+    loans->data = more;
+    more[loans->count++] = data;
+    ++*users_of(data);
+}
+
+void end_loans(Loans* loans) {
+    LOCKED;
+    while (loans->count) drop_data(loans->data[--loans->count]);
+    free(loans->data);
+    open_loans = loans->outer;
+}
 
 static bool is_device_address(uintptr_t address) {
     return address >= FIRST_ADDRESS && address < END_OF_ADDRESSES;
@@ -59,9 +97,8 @@ static bool add_block(size_t size, int device, void** pointer) {
         blocks = moved;
         block_capacity = larger;
     }
-    void* data;
-    if (size > END_OF_ADDRESSES - next_address || posix_memalign(&data, 64, size)) return false;
-    memset(data, JUNK, size);
+    char* data = size <= END_OF_ADDRESSES - next_address ? new_data(size) : NULL;
+    if (!data) return false;
     uintptr_t address = (uintptr_t)data;
     if (device != HOST) {
         address = next_address;
@@ -77,7 +114,7 @@ static bool add_block(size_t size, int device, void** pointer) {
 
 static void remove_block(Block* block) {
     if (block->device != HOST) bytes_on[block->device] -= padded(block->size);
-    free(block->data);
+    drop_data(block->data);
     block_count--;
     memmove(block, block + 1, (size_t)(blocks + block_count - block) * sizeof(Block));
 }
@@ -265,6 +302,7 @@ ACL_API int aclnnPyFindAllocation(uintptr_t address, uint64_t* found) {
     if (!is_device_address(address)) return -1;
     const Block* block = block_holding(address);
     if (!block) return 0;
+    lend(block->data);
     found[0] = block->address;
     found[1] = block->size;
     found[2] = (uintptr_t)block->data;

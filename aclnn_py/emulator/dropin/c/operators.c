@@ -28,21 +28,28 @@ ACL_API void aclnnPyConnect(Forward forward_to, Launch launch_by) {
 /* A KeyboardInterrupt that did fail a call is raised again when Python has been left. */
 ACL_API void aclnnPyInterrupted(void) { interrupted = true; }
 
-static int enter_python(const char* function, bool* holding) {
-    TRY(forward ? check_python(function) : start_python(function));
-    *holding = hold_interrupts();
-    return 0;
-}
+/* Python keeps memory to the end, which a program built with -fsanitize would be blamed for. */
+ACL_API void __lsan_disable(void) __attribute__((weak));
+ACL_API void __lsan_enable(void) __attribute__((weak));
 
 static int leave_python(int status, bool holding) {
+    if (__lsan_enable) __lsan_enable();
     if (holding) release_interrupts();
     if (interrupted) interrupt_python();
     interrupted = false;
     return status;
 }
 
+static int enter_python(const char* function, bool* holding) {
+    if (__lsan_disable) __lsan_disable();
+    int status = forward ? check_python(function) : start_python(function);
+    if (status) return leave_python(status, false);
+    *holding = hold_interrupts();
+    return 0;
+}
+
 static int forward_call(const char* function, Arguments* arguments) {
-    bool holding;
+    bool holding = false;
     TRY(enter_python(function, &holding));
     return leave_python(forward(function, arguments), holding);
 }
@@ -71,9 +78,13 @@ int aclnnPyForward(REGISTERS, const char* function, va_list* stack) {
 
 int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t stream,
                   const char* function) {
-    bool holding;
+    bool holding = false;
     TRY(enter_python(function, &holding));
-    return leave_python(launch(function, workspace, size, executor, stream), holding);
+    Loans loans;
+    begin_loans(&loans);
+    int status = launch(function, workspace, size, executor, stream);
+    end_loans(&loans);
+    return leave_python(status, holding);
 }
 
 static int ask(const char* function, const char* name, void* answer) {
