@@ -50,8 +50,14 @@ def arange(chip: Chip, start: ScalarArg, end: ScalarArg, step: ScalarArg, out: T
 
 @operator("aclnnRange", dtypes=_RANGE_DTYPES, checks="main")
 def closed_range(
-    chip: Chip, start: ScalarArg, end: ScalarArg, step: ScalarArg, out: TensorArg
+    chip: Chip,
+    start: ScalarArg | None,
+    end: ScalarArg | None,
+    step: ScalarArg | None,
+    out: TensorArg | None,
 ) -> Launch:
+    start, end, step = not_null(start, "start"), not_null(end, "end"), not_null(step, "step")
+    out = not_null(out, "out")
     checks.require(out.rank, "out has no dimensions; it needs one")
     return arange(chip, start, end, step, out)
 

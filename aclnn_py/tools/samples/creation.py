@@ -14,6 +14,7 @@ from aclnn_py.tools.samples.lanes import (
     FLOATS,
     LATE,
     NAN,
+    NULL,
     NUMBERS,
     accepted,
     built,
@@ -29,7 +30,7 @@ def _stepping(call: Arguments) -> Expected:
     return {"out": summed(call, "out", values, 1)}
 
 
-def _range_cases(end: int) -> Iterator[Case]:
+def _range_cases(end: int, if_null: int) -> Iterator[Case]:
     """-3, -1, 1, 3 is the range up to 5, or through 3."""
 
     def make(dtype: str) -> Case:
@@ -39,7 +40,7 @@ def _range_cases(end: int) -> Iterator[Case]:
     yield from sweep(make, (*FLOATS, "float64", "int32", "int64"))
     yield accepted(base, "downwards", start=1.0, end=0.65, step=-0.1)
     yield accepted(whole, "past 2**53", start=2**60 + 1, end=2**60 + 8)
-    yield from nulls(base, "start", "end", "step", "out")
+    yield from nulls(base, "start", "end", "step", "out", status=if_null)
     yield refused(base, "no step", step=0)
     yield refused(base, "a NaN step", step=NAN)
     yield refused(base, "the wrong way", step=-1)
@@ -49,13 +50,13 @@ def _range_cases(end: int) -> Iterator[Case]:
 
 @samples("aclnnArange", _stepping)
 def arange(chip: Chip) -> Iterator[Case]:
-    yield from _range_cases(5)
+    yield from _range_cases(5, NULL)
     yield valid("empty", start=2, end=2, step=1, out=tensor((0,)))
 
 
 @samples("aclnnRange", _stepping)
 def closed_range(chip: Chip) -> Iterator[Case]:
-    yield from _range_cases(3)
+    yield from _range_cases(3, LATE)
     yield refused(valid(start=0, end=0, step=1, out=tensor(())), "no dimensions")
 
 

@@ -182,6 +182,7 @@ def triangular_solve(chip: Chip) -> Iterator[Case]:
         yield plain
     for values in itertools.product((False, True), repeat=3):
         yield changed(plain, 0, f"flags {values}", **dict(zip(flags, values, strict=True)))
+    yield changed(plain, 561103, "no A", A=None)
     yield changed(plain, 161002, "rows differ", self=tensor((3, 3)))
 
 

@@ -135,14 +135,15 @@ def svd(
 @operator("aclnnTriangularSolve", dtypes=_WIDE, checks="main")
 def triangular_solve(
     chip: Chip,
-    self: TensorArg,
-    a: TensorArg,
+    self: TensorArg | None,
+    a: TensorArg | None,
     upper: bool,
     transpose: bool,
     unitriangular: bool,
-    x_out: TensorArg,
+    x_out: TensorArg | None,
     a_out: TensorArg | None,
 ) -> Launch:
+    self, a, x_out = not_null(self, "self"), not_null(a, "A"), not_null(x_out, "xOut")
     checks.require_dtype(_WIDE, self)
     checks.require_same_dtype(self, a, x_out, a_out)
     checks.require_rank(_MATRIX_RANKS, self, a)

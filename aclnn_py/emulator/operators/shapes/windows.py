@@ -12,14 +12,22 @@ from aclnn_py.emulator import checks
 from aclnn_py.emulator.arguments import TensorArg
 from aclnn_py.emulator.launch import NOTHING, Launch
 from aclnn_py.emulator.numerics import widen
-from aclnn_py.emulator.operators.axes import with_length
+from aclnn_py.emulator.operators.axes import not_null, with_length
 from aclnn_py.emulator.registry import operator
 
 
 @operator("aclnnUnfoldGrad", dtypes=dt.FLOATS, checks="main")
 def unfold_grad(
-    chip: Chip, grad: TensorArg, shape: Shape, dim: int, size: int, step: int, out: TensorArg
+    chip: Chip,
+    grad: TensorArg | None,
+    shape: Shape | None,
+    dim: int,
+    size: int,
+    step: int,
+    out: TensorArg | None,
 ) -> Launch:
+    grad, shape = not_null(grad, "gradOut"), not_null(shape, "inputSizes")
+    out = not_null(out, "gradIn")
     checks.require_dtype(dt.FLOATS, grad, out)
     checks.require_rank(range(1, checks.MAX_RANK), out)
     checks.require_shape(shape, out)

@@ -10,7 +10,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.tools.conformance.case import Case
 from aclnn_py.tools.conformance.catalog import samples, tensor, valid
 from aclnn_py.tools.conformance.expected import Arguments, Close, Expected
-from aclnn_py.tools.samples.lanes import FLOATS, accepted, moved, nulls, refused, sweep
+from aclnn_py.tools.samples.lanes import FLOATS, LATE, accepted, moved, nulls, refused, sweep
 
 
 def _added_back(call: Arguments) -> Expected:
@@ -30,7 +30,7 @@ def unfold_grad(chip: Chip) -> Iterator[Case]:
     yield from sweep(make, FLOATS)
     yield accepted(make(), "with gaps", size=1, step=4, gradOut=tensor((2, 2, 1)))
     yield accepted(make(), "one window", dim=0, size=2, gradOut=tensor((1, 6, 2)))
-    yield from nulls(make(), "gradOut", "inputSizes", "gradIn")
+    yield from nulls(make(), "gradOut", "inputSizes", "gradIn", status=LATE)
     yield refused(make(), "a negative dim", dim=-1)
     yield refused(make(), "no step", step=0)
     yield refused(make(), "inputSizes is not gradIn's shape", inputSizes=[2, 5])
