@@ -106,6 +106,8 @@ def _dispatch(args: argparse.Namespace) -> int:
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:2], "--help"]
     if arguments and arguments[0] in COMMANDS:
         parser = _command_parser(arguments[0])
         return parser.parse_args(arguments[1:], argparse.Namespace(command=arguments[0]))
@@ -113,8 +115,18 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     if not arguments:
         parser.print_help(sys.stderr)
         raise SystemExit(UsageError.exit_status)
-    # What is left is --help, --version or a mistake, and each of them exits.
-    return parser.parse_args(["--help"] if arguments == ["help"] else arguments[:1])
+    if arguments[0] not in ("-h", "--help", "--version"):
+        parser.error(_not_a_command(arguments[0]))
+    return parser.parse_args(arguments[:1])  # prints, and exits
+
+
+def _not_a_command(word: str) -> str:
+    from aclnn_py.tools.names import did_you_mean
+
+    if word.startswith("-"):
+        return f"give a COMMAND first, and then options such as {word!r}"
+    hint = did_you_mean(word, COMMANDS) or f"; use one of {', '.join(COMMANDS)}"
+    return f"{word!r} is not a command{hint}"
 
 
 def _main_parser() -> argparse.ArgumentParser:

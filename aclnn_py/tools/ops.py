@@ -55,7 +55,8 @@ def run(args: argparse.Namespace) -> int:
         entries = [_entry(backend, name, args.soc) for name in shown]
     related = [name for name in found if name not in shown]
     if args.json:
-        facts = {"backend": backend.name, "emulated": backend.emulated, "soc": backend.soc}
+        facts = {"backend": backend.name, "emulated": backend.emulated, "reason": backend.reason}
+        facts["soc"] = backend.soc
         operators = [_as_json(entry) for entry in entries]
         output.print_json("ops", {"ok": True, **facts, "operators": operators, "related": related})
         return 0

@@ -144,7 +144,7 @@ BROKEN = {
 def test_the_first_broken_link_is_named(server, doctor, monkeypatch, name):
     damage, check, detail, remedy = BROKEN[name]
     set_variables(monkeypatch, damage(server) or {})
-    status, report = doctor("--json", "--timeout", "3" if "hangs" in name else "60")
+    status, report = doctor("--json", "--timeout", "3" if "hangs" in name else "1m")
     assert (status, report["ok"], report["emulated"]) == (1, False, False)
     first = report["first_failure"]
     assert first["check"] == check, report

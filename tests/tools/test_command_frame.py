@@ -58,6 +58,11 @@ def test_help_fits_80_columns_and_has_examples_that_parse(cli, command, monkeypa
         assert frame._parse(shlex.split(example)).command in frame.COMMANDS
 
 
+@pytest.mark.parametrize("command", [[], ["ops"]])
+def test_help_as_a_command(cli, command):
+    assert cli("help", *command) == cli(*command, "--help")
+
+
 def test_version(cli):
     assert cli("--version") == (0, f"aclnn-py {aclnn_py.__version__}\n", "")
 
@@ -66,8 +71,9 @@ def test_version(cli):
     ("arguments", "message"),
     [
         ("", "usage: aclnn-py"),
-        ("selftset", "invalid choice"),
-        ("--json ops", "COMMAND"),
+        ("selftset", "did you mean selftest?"),
+        ("help me", "use one of doctor, selftest"),
+        ("--json ops", "give a COMMAND first"),
         ("ops --nope", "unrecognized arguments"),
         ("ops --soc 310P", "unknown soc '310P'"),
         ("ops addbnm", "did you mean aclnnAddbmm"),
@@ -142,6 +148,13 @@ def test_terminals_get_colour_within_80_columns(cli, terminal, command):
     lines = without_styles(screen.shown).splitlines()
     assert max(map(len, lines)) <= 80
     assert lines[0].startswith("161002" if "explain" in command else "EMULATOR: ")
+
+
+def test_errors_on_a_terminal_break_between_words(terminal):
+    screen, path = terminal(name="stderr"), "/long-path" * 9
+    output.complain(f"{'word ' * 17}{path}\n  {'item ' * 16}")
+    first, second = "word " * 15 + "word", "  " + "item " * 14 + "item"
+    assert screen.shown.splitlines() == [first, "  word", f"  {path}", second, "    item"]
 
 
 def test_no_color(terminal, monkeypatch):

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from aclnn_py.tools.bench.workloads import Workload
 
 SUMMARY = "time the core operators and copies on a device"
-EXAMPLE = "aclnn-py bench --backend npu --device 0 --dtype bfloat16"
+EXAMPLE = """\
+aclnn-py bench --backend npu --device 0 --dtype bfloat16
+aclnn-py bench --op addbmm,copy"""
 
 _WARM_UP_CALLS = 2
 
