@@ -14,6 +14,7 @@ from aclnn_py.abi.text import read_text
 from opinfo_support.verdicts import FAILURES, Result, Verdict
 
 KNOWN_DIFFERENCES = Path(__file__).with_name("known_differences.txt")
+_GRADIENT = "grad:"
 _EXPLAINED = (*FAILURES, Verdict.KNOWN_DIFFERENCE, Verdict.CHIP_REFUSES, Verdict.TORCH_NPU_REJECTS)
 
 
@@ -23,8 +24,8 @@ class Difference(NamedTuple):
     symptoms: Sequence[str]
 
 
-def known_differences(soc: str) -> dict[str, Difference]:
-    """The entries that are known to differ from PyTorch on this chip."""
+def known_differences(soc: str, backward: bool) -> dict[str, Difference]:
+    """The entries whose results, or gradients, are known to differ from PyTorch on this chip."""
     family = parse_chip(soc).family
     reasons = {}
     for number, line in enumerate(read_text(KNOWN_DIFFERENCES, 1 << 20).splitlines(), 1):
@@ -35,7 +36,11 @@ def known_differences(soc: str) -> dict[str, Difference]:
             raise ValueError(f"{KNOWN_DIFFERENCES}:{number}: expected 'entries | chip | reason'")
         if fields[1] in ("both", family):
             reasons.update(dict.fromkeys(fields[0].split(), Difference(fields[2], fields[3:])))
-    return reasons
+    return {
+        name.removeprefix(_GRADIENT): difference
+        for name, difference in reasons.items()
+        if name.startswith(_GRADIENT) == backward
+    }
 
 
 def excused(result: Result, known: Mapping[str, Difference]) -> Result:

@@ -9,6 +9,7 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map
 
+from opinfo_support import host_copies
 from opinfo_support.verdicts import Verdict
 
 # Ten times tighter than PyTorch's own comparison of a device with the CPU.
@@ -40,7 +41,8 @@ def judge(entry: Any, sample: Any, log: IO[str]) -> Outcome:
         return Outcome(Verdict.NO_SAMPLES, f"the CPU rejects it: {_first_line(error)}")
     log.read()
     try:
-        actual = _call(entry, sample, "npu")
+        with host_copies.recording() as record:
+            actual = _call(entry, sample, "npu")
         torch.npu.synchronize()
         actual = tree_map(lambda each: each.cpu() if torch.is_tensor(each) else each, actual)
         if entry.name in _SVDS and not sample.input.requires_grad:
@@ -55,6 +57,8 @@ def judge(entry: Any, sample: Any, log: IO[str]) -> Outcome:
             return Outcome(Verdict.WRONG, difference, operators)
     if fallback := _FALLBACK.search(text):
         return Outcome(Verdict.ON_CPU, fallback[1], operators)
+    if fetcher := host_copies.fetching_operator(record):
+        return Outcome(Verdict.ON_CPU, f"{fetcher}, with no warning", operators)
     if difference or entry.has_nondeterministic_output:
         return Outcome(Verdict.RANDOM, "", operators)
     computes = not all(_ONLY_MOVING.fullmatch(name) for name in operators)

@@ -1,5 +1,6 @@
 """scripts/opinfo: its quick part must be right, and its verdicts must be able to say otherwise."""
 
+import importlib
 import json
 import subprocess
 import sys
@@ -48,6 +49,7 @@ functions = {
     "hang": on_npu(lambda x: time.sleep(600)),
     "copy": lambda x: x.t().contiguous(),
     "fallback": lambda x: torch.special.i0(x + x),
+    "silent fallback": lambda x: torch.std(x + x, correction=0.5),
     "random": torch.rand_like,
     "refused": on_npu(lambda x: x.to(torch.int16).max(0)),
     "rejected": on_npu(lambda x: x.reshape(7)),
@@ -81,6 +83,15 @@ def test_the_quick_entries_are_right():
     assert {name: verdict for name, verdict in found.items() if verdict != "right"} == {}
 
 
+def test_a_known_difference_excuses_results_or_gradients_but_not_both(monkeypatch):
+    monkeypatch.syspath_prepend(SCRIPTS)
+    report = importlib.import_module("opinfo_support.report")
+    results, gradients = (report.known_differences("910B", backward) for backward in (False, True))
+    assert "native_batch_norm" in results.keys() - gradients.keys()
+    assert "nn.functional.group_norm" in gradients.keys() - results.keys()
+    assert "nn.functional.gelu" in results.keys() & gradients.keys()
+
+
 def test_each_kind_of_failure_gets_its_verdict(monkeypatch):
     monkeypatch.setenv("ACLNN_PY_TRACE", "1")
     done = run("-c", PLANTED, cwd=SCRIPTS)
@@ -96,6 +107,7 @@ def test_each_kind_of_failure_gets_its_verdict(monkeypatch):
         "hang": "crashed",
         "copy": "no computing operator",
         "fallback": "run on the CPU by torch_npu",
+        "silent fallback": "run on the CPU by torch_npu",
         "random": "random or uninitialised",
         "refused": "refused by the chip's checks",
         "rejected": "rejected by torch_npu",
