@@ -141,6 +141,7 @@ MISTAKES = [
     (with_self(shape=[2, -3]), r"field args\.self\.shape: item 1 is -3"),
     (with_self(shape=[2, 1.5]), r"field args\.self\.shape: it must be a whole number"),
     (with_self(strides=[1]), r"field args\.self: strides is"),
+    (with_self(storage_shape=[5]), r"field args\.self\.storage_shape: .*needs 6 elements"),
     (with_self(stride=[3, 1]), r"field args\.self\.stride: .*did you mean strides"),
     (with_self(data=[1, 2]), r"field args\.self\.data: it has shape \[2\], not \[2, 3\]"),
     (with_self(data=[[1, 2], [3, 4], [5, 6]]), r"field args\.self\.data: it has shape \[3, 2\]"),

@@ -157,7 +157,7 @@ def test_burn_in_finds_what_fails_only_sometimes(cli, faulty, tmp_path):
 
 def test_duration_and_devices(cli, tmp_path):
     cases = cases_of_length(tmp_path, 9)
-    report = cli("selftest", *cases, "--duration", "0.5s", "--device", "all", "--json").json
+    report = cli("selftest", *cases, "--duration", "0.5s", "--device", "All", "--json").json
     assert report["ok"]
     assert report["seconds"] >= 0.5
     assert [device["device"] for device in report["devices"]] == [0, 1]
@@ -191,6 +191,13 @@ def test_each_case_is_judged_under_its_own_soc(cli, tmp_path):
     cases = write_cases(tmp_path / "cases.jsonl", *records, hardtanh_case(soc=None))
     report = cli("selftest", "--cases", cases, "--json").json
     assert [(each["passed"], each["failed"]) for each in report["devices"]] == [(2, 0), (2, 0)]
+
+
+def test_inputs_whose_elements_share_memory_are_judged_on_what_they_hold(cli, tmp_path):
+    views = [tensor(2, 3, strides=[1, 1]), tensor(2, 3, strides=[0, 1], data=[1, 2, 3, 4, 5, 6])]
+    records = [hardtanh_case(args={"gradOutput": view, "min": -9, "max": 9}) for view in views]
+    report = cli("selftest", "--cases", write_cases(tmp_path / "c.jsonl", *records), "--json").json
+    assert report["totals"]["outcomes"] == {"values": 2}
 
 
 def test_a_bad_line_stops_everything_before_it_runs(cli, faulty, tmp_path):

@@ -12,6 +12,7 @@ import numpy as np
 from aclnn_py.abi.chips import parse_chip
 from aclnn_py.abi.dtypes import as_dtype
 from aclnn_py.abi.formats import Format, as_format
+from aclnn_py.abi.layout import element_range
 from aclnn_py.abi.signature import Signature, parameter_kind
 from aclnn_py.abi.status import Status
 from aclnn_py.binding import values
@@ -75,7 +76,10 @@ def case_from_json(record: Any, find_signature: FindSignature = emulated_signatu
     with _field("seed"):
         seed = as_int("it", _integer(_optional(record, "seed", 0)), 0)
     args = _arguments(signature, record["args"])
-    return Case(signature.name, args, status, why, soc, judge_values and not status, seed)
+    is_run = judge_values and not status
+    if is_run:
+        _check_storage(args)
+    return Case(signature.name, args, status, why, soc, is_run, seed)
 
 
 def case_to_json(case: Case) -> dict[str, Any]:
@@ -230,6 +234,17 @@ def _check_bounds(bounds: tuple[float, float], spec: TensorSpec) -> None:
             as_int("a bound", extreme)
             if dtype.is_integer:
                 Scalar(extreme, dtype)  # refuses what the dtype cannot hold
+
+
+def _check_storage(args: dict[str, Any]) -> None:
+    """Only a case that runs needs memory behind each view."""
+    for name, value in args.items():
+        for member in value if isinstance(value, list) else [value]:
+            if isinstance(member, TensorCase) and 0 not in (spec := member.spec).shape:
+                needed = element_range(spec.shape, spec.strides, spec.offset)[1]
+                if needed > math.prod(spec.storage_shape):
+                    problem = f"it is too small to run the case: the view needs {needed} elements"
+                    raise FieldError(f"args.{name}.storage_shape", problem)
 
 
 def _check_alias(name: str, args: dict[str, Any]) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from aclnn_py.abi.chips import ASCEND_910B, chip_from_soc
 from aclnn_py.abi.dtypes import Array, as_dtype
-from aclnn_py.abi.layout import contiguous_strides
+from aclnn_py.abi.layout import contiguous_strides, element_range
 from aclnn_py.abi.relay import ChipMayDifferWarning
 from aclnn_py.abi.status import describe_status
 from aclnn_py.binding.device import Device
@@ -148,6 +148,18 @@ def _each(function: Callable[..., Any], value: Any, *partners: Any) -> Any:
 
 
 def _contents(tensor: TensorCase, random: np.random.Generator) -> Array:
+    spec, values = tensor.spec, _values(tensor, random)
+    if not values.size or spec.strides == contiguous_strides(spec.shape):
+        return values
+    # Elements that share their memory must get one value.
+    memory = np.zeros(element_range(spec.shape, spec.strides, 0)[1], spec.dtype)
+    steps = [stride * memory.itemsize for stride in spec.strides]
+    view: Array = np.ndarray(spec.shape, spec.dtype, memory, strides=steps)
+    view[...] = values
+    return view.copy()
+
+
+def _values(tensor: TensorCase, random: np.random.Generator) -> Array:
     spec, dtype = tensor.spec, tensor.spec.acl_dtype
     if tensor.data is not None:
         with np.errstate(all="ignore"):
@@ -155,11 +167,7 @@ def _contents(tensor: TensorCase, random: np.random.Generator) -> Array:
             return exact.astype(spec.dtype).reshape(spec.shape)
     if spec.dtype.names:
         return np.zeros(spec.shape, spec.dtype)
-    # Elements that share their memory must get one value.
-    shape = [
-        size if stride else min(size, 1)
-        for size, stride in zip(spec.shape, spec.strides, strict=True)
-    ]
+    shape = spec.shape
     default = {"bool": (0, 2), "uint": (0, 10), "int": (-9, 10)}.get(dtype.kind, (-2, 2))
     low, high = tensor.between or default
     if dtype.is_complex:
@@ -168,7 +176,7 @@ def _contents(tensor: TensorCase, random: np.random.Generator) -> Array:
         values = random.uniform(low, high, shape)
     else:
         values = random.integers(math.ceil(low), math.ceil(high), shape)
-    return np.broadcast_to(np.asarray(values).astype(spec.dtype), spec.shape)
+    return np.asarray(values).astype(spec.dtype)
 
 
 def _judge_status(device: Device, case: Case) -> None:

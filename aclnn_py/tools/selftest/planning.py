@@ -49,7 +49,7 @@ def plan(args: argparse.Namespace, environment: Mapping[str, str]) -> Results:
 def _targets(survey: Survey, soc: str | None, devices: Sequence[str]) -> list[Target]:
     socs = [chip.soc for chip in CHIPS] if survey.in_process and soc is None else [survey.soc]
     indices = list(range(survey.device_count))
-    if devices and "all" not in devices:
+    if devices and "all" not in map(str.lower, devices):
         indices = sorted({options.device_index(text, survey.device_count) for text in devices})
     elif survey.emulated and not devices:
         indices = [0]  # Emulated devices are all alike.
