@@ -25,16 +25,16 @@ def exact_match(typed: str, names: Iterable[str]) -> str | None:
 
 
 def search(typed: str, names: Iterable[str]) -> list[str]:
-    """The names that hold the text, or that fit it if it has wildcards."""
+    """The names that hold the text, or that fit it if it has wildcards; or the "core" ones."""
+    if typed.lower() == "core":
+        return [name for name in names if name in CORE_OPERATORS]
     pattern = _key(typed) if "*" in typed or "?" in typed else f"*{_key(typed)}*"
     return [name for name in names if fnmatch.fnmatchcase(_key(name), pattern)]
 
 
 def select(typed: str, names: Iterable[str]) -> list[str]:
-    """What one `--op` stands for: "core", an operator's name, or else a search."""
+    """What one `--op` stands for: an operator's name, or else a search."""
     names = list(names)
-    if typed.lower() == "core":
-        return [name for name in names if name in CORE_OPERATORS]
     exact = exact_match(typed, names)
     return [exact] if exact else search(typed, names)
 

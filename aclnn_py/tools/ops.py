@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "name",
         nargs="?",
         metavar="NAME",
-        help="an operator, or part of a name, or a pattern with *; letter case does not count",
+        help="an operator, part of a name, a pattern with *, or 'core'; in any letter case",
     )
 
 

@@ -133,3 +133,8 @@ def test_bench_goes_on_after_an_operator_that_fails(server):
     missing, timed = json.loads(done.stdout)["results"]
     assert (done.returncode, timed["error"]) == (1, None)
     assert "exports aclnnAddbmm" in missing["error"]
+
+
+def test_ops_core_lists_the_six_core_operators(cli):
+    found = [each["name"] for each in cli("ops", "core", "--json").json["operators"]]
+    assert (len(found), found[0]) == (6, "aclnnAddbmm")
