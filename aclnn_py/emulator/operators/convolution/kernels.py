@@ -49,28 +49,22 @@ class Results(NamedTuple):
 
 def convolve(axes: Axes, groups: int, operands: Tensors, results: Results) -> None:
     """Fill each result from the other two operands. Of its own, only the shape is read."""
-    # The quicker layouts multiply by zeros that the formula does not have.
-    is_finite = all(map(_is_finite, _operands_that_meet_zeros(operands, results)))
-    if is_finite and results.wide is not None and _is_quicker_mirrored(axes, groups, operands):
-        _convolve_mirrored(axes, groups, operands, results)
-    else:
-        _convolve_tiles(axes, groups, operands, results, is_finite)
-
-
-def _operands_that_meet_zeros(operands: Tensors, results: Results) -> Iterator[Array]:
-    if results.wide is not None:
-        yield operands.weight
-    if results.weight is not None:
-        yield operands.wide
-    if results.wide is not None and results.weight is not None:
-        yield operands.narrow
+    # The quicker layouts multiply by zeros that the formula does not have, so they need finite
+    # operands. Any other value in wide or narrow shows in the weight's result: that saves a pass.
+    if results.wide is None or _is_finite(operands.weight):
+        if results.wide is not None and _is_quicker_mirrored(axes, groups, operands):
+            _convolve_mirrored(axes, groups, operands, results)
+        else:
+            _convolve_tiles(axes, groups, operands, results, is_finite=True)
+        if results.weight is None or _is_finite(results.weight):
+            return
+    _convolve_tiles(axes, groups, operands, results, is_finite=False)
 
 
 def _is_finite(array: Array) -> bool:
     """One pass of BLAS. Values past 1e19 count as infinite, which only costs time."""
     flat = array.ravel("K")
-    parts = [flat[part] for part in parallel.slices(flat.size, block_size=1 << 20)]
-    return all(map(math.isfinite, parallel.map_blocks(lambda part: part.dot(part), parts)))
+    return math.isfinite(flat @ flat)
 
 
 def _is_quicker_mirrored(axes: Axes, groups: int, operands: Tensors) -> bool:
@@ -185,25 +179,22 @@ class _Block:
         self._filters = self._weight.reshape(part.stop - part.start, per_narrow, -1)
         self._wide_result = None if results.wide is None else results.wide[:, wide]
         self._narrow_result = None if results.narrow is None else results.narrow[:, narrow]
-        self._weight_result = None if results.weight is None else results.weight[narrow]
+        self._weight_result = None
+        if results.weight is not None:
+            self._weight_result = results.weight[narrow].reshape(self._filters.shape)
 
     def run(self, tiles: list[Windows]) -> None:
         wide, narrow, weight = self._wide_result, self._narrow_result, self._weight_result
         images = None
         for windows in tiles:
-            if wide is not None and windows.images != images:
-                images = windows.images
-                wide[images] = 0
-            if wide is not None or weight is not None:
-                rows = windows.rows_of(self._narrow)
-            if wide is not None:
+            rows = None if wide is None and weight is None else windows.rows_of(self._narrow)
+            if wide is not None and rows is not None:
+                if windows.images != images:
+                    images = windows.images
+                    wide[images] = 0
                 self._add_to_wide(wide, windows, rows)
             if narrow is not None or weight is not None:
-                columns = windows.columns_of(self._wide)
-            if narrow is not None:
-                self._fill_narrow(narrow, windows, columns)
-            if weight is not None:
-                self._add_to_weight(weight, rows, columns, is_first=windows is tiles[0])
+                self._use_columns(windows, rows, is_first=windows is tiles[0])
 
     def _by_group(self, matrix: Array) -> Array:
         return matrix.reshape(len(self._filters), -1, matrix.shape[1])
@@ -217,23 +208,31 @@ class _Block:
         else:
             windows.add_columns(wide, _product(self._filters.swapaxes(1, 2), self._by_group(rows)))
 
-    def _fill_narrow(self, narrow: Array, windows: Windows, columns: Array) -> None:
-        in_place = windows.writable_rows(narrow)
-        if in_place is None:
-            windows.write_rows(narrow, _product(self._filters, self._by_group(columns)))
-        else:
-            _product(self._filters, self._by_group(columns), self._by_group(in_place))
+    def _use_columns(self, windows: Windows, rows: Array | None, is_first: bool) -> None:
+        narrow, weight = self._narrow_result, self._weight_result
+        in_place = None if narrow is None else windows.writable_rows(narrow)
+        made = in_place
+        if narrow is not None and in_place is None:
+            made = np.empty((narrow.shape[1], windows.position_count), np.float32)
+        outputs = None if made is None else self._by_group(made)
+        sources = None if rows is None else self._by_group(rows)
+        for part, columns in windows.columns_of(self._wide, len(self._filters)):
+            if outputs is not None:
+                _product(self._filters[part], columns, outputs[part])
+            if weight is not None and sources is not None:
+                _add_to_weight(weight[part], sources[part], columns, is_first)
+        if narrow is not None and made is not None and in_place is None:
+            windows.write_rows(narrow, made)
 
-    def _add_to_weight(self, weight: Array, rows: Array, columns: Array, is_first: bool) -> None:
-        total = weight.reshape(self._filters.shape)
-        rows, columns = self._by_group(rows), self._by_group(columns)
-        if is_first:
-            _product(rows, columns.swapaxes(1, 2), total)
-        elif rows.shape[1] < min(columns.shape[1], 128):
-            # BLAS is quicker with the larger matrix first, and this result is small to transpose.
-            total += _product(columns, rows.swapaxes(1, 2)).swapaxes(1, 2)
-        else:
-            total += _product(rows, columns.swapaxes(1, 2))
+
+def _add_to_weight(total: Array, rows: Array, columns: Array, is_first: bool) -> None:
+    if is_first:
+        _product(rows, columns.swapaxes(1, 2), total)
+    elif rows.shape[1] < min(columns.shape[1], 128):
+        # BLAS is quicker with the larger matrix first, and this result is small to transpose.
+        total += _product(columns, rows.swapaxes(1, 2)).swapaxes(1, 2)
+    else:
+        total += _product(rows, columns.swapaxes(1, 2))
 
 
 def _product(left: Array, right: Array, out: Array | None = None) -> Array:

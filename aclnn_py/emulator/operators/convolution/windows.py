@@ -23,12 +23,14 @@ import numpy as np
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape, contiguous_strides
 from aclnn_py.emulator.operators.convolution.geometry import Axes, Axis
+from aclnn_py.emulator.parallel import slices
 
 Index: TypeAlias = tuple[Any, ...]
 
 _ALL = slice(None)
 _FLOAT32_BYTES = 4
 _SHORT_ROW = 128
+_CACHED_COLUMNS = 1 << 17
 
 
 class _Phase(NamedTuple):
@@ -103,6 +105,7 @@ class Windows:
         if self._has_overscan:
             last = sum((size - 1) * step for size, step in zip(self._tile, steps, strict=True))
             self._positions = (last + 1,)
+        self.position_count = math.prod(self._positions)
         overruns = [layout.length + layout.halo - layout.pitch for layout in layouts]
         self._slack = sum(map(operator.mul, overruns, steps[1:]))
         shifts = [layout.shift * step for layout, step in zip(layouts, steps[1:], strict=True)]
@@ -145,20 +148,34 @@ class Windows:
         steps = contiguous_strides(self._padded if self._has_overscan else self._tile)
         _copy(tile, _view(rows, 0, tile.shape, (rows.shape[-1], *steps)))
 
-    def columns_of(self, wide: Array) -> Array:
-        """What the windows hold, with a row for each channel and tap."""
+    def columns_of(self, wide: Array, groups: int) -> Iterator[tuple[slice, Array]]:
+        """What the windows hold: (groups, channels and taps, positions), a few groups at a time.
+
+        Each part overwrites the one before, so that all are made and used in the cache.
+        """
         if self._is_pointwise:
-            return self.rows_of(wide)
+            yield _ALL, _split(self.rows_of(wide), groups)
+            return
         channels = wide.shape[1]
         phases, by_channel = self._new_phases(channels), wide.swapaxes(0, 1)
         for in_wide, in_phases in self._copies:
             _copy(phases[in_phases], by_channel[in_wide])
-        columns = phases
-        if self._has_halo:
-            columns = np.empty((channels, *self._kernel, *self._positions), np.float32)
-            for taps, windows in self._windows(phases):
-                _copy(columns[(_ALL, *taps.in_kernel)], windows)
-        return columns.reshape(-1, math.prod(self._positions))
+        if not self._has_halo:
+            yield _ALL, phases.reshape(groups, -1, self.position_count)
+            return
+        shape = (channels // groups, *self._kernel, *self._positions)
+        parts = slices(groups, math.prod(shape), _CACHED_COLUMNS)
+        buffer = np.empty((parts[0].stop, *shape), np.float32)
+        columns = buffer.reshape(len(buffer), -1, self.position_count)
+        copies = [
+            _as_rows(buffer[(_ALL, _ALL, *taps.in_kernel)], _split(windows, groups))
+            for taps, windows in self._windows(phases)
+        ]
+        for part in parts:
+            count = part.stop - part.start
+            for target, source in copies:
+                target[:count] = source[part]
+            yield part, columns[:count]
 
     def add_columns(self, wide: Array, columns: Array) -> None:
         """The adjoint of `columns_of`. `wide` must have started as zeros."""
@@ -202,13 +219,22 @@ class Windows:
             yield taps, _view(phases.base, number * phase_size, shape, strides)
 
 
+def _split(array: Array, groups: int) -> Array:
+    return array.reshape(groups, -1, *array.shape[1:])
+
+
 def _copy(target: Array, source: Array) -> None:
-    """Short rows are copied as single elements, which NumPy does two to five times quicker."""
+    target, source = _as_rows(target, source)
+    target[...] = source
+
+
+def _as_rows(target: Array, source: Array) -> tuple[Array, Array]:
+    """Short rows as single elements, which NumPy copies two to five times quicker."""
     length = target.shape[-1]
     if length <= _SHORT_ROW and target.strides[-1] == source.strides[-1] == _FLOAT32_BYTES:
         row = np.dtype((np.void, length * _FLOAT32_BYTES))
-        target, source = target.view(row), source.view(row)
-    target[...] = source
+        return target.view(row), source.view(row)
+    return target, source
 
 
 def _view(array: Any, offset: int, shape: Shape, strides: Shape) -> Array:
