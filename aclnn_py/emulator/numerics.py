@@ -17,6 +17,8 @@ from aclnn_py.emulator.parallel import fill_in_blocks
 
 # Below this many elements, one NumPy call beats several quicker passes.
 _FEW = 1 << 13
+# Passes over smaller blocks are so short that threads spend their time waiting for the GIL.
+_BLOCK_SIZE = 160_000
 
 _SIGN = np.uint32(0x80000000)
 _EXPONENT = np.uint32(0x7F800000)
@@ -39,7 +41,7 @@ def store(out: Array, result: Array) -> None:
     if out.size >= _FEW and result.shape == out.shape:
         convert = _converter(result.dtype, out.dtype)
         if convert is not None and not np.may_share_memory(out, result):
-            fill_in_blocks(convert, *_in_memory_order(out, result))
+            fill_in_blocks(convert, *_in_memory_order(out, result), block_size=_BLOCK_SIZE)
             return
     _copy(out, result)
 
@@ -139,7 +141,7 @@ def _round_to_bfloat16(out: Array, values: Array) -> None:
 
 
 def _narrow_to_bfloat16(out: Array, values: Array) -> None:
-    if np.isnan(values).any():
+    if np.isnan(values.max()):
         _copy(out, values)
     else:
         bits = _bfloat16_in_high_half(values)

@@ -44,7 +44,7 @@ def test_every_16_bit_number_against_every_kind_of_bound(soc, dtype):
     self = everything[~np.isnan(everything.astype(np.float32))]
     wide, grad = self.astype(np.float32), np.ones_like(self)
     for bound in map(np.float32, SPECIAL):
-        for low, high in [(bound, np.inf), (-np.inf, bound)]:
+        for low, high in [(bound, np.inf), (-np.inf, bound), (-bound, bound)]:
             got = hardtanh_backward(soc, grad, self, float(low), float(high))
             np.testing.assert_array_equal(got.view(np.uint16) != 0, (low < wide) & (wide < high))
 

@@ -148,7 +148,7 @@ def _sum_of_products(precision: cube.Precision, batch1: Array, batch2: Array) ->
     merges = precision.product is dt.FLOAT32 and batches > 1 and 2 * inner <= columns
     add_up = _as_one_product if merges else functools.partial(_one_by_one, precision.product)
     batch_size = (rows + columns) * inner + (0 if merges else rows * columns)
-    steps = slices(batches, batch_size, max(_STEP_SIZE, rows * columns))
+    steps = slices(batches, batch_size, max(_STEP_SIZE, (4 if merges else 1) * rows * columns))
     # An operand that all batches share is converted once.
     shared = [precision.operand(each) if len(each) == 1 else None for each in (batch1, batch2)]
 

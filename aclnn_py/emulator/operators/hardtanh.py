@@ -22,7 +22,7 @@ _CLIPPED = (*dt.FLOATS, dt.FLOAT64, *dt.INTEGERS)
 _INFINITY_BITS = {dt.FLOAT16: 0x7C00, dt.BFLOAT16: 0x7F80}
 _SIGN = 0x8000
 # The passes over a block are so quick that smaller ones would spend their time in Python.
-_BLOCK_SIZE = 1 << 18
+_BLOCK_BYTES = 1 << 19
 
 
 @operator("aclnnHardtanh", dtypes=_CLIPPED, checks="all")
@@ -86,7 +86,7 @@ def hardtanh_backward(
         mask = _Mask(chip, *bounds)
         fill = mask.fill if self.dtype is dt.FLOAT32 else _BitMask(mask, self.dtype).fill
         if out.shape == values.shape:
-            fill_in_blocks(fill, out, grads, values, block_size=_BLOCK_SIZE)
+            fill_in_blocks(fill, out, grads, values, block_size=_BLOCK_BYTES // out.itemsize)
         else:
             result = np.empty(values.shape, values.dtype)
             fill_in_blocks(fill, result, grads, values)
@@ -127,23 +127,29 @@ class _BitMask:
         self.high_bits = rank(wide.high) if wide.high > 0 else _SIGN + rank(-wide.high, "right")
 
     def fill(self, out: Array, grads: Array, values: Array) -> None:
-        signed, unsigned = values.view(np.int16), values.view(np.uint16)
-        low, high = int(self.low_bits), int(self.high_bits)
-        passes = signed >= low if low < _SIGN else unsigned < low
-        passes &= signed < high if high < _SIGN else unsigned >= high
         # The rare values are looked for just after their array was read, while it is in the cache.
-        has_nan = _reaches(values, self.infinity + 1)
-        bits, ones = out.view(np.int16), passes.view(np.int8)
-        if self.wide.selects:
-            np.multiply(grads.view(np.int16), ones, out=bits)
-        else:
-            np.copyto(bits, np.negative(ones, out=ones))
-            bits |= np.int16(-_SIGN)
-            bits &= grads.view(np.int16)
+        keep, has_nan = self._all_ones_inside(values)
+        if not self.wide.selects:
+            keep |= np.int16(-_SIGN)
+        np.bitwise_and(grads.view(np.int16), keep, out=out.view(np.int16))
         if has_nan or (not self.wide.selects and _reaches(grads, self.infinity)):
             result = np.empty(out.shape, np.float32)
             self.wide.fill(result, widen(grads), widen(values))
             store(out, result)
+
+    def _all_ones_inside(self, values: Array) -> tuple[Array, bool]:
+        """An int16 mask of the values between the bounds, and whether any value is NaN."""
+        signed, unsigned = values.view(np.int16), values.view(np.uint16)
+        low, high = int(self.low_bits), int(self.high_bits)
+        if low == _SIGN + high:  # as with the default bounds, the magnitude decides
+            excess = signed & np.int16(_SIGN - 1)
+            has_nan = excess.max() > self.infinity
+            excess -= np.int16(high)
+            return np.right_shift(excess, np.int16(15), out=excess), has_nan
+        passes = signed >= low if low < _SIGN else unsigned < low
+        passes &= signed < high if high < _SIGN else unsigned >= high
+        ones = np.negative(passes.view(np.int8), out=passes.view(np.int8))
+        return ones.astype(np.int16), _reaches(values, self.infinity + 1)
 
 
 def _reaches(values: Array, magnitude: int) -> bool:
