@@ -88,7 +88,7 @@ def as_float32(value: float) -> np.float32:
 
 def _rounded(fill: Callable[[Array, Array], None], values: Array) -> Array:
     out = np.empty(values.shape, np.float32)
-    fill_in_blocks(fill, out, values)
+    fill_in_blocks(fill, out, values, block_size=_BLOCK_SIZE)
     return out
 
 
@@ -114,9 +114,8 @@ def _copy(out: Array, values: Array) -> None:
 
 def _restore_nans(out: Array, values: Array) -> None:
     # A carry would turn some NaNs into zero, and a mask others into infinity.
-    is_nan = np.isnan(values)
-    if is_nan.any():
-        np.copyto(out, values, where=is_nan)
+    if np.isnan(values.max()):
+        np.copyto(out, values, where=np.isnan(values))
 
 
 def _widen_bfloat16(out: Array, values: Array) -> None:

@@ -127,7 +127,7 @@ def test_only_canns_variables_and_ours_change():
     after = dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
     assert {name for name in before | after if before.get(name) != after.get(name)} == {
         *("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME", "ASCEND_OPP_PATH", "ASCEND_CUSTOM_OPP_PATH"),
-        *("LD_LIBRARY_PATH", "TASK_QUEUE_ENABLE", "ACLNN_PY_MEMORY"),
+        *("LD_LIBRARY_PATH", "TASK_QUEUE_ENABLE", "ACLNN_PY_MEMORY", "OPENBLAS_THREAD_TIMEOUT"),
     }
     assert after["LD_LIBRARY_PATH"] == f"{after['ASCEND_HOME_PATH']}/lib64:/mine"
     assert not list(Path(after["ASCEND_HOME_PATH"]).rglob("*.py"))

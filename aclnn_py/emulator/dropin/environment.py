@@ -59,6 +59,8 @@ def installation_variables(home: Path) -> Variables:
         "LD_LIBRARY_PATH": os.pathsep.join([str(home / "lib64"), *others]),
         # c/settings.c says why.
         "TASK_QUEUE_ENABLE": "0",
+        # 2^18 cycles. By default, NumPy's idle BLAS threads spin through the next operators.
+        "OPENBLAS_THREAD_TIMEOUT": os.environ.get("OPENBLAS_THREAD_TIMEOUT", "18"),
     }
 
 

@@ -49,16 +49,19 @@ class Results(NamedTuple):
 
 def convolve(axes: Axes, groups: int, operands: Tensors, results: Results) -> None:
     """Fill each result from the other two operands. Of its own, only the shape is read."""
-    # The quicker layouts multiply by zeros that the formula does not have, so they need finite
-    # operands. Any other value in wide or narrow shows in the weight's result: that saves a pass.
-    if results.wide is None or _is_finite(operands.weight):
-        if results.wide is not None and _is_quicker_mirrored(axes, groups, operands):
-            _convolve_mirrored(axes, groups, operands, results)
-        else:
-            _convolve_tiles(axes, groups, operands, results, is_finite=True)
-        if results.weight is None or _is_finite(results.weight):
+    if results.wide is not None and _is_quicker_mirrored(axes, groups, operands):
+        _convolve_mirrored(axes, groups, operands, results)
+    else:
+        tiles = _tiles(axes, groups, operands, may_overscan=True)
+        _convolve_tiles(tiles, groups, operands, results)
+        if not any(tile.has_overscan for tile in tiles):
             return
-    _convolve_tiles(axes, groups, operands, results, is_finite=False)
+    # Those two layouts multiply by zeros that the formula does not have, which is right only for
+    # finite operands. Any other value in wide or narrow shows in the weight's result.
+    suspects = (None if results.wide is None else operands.weight, results.weight)
+    if not all(suspect is None or _is_finite(suspect) for suspect in suspects):
+        tiles = _tiles(axes, groups, operands, may_overscan=False)
+        _convolve_tiles(tiles, groups, operands, results)
 
 
 def _is_finite(array: Array) -> bool:
@@ -86,13 +89,9 @@ def _convolve_mirrored(axes: Axes, groups: int, operands: Tensors, results: Resu
     wide, narrow, weight = operands
     turned = _turned(weight, groups).reshape(wide.shape[1], -1, *weight.shape[2:])
     turned_result = None if results.weight is None else np.empty(turned.shape, np.float32)
-    _convolve_tiles(
-        tuple(axis.mirrored for axis in axes),
-        groups,
-        Tensors(narrow, wide, turned),
-        Results(narrow=results.wide, weight=turned_result),
-        is_finite=True,
-    )
+    swapped = Tensors(narrow, wide, turned)
+    tiles = _tiles(tuple(axis.mirrored for axis in axes), groups, swapped, may_overscan=True)
+    _convolve_tiles(tiles, groups, swapped, Results(narrow=results.wide, weight=turned_result))
     if results.weight is not None and turned_result is not None:
         restored = _turned(turned_result, groups)
         results.weight.reshape(restored.shape)[...] = restored
@@ -104,20 +103,21 @@ def _turned(weight: Array, groups: int) -> Array:
     return np.flip(grouped.swapaxes(1, 2), tuple(range(3, grouped.ndim)))
 
 
-def _convolve_tiles(
-    axes: Axes, groups: int, operands: Tensors, results: Results, is_finite: bool
-) -> None:
+def _tiles(axes: Axes, groups: int, operands: Tensors, may_overscan: bool) -> list[Windows]:
     wide, narrow, weight = operands
-    filter_count, filter_size = len(weight) // groups, weight[0].size
-    positions = _positions_per_tile(groups, filter_count, filter_size)
+    filter_count = len(weight) // groups
+    positions = _positions_per_tile(groups, filter_count, weight[0].size)
     space = (min(len(wide), len(narrow)), *narrow.shape[2:])
-    spare_positions = _RUN_COST / (filter_count + _MOVE_COST) if is_finite else 0
-    tiles = [
+    spare_positions = _RUN_COST / (filter_count + _MOVE_COST) if may_overscan else 0
+    return [
         Windows(axes, (*tile, *(slice(0, size) for size in space[len(tile) :])), spare_positions)
         for tile in parallel.tiles(space, block_size=positions)
     ]
 
-    group_size = max(filter_count, filter_size) * min(positions, math.prod(space))
+
+def _convolve_tiles(tiles: list[Windows], groups: int, operands: Tensors, results: Results) -> None:
+    _, narrow, weight = operands
+    group_size = max(len(weight) // groups, weight[0].size) * tiles[0].position_count
     parts = parallel.slices(groups, group_size, _PREFERRED_COLUMNS)
     shares = _shares(tiles, results, _MOST_SHARES // len(parts))
     sums: list[Any] = [results.weight]

@@ -100,9 +100,9 @@ class Windows:
 
         steps = contiguous_strides(self._padded)
         extra = math.prod(self._padded) - math.prod(self._tile)
-        self._has_overscan = 0 < extra < spare_positions * math.prod(self._tile[:-1])
+        self.has_overscan = 0 < extra < spare_positions * math.prod(self._tile[:-1])
         self._positions: Shape = self._tile
-        if self._has_overscan:
+        if self.has_overscan:
             last = sum((size - 1) * step for size, step in zip(self._tile, steps, strict=True))
             self._positions = (last + 1,)
         self.position_count = math.prod(self._positions)
@@ -129,7 +129,7 @@ class Windows:
     def rows_of(self, narrow: Array) -> Array:
         """The tile of a narrow tensor, with a row for each channel."""
         tile = narrow.swapaxes(0, 1)[self._in_narrow]
-        if not self._has_overscan:
+        if not self.has_overscan:
             matrix = tile.reshape(len(tile), -1)
             suits_blas = matrix.strides[0] > 0 and matrix.strides[1] == _FLOAT32_BYTES
             return matrix if suits_blas else matrix.copy()
@@ -139,13 +139,13 @@ class Windows:
 
     def writable_rows(self, narrow: Array) -> Array | None:
         """`rows_of` a contiguous tensor, if that is a view of it."""
-        if self._tile[0] > 1 or self._has_overscan:
+        if self._tile[0] > 1 or self.has_overscan:
             return None
         return narrow.swapaxes(0, 1)[self._in_narrow].reshape(narrow.shape[1], -1)
 
     def write_rows(self, narrow: Array, rows: Array) -> None:
         tile = narrow.swapaxes(0, 1)[self._in_narrow]
-        steps = contiguous_strides(self._padded if self._has_overscan else self._tile)
+        steps = contiguous_strides(self._padded if self.has_overscan else self._tile)
         _copy(tile, _view(rows, 0, tile.shape, (rows.shape[-1], *steps)))
 
     def columns_of(self, wide: Array, groups: int) -> Iterator[tuple[slice, Array]]:
