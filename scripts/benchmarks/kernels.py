@@ -23,7 +23,7 @@ def measure(group: str, workload: Workload, dtype: str, limit: float | None) -> 
         workload.ours(*tensors)
         device.synchronize()
 
-    emit(Row(group, name, *race(ours, lambda: workload.peer(*theirs), rounds=3), limit=limit))
+    emit(Row(group, name, *race(ours, lambda: workload.peer(*theirs)), limit=limit))
     device.empty_cache()
 
 

@@ -6,6 +6,8 @@ import timeit
 from collections.abc import Callable
 from typing import NamedTuple
 
+_MOST_SECONDS = 5
+
 
 class Row(NamedTuple):
     group: str
@@ -25,22 +27,22 @@ def emit(row: Row) -> None:
     print("row", json.dumps(row), flush=True)
 
 
-def race(*rivals: Callable[[], object], rounds: int = 5, seconds: float = 0.05) -> list[float]:
+def race(*rivals: Callable[[], object], rounds: int = 7, seconds: float = 0.05) -> list[float]:
     """Each rival's best time per call.
 
     They take turns, so that a busy moment cannot favour one. A turn lasts about `seconds` and has
     several timings, as the first may still compete with the spinning threads of the rival before.
+    A rival that has used up `_MOST_SECONDS` takes no more turns.
     """
-    numbers = []
-    for rival in rivals:
-        rival()
-        once = min(timeit.repeat(rival, number=1, repeat=2))
-        numbers.append(max(1, int(0.002 / once)))
-    best = [float("inf")] * len(rivals)
+    best = [min(timeit.repeat(rival, number=1, repeat=2)) for rival in rivals]
+    spent = [2 * once for once in best]
     for _ in range(rounds):
-        for index, (rival, number) in enumerate(zip(rivals, numbers, strict=True)):
+        for index, rival in enumerate(rivals):
+            number = max(1, int(0.002 / best[index]))
             end, timings = time.perf_counter() + seconds, 0
-            while timings < 2 or time.perf_counter() < end:
-                best[index] = min(best[index], timeit.timeit(rival, number=number) / number)
+            while spent[index] < _MOST_SECONDS and (timings < 2 or time.perf_counter() < end):
+                taken = timeit.timeit(rival, number=number)
+                best[index] = min(best[index], taken / number)
+                spent[index] += taken
                 timings += 1
     return best
