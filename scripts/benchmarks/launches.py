@@ -143,7 +143,7 @@ def main() -> None:
     torch.npu.init()
     device = aclnn.Device(backend="library")
     for name in SHAPES:
-        typed, planned, bare, torch_npu = race(*rivals(name, device), rounds=9)
+        typed, planned, bare, torch_npu = race(*rivals(name, device))
         emit(Row("Typed call / bare cffi", name, typed, bare, limit=2))
         emit(Row("Typed call / torch_npu", name, typed, torch_npu, limit=4))
         emit(Row("plan.run() / torch_npu", name, planned, torch_npu, limit=0.5))

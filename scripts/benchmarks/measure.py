@@ -27,7 +27,7 @@ def emit(row: Row) -> None:
     print("row", json.dumps(row), flush=True)
 
 
-def race(*rivals: Callable[[], object], rounds: int = 7, seconds: float = 0.05) -> list[float]:
+def race(*rivals: Callable[[], object], rounds: int = 15, seconds: float = 0.05) -> list[float]:
     """Each rival's best time per call.
 
     They take turns, so that a busy moment cannot favour one. A turn lasts about `seconds` and has

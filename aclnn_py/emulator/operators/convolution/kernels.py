@@ -28,8 +28,9 @@ _SMALL_PRODUCT = 800_000
 # In multiply-adds: starting one run of a NumPy loop, and moving one element.
 _RUN_COST = 600
 _MOVE_COST = 24
-# Threads take shares of the tiles. Each has a sum for the weight: so many elements in all.
+# Threads take shares of the tiles. Each has columns and a sum for the weight: so many in all.
 _MOST_SHARES = 8
+_SHARED_COLUMNS = 1 << 23
 _PARTIAL_WEIGHTS = 1 << 21
 
 
@@ -119,7 +120,8 @@ def _convolve_tiles(tiles: list[Windows], groups: int, operands: Tensors, result
     _, narrow, weight = operands
     group_size = max(len(weight) // groups, weight[0].size) * tiles[0].position_count
     parts = parallel.slices(groups, group_size, _PREFERRED_COLUMNS)
-    shares = _shares(tiles, results, _MOST_SHARES // len(parts))
+    at_once = min(_MOST_SHARES, _SHARED_COLUMNS // (group_size * parts[0].stop))
+    shares = _shares(tiles, results, at_once // len(parts))
     sums: list[Any] = [results.weight]
     sums += [None if results.weight is None else np.empty_like(results.weight) for _ in shares[1:]]
 

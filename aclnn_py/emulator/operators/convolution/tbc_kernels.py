@@ -31,16 +31,21 @@ def add_output(output: Array, input: Array, weight: Array, pad: int) -> None:
 
 
 def fill_grad_input(grad_input: Array, grad_output: Array, weight: Array, pad: int) -> None:
-    """`grad_input` must be contiguous."""
-    grad_input.fill(0)
-    for tap, read, written in _taps(grad_input, weight, pad):
-        rows = _rows(grad_input[read])
-        rows += _rows(grad_output[written]) @ weight[tap].T
+    """`grad_input` must be contiguous. Neither it nor `grad_output` may be empty."""
+    for number, (tap, read, written) in enumerate(_taps(grad_input, weight, pad)):
+        rows, factors = _rows(grad_input[read]), (_rows(grad_output[written]), weight[tap].T)
+        if number:
+            rows += np.matmul(*factors)
+        else:
+            np.matmul(*factors, out=rows)
+            grad_input[: read.start] = grad_input[read.stop :] = 0
 
 
 def fill_grad_weight(grad_weight: Array, grad_output: Array, input: Array, pad: int) -> None:
-    grad_weight.fill(0)
-    for tap, read, written in _taps(input, grad_weight, pad):
+    taps = list(_taps(input, grad_weight, pad))
+    if len(taps) < len(grad_weight):
+        grad_weight.fill(0)
+    for tap, read, written in taps:
         np.matmul(_rows(input[read]).T, _rows(grad_output[written]), out=grad_weight[tap])
 
 

@@ -74,7 +74,10 @@ class Blend(NamedTuple):
 
         def fill(out: Array, addend: Array, product: Array) -> None:
             scaled = self._times(round_to(product, self.product_dtype), alpha, between)
-            store_through(dtype, out, self._addend(addend) + scaled)
+            if dtype is dt.FLOAT32 and out.dtype == np.float32:
+                np.add(self._addend(addend), scaled, out=out)
+            else:
+                store_through(dtype, out, self._addend(addend) + scaled)
 
         fill_in_blocks(fill, out, addend, product)
 
