@@ -299,3 +299,28 @@ def test_a_release_that_declares_operators_differently(server, tmp_path):
     cases = write_cases(tmp_path / "cases.jsonl", hardtanh_case(), nonzero)
     status, report = on_server(other, tmp_path, "--cases", cases, "--device", "0")
     assert (status, report["totals"]["outcomes"]) == (0, {"values": 1, "other_signature": 1})
+
+
+DEAD_DEVICE = """
+import os
+from aclnn_py.emulator import register
+from aclnn_py.emulator.refusal import device_fault
+
+def fail(x, out):
+    raise {failure}
+
+for name in {names}:
+    register(name)(fail)
+"""
+
+
+@pytest.mark.parametrize("failure", ["device_fault('dead')", "os._exit(9)"])
+def test_a_device_on_which_nothing_runs_is_given_up(cli, tmp_path, failure):
+    names = ["aclnnAbs", "aclnnExp", "aclnnLog", "aclnnNeg", "aclnnSin", "aclnnSqrt"]
+    (tmp_path / "dead.py").write_text(DEAD_DEVICE.format(failure=failure, names=names))
+    args = {"self": tensor(2), "out": tensor(2)}
+    records = [{"op": name, "status": 0, "values": True, "args": args} for name in names]
+    (tmp_path / "all.json").write_text(json.dumps(records))
+    done = cli("selftest", "--soc", "950", "--plugin", "dead.py", "--cases", "all.json", "--json")
+    assert (done.status, len(done.json["failures"])) == (1, 5)
+    assert "gave up after 5 operators" in json.dumps(done.json)

@@ -13,7 +13,7 @@ from aclnn_py.tools.output import CommandError
 from aclnn_py.tools.selftest.model import Outcome, Target, Trial, Verdict
 from aclnn_py.tools.selftest.supervisor import STARTUP_SECONDS, Worker, WorkerLost
 
-# With this many operators crashing or hanging and none computing between, the device is dead.
+# With this many operators costing a worker and none computing between, the device is dead.
 _HOPELESS_OPERATORS = 5
 _BATCH_SIZE = 64
 
@@ -107,14 +107,14 @@ class Lane(threading.Thread):
             self._record(trial, verdict)
         if len(self._lost_to) >= _HOPELESS_OPERATORS:
             raise CommandError(
-                f"gave up after {len(self._lost_to)} operators in a row crashed or hung; "
+                f"gave up after {len(self._lost_to)} operators in a row faulted, crashed or hung; "
                 "run `aclnn-py doctor`"
             )
 
     def _record(self, trial: Trial, verdict: Verdict) -> None:
         self.runs += 1
         trial.runs += 1
-        if verdict.outcome in (Outcome.CRASH, Outcome.HANG):
+        if verdict.outcome.spoils_worker:
             self._lost_to.add(trial.case.op)
         elif verdict.outcome is Outcome.VALUES:
             self._lost_to.clear()
