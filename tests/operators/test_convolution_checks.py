@@ -127,6 +127,7 @@ OUTCOMES = {
 
 
 @pytest.mark.parametrize("name", OUTCOMES)
+@pytest.mark.npu_emulator  # it expects the emulator's warning
 def test_outcome(npu, name):
     case, on_910b, on_950 = OUTCOMES[name]
     assert outcome(npu, case) == (on_950 if "950" in npu.soc else on_910b)
@@ -147,6 +148,7 @@ def test_outcome(npu, name):
         (PADDED, {"pad": -1}, "pad is -1; it must be at least 0"),
     ],
 )
+@pytest.mark.npu_emulator  # it expects the emulator's words
 def test_message(npu, case, changes, message):
     with pytest.raises(aclnn.AclError, match=re.escape(message)):
         check(npu, case.backward(), **changes)
@@ -161,6 +163,7 @@ def test_message(npu, case, changes, message):
         (Layer("no channels", (2, 0, 5), (3, 0, 2)), (0, 2)),
     ],
 )
+@pytest.mark.npu_emulator  # it expects the emulator's warning
 def test_grad_bias_of_an_empty_call_is_the_sum_and_warns(npu, layer, axes):
     case = layer.backward()
     arrays = small_integers(case)
@@ -200,6 +203,7 @@ def damaged(value):
 @pytest.mark.filterwarnings("ignore::aclnn_py.ChipMayDifferWarning")
 @settings(max_examples=100)
 @given(layer=st.one_of(drawn(random_layer), drawn(random_tbc_layer)), data=st.data())
+@pytest.mark.npu_emulator  # a fault would leave a chip in error
 def test_a_damaged_call_is_refused_or_runs(npu, layer, data):
     case = named(data.draw(st.sampled_from([layer.backward(), layer.forward()])))
     args = specs_of(case)

@@ -167,6 +167,7 @@ def test_tbc_tensors_may_be_labelled_nchw_as_the_header_says(npu):
 
 @pytest.mark.parametrize("mask", [(1, 0, 0), (0, 1, 0), (0, 0, 1)])
 @pytest.mark.parametrize("shape", [(1, 2, 2, 3), (2, 2, 3, 3)])
+@pytest.mark.npu_emulator  # it expects the emulator's words
 def test_a_misshapen_gradient_is_never_accepted(npu, shape, mask):
     _, input, weight = operands(Layer("", (1, 2, 10, 10), (2, 2, 2, 2), stride=3))
     with pytest.raises((aclnn.AclError, ValueError), match=r"grad_?[oO]utput is \("):
@@ -192,6 +193,7 @@ def test_a_misshapen_gradient_is_never_accepted(npu, shape, mask):
         (PAST_THE_STRIDE[0], {"cube_math_type": 4}, aclnn.AclError, "aclnnConvolutionBackward"),
     ],
 )
+@pytest.mark.npu_emulator  # it expects the emulator's words
 def test_bad_arguments(npu, layer, changes, error, message):
     with pytest.raises(error, match=message):
         aclnn.convolution_backward(*operands(layer), **{**keywords(layer), **changes})

@@ -154,6 +154,7 @@ REFUSALS = [
 
 
 @pytest.mark.parametrize(("name", "arguments", "status", "message"), REFUSALS)
+@pytest.mark.npu_emulator  # it expects the emulator's words
 def test_a_refusal_names_its_cause(npu, name, arguments, status, message):
     with pytest.raises(aclnn.AclError, match=message) as caught:
         npu.check(f"aclnn{name}", *arguments)

@@ -76,6 +76,7 @@ def dims_of(x):
         ("aclnnRepeatInterleaveTensor", "repeats", 9),
     ],
 )
+@pytest.mark.npu_emulator  # a fault would leave a chip in error
 def test_a_bad_index_is_a_device_fault_and_nothing_is_written(npu, name, parameter, bad):
     case = cases_of(name, chip_from_soc(npu.soc))[0]
     before = {key: np.copy(value) for key, value in arrays_of(replace(case, seed=1)).items()}
@@ -102,12 +103,14 @@ ROW, ALL_SET = np.arange(3, dtype=np.float32), np.ones(3, np.bool_)
         ("aclnnHistc", [ROW / np.float32(1e-38) + np.inf, 3, 0, 0, ROW], "not finite"),
     ],
 )
+@pytest.mark.npu_emulator  # a fault would leave a chip in error
 def test_data_that_does_not_fit_is_a_device_fault(npu, name, arguments, message):
     with pytest.raises(aclnn.AclError, match=message) as caught:
         npu.call_and_wait(name, *upload(npu, arguments))
     assert caught.value.status == DEVICE_FAULT
 
 
+@pytest.mark.npu_emulator  # it expects the emulator's warning
 def test_an_empty_index_copies_and_warns(npu):
     out, nothing = npu.empty((3,), "float32"), [np.zeros(0, np.int64), ROW[:0]]
     with pytest.warns(aclnn.ChipMayDifferWarning, match="unwritten"):
@@ -115,6 +118,7 @@ def test_an_empty_index_copies_and_warns(npu):
     np.testing.assert_array_equal(out.numpy(), ROW)
 
 
+@pytest.mark.npu_emulator  # it expects the emulator's warning
 def test_a_fraction_is_not_truncated_to_search_integers(npu):
     out = npu.empty((), "int64")
     with pytest.warns(aclnn.ChipMayDifferWarning, match="would look for 2"):
@@ -122,6 +126,7 @@ def test_a_fraction_is_not_truncated_to_search_integers(npu):
     assert out.numpy() == 3
 
 
+@pytest.mark.npu_emulator  # it expects the emulator's warning
 def test_the_950s_median_of_a_nan_is_nan_with_a_warning():
     with aclnn.Device(soc="950") as npu:
         outputs = npu.empty((), "float32"), npu.empty((), "int64")

@@ -61,12 +61,14 @@ def test_an_empty_result_may_have_another_dtype():
         ([(3,), (2, 0, 3), (2, 3, 4)], "self is (3,) and the product is (0, 4)"),
     ],
 )
+@pytest.mark.npu_emulator  # it expects the emulator's words
 def test_addbmm_refusals_name_the_callers_shapes(shapes, words):
     with pytest.raises(aclnn.AclError) as caught:
         aclnn.addbmm(*map(integers, shapes))
     assert words in str(caught.value)
 
 
+@pytest.mark.npu_emulator  # it expects the emulator's words
 def test_bad_addbmm_arguments_leave_the_input_alone():
     input, batch = integers((1, 2)), integers((1, 2, 2))
     with pytest.raises(
@@ -211,6 +213,7 @@ def test_padding_into_the_gradients_own_storage(npu):
         ((1, 2, 2, 2), (1, 2, 2, 2), [0.0] * 6, TypeError, r"padding\[0\] must be an integer"),
     ],
 )
+@pytest.mark.npu_emulator  # it expects the emulator's words
 def test_padding_refusals(grad, input, padding, error, words):
     with pytest.raises(error, match=words):
         aclnn.reflection_pad3d_backward(integers(grad), integers(input), padding)

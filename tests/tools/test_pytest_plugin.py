@@ -1,7 +1,6 @@
 """The pytest plugin, as other suites meet it: by its entry point, in a process of their own."""
 
 import re
-import runpy
 import shlex
 import sys
 from pathlib import Path
@@ -162,9 +161,3 @@ def test_our_own_suite_on_hardware_skips_what_needs_the_emulator(server):
     assert (
         "1 passed, 3 skipped" in run(*command, *tests, cwd=ROOT / "tests", env=environment).stdout
     )
-
-
-def test_each_test_that_is_listed_as_emulator_only_exists_once():
-    listed = runpy.run_path(str(ROOT / "tests/conftest.py"))["EMULATOR_ONLY"]
-    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/*/test_*.py"))
-    assert [name for name in listed if source.count(f"def {name}(") != 1] == []
