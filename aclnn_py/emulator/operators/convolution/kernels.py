@@ -30,7 +30,7 @@ _RUN_COST = 600
 _MOVE_COST = 24
 # Threads take shares of the tiles. Each has columns and a sum for the weight: so many in all.
 _MOST_SHARES = 8
-_SHARED_COLUMNS = 1 << 23
+_SHARED_COLUMNS = 6 << 20
 _PARTIAL_WEIGHTS = 1 << 21
 
 
