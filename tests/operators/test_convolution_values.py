@@ -21,7 +21,7 @@ from support.convolution import (
 )
 
 import aclnn_py as aclnn
-from aclnn_py.emulator.operators.convolution import kernels
+from aclnn_py.emulator.operators.convolution import kernels, windows
 from aclnn_py.tools.conformance.runner import arrays_of, run_case, strided
 from aclnn_py.tools.samples.convolution.layers import GROUPED, LAYERS, PLANE, Layer
 from aclnn_py.tools.samples.convolution.tbc import PADDED
@@ -93,6 +93,7 @@ def test_tiling_and_overscan_do_not_change_results(device, layer, mask, columns,
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(kernels, "_PREFERRED_COLUMNS", columns)
         patch.setattr(kernels, "_FEWEST_POSITIONS", 4)
+        patch.setattr(windows, "_CACHED_COLUMNS", columns // 2)
         patch.setattr(kernels, "_RUN_COST", run_cost)
         for case in (layer.forward(), layer.backward(mask=mask)):
             assert_exact(device, case, small_integers(case))
@@ -110,6 +111,21 @@ def test_infinity_and_nan_reach_only_their_own_sums(device, layer, operand, plac
         poisoned = list(arrays.values())[operand]
         poisoned.flat[place % poisoned.size] = value
         assert_exact(device, case, arrays)
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        Layer("before the data", (2, 1, 40), (1, 1, 2), padding=2),
+        Layer("either side of it", (2, 1, 3, 40), (1, 1, 2, 1), padding=(2, 0), dilation=(4, 1)),
+    ],
+    ids=lambda layer: layer.name,
+)
+def test_a_nan_whose_window_holds_only_padding_reaches_the_weight(device, layer):
+    case = layer.backward()
+    arrays = small_integers(case)
+    arrays["gradOutput"][0, 0, len(arrays["input"].shape) - 3] = np.nan
+    assert_exact(device, case, arrays)
 
 
 @pytest.mark.parametrize(

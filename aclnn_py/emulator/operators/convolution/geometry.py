@@ -54,6 +54,12 @@ class Axis(NamedTuple):
         return self.room - (self.narrow - 1) * self.stride
 
     @property
+    def may_see_only_padding(self) -> bool:
+        """Whether the kernel may stop where none of its taps is on the wide tensor."""
+        last_stop = (self.narrow - 1) * self.stride - self.before
+        return self.before >= self.span or last_stop >= self.wide or self.dilation > self.wide
+
+    @property
     def is_pointwise(self) -> bool:
         """Whether each narrow position sees the wide one at its own place, and no other."""
         is_aligned = self.stride == 1 and self.before == 0 and self.wide == self.narrow

@@ -75,6 +75,8 @@ def _is_quicker_mirrored(axes: Axes, groups: int, operands: Tensors) -> bool:
     wide, narrow, weight = operands
     if len(wide) != len(narrow) or any(axis.stride > 1 for axis in axes):
         return False
+    if any(axis.may_see_only_padding for axis in axes):  # a NaN there would go unread
+        return False
     wide_positions, narrow_positions = wide[:, 0].size, narrow[:, 0].size
     if narrow_positions < 2 * len(weight) // groups:  # turning the weight round would cost more
         return False
