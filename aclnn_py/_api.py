@@ -12,6 +12,7 @@ from aclnn_py.abi.formats import Format
 from aclnn_py.abi.headers import HeaderError, HeaderWarning, read_headers
 from aclnn_py.abi.relay import ChipMayDifferWarning
 from aclnn_py.abi.signature import Parameter, Signature
+from aclnn_py.abi.specs import Scalar, TensorSpec
 from aclnn_py.abi.status import Status
 from aclnn_py.binding.device import Device, current_device, device_count, set_default_device
 from aclnn_py.binding.errors import (
@@ -23,19 +24,18 @@ from aclnn_py.binding.errors import (
     MissingSymbolError,
 )
 from aclnn_py.binding.plan import Plan
-from aclnn_py.binding.specs import Scalar, TensorSpec
 from aclnn_py.binding.stream import Event, Stream
 from aclnn_py.binding.tensor import Tensor
-from aclnn_py.ops.addbmm import addbmm, addbmm_
-from aclnn_py.ops.convolution import (
+from aclnn_py.functional.typed.addbmm import addbmm, addbmm_
+from aclnn_py.functional.typed.convolution import (
     Gradients,
     conv_tbc,
     conv_tbc_backward,
     convolution,
     convolution_backward,
 )
-from aclnn_py.ops.hardtanh import hardtanh, hardtanh_, hardtanh_backward
-from aclnn_py.ops.padding import reflection_pad3d, reflection_pad3d_backward
+from aclnn_py.functional.typed.hardtanh import hardtanh, hardtanh_, hardtanh_backward
+from aclnn_py.functional.typed.padding import reflection_pad3d, reflection_pad3d_backward
 
 __all__ = [
     "ALLOW_FP32_DOWN_PRECISION",

@@ -61,11 +61,12 @@ def test_the_api_page_has_every_public_name():
 
 
 def test_the_three_files_of_the_guide_add_an_operator(tmp_path):
-    for folder in ("aclnn_py", "include"):
+    for folder in ("aclnn_py", "include", "scripts", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for block in blocks_of(ROOT / "docs/architecture.md"):
         if block.file_name:
             (tmp_path / block.file_name).write_text(block.text, encoding="utf-8")
+    run(sys.executable, tmp_path / "scripts/generate")
     tests = shutil.copy(ROOT / "tests/operators/test_samples.py", tmp_path)
     done = run(sys.executable, "-m", "pytest", "-q", tests, "-k", "aclnnCube", cwd=tmp_path)
-    assert "6 passed" in done.stdout
+    assert "8 passed" in done.stdout

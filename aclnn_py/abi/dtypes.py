@@ -83,11 +83,26 @@ FLOAT4_E2M1 = DType(40, "float4_e2m1", 4, "float")
 FLOAT4_E1M2 = DType(41, "float4_e1m2", 4, "float")
 
 ALL_DTYPES = tuple(_BY_CODE.values())
-FLOATS = (FLOAT32, FLOAT16, BFLOAT16)
-SIGNED_INTEGERS = (INT8, INT16, INT32, INT64)
-INTEGERS = (*SIGNED_INTEGERS, UINT8)
-WIDE_UNSIGNED = (UINT16, UINT32, UINT64)
+
+# The vendor's lists of dtypes are mostly one of these groups, with a few more or less.
+HALVES = (FLOAT16, BFLOAT16)
+FLOATS = (FLOAT32, *HALVES)
+ALL_FLOATS = (*FLOATS, FLOAT64)
 COMPLEXES = (COMPLEX64, COMPLEX128)
+INEXACT = (*ALL_FLOATS, *COMPLEXES)
+INDEXES = (INT32, INT64)
+SIGNED_INTEGERS = (INT8, INT16, *INDEXES)
+INTEGERS = (*SIGNED_INTEGERS, UINT8)
+WHOLE = (*INTEGERS, BOOL)
+WIDE_UNSIGNED = (UINT16, UINT32, UINT64)
+BASIC = (*FLOATS, *INTEGERS)
+NUMBERS = (*BASIC, FLOAT64)
+ALL_NUMBERS = (*NUMBERS, *COMPLEXES)
+ORDERED = (*NUMBERS, BOOL)
+ALL_ORDERED = (*ORDERED, *WIDE_UNSIGNED)
+STANDARD = (*ORDERED, *COMPLEXES)
+# Every dtype that we compute in. The others can be copied, and little else.
+ALL_STANDARD = (*ALL_ORDERED, *COMPLEXES)
 
 # CANN's own spellings, where they differ from NumPy's. "float" is 32 bits wide there.
 _ALIASES = {"float": FLOAT32, "half": FLOAT16, "double": FLOAT64, "bf16": BFLOAT16}

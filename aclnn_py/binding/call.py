@@ -10,11 +10,11 @@ from typing import Any
 
 from aclnn_py.abi.ffi import address_of
 from aclnn_py.abi.signature import Signature, parameter_kind
+from aclnn_py.abi.specs import TensorSpec, as_int
 from aclnn_py.binding import values
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.context import new
 from aclnn_py.binding.descriptor import Descriptor
-from aclnn_py.binding.specs import TensorSpec, as_int
 from aclnn_py.binding.tensor import Tensor
 
 Maker = Callable[[], int]

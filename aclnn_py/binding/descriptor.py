@@ -9,8 +9,8 @@ from aclnn_py.abi import layout
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.abi.formats import Format
 from aclnn_py.abi.layout import Shape
+from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.binding.context import new
-from aclnn_py.binding.specs import TensorSpec
 
 
 class Descriptor:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from aclnn_py.abi.dtypes import DTypeLike, as_dtype
 from aclnn_py.abi.ffi import address_of, ffi
 from aclnn_py.abi.formats import FormatLike, as_format
+from aclnn_py.abi.specs import ShapeLike, TensorSpec, as_int, as_ints
 from aclnn_py.binding import launch, torch_tensors, transfer
 from aclnn_py.binding.call import Call, in_header_order
 from aclnn_py.binding.card import Card, entered_streams, leave_block, open_card
@@ -22,7 +23,6 @@ from aclnn_py.binding.plan import Plan
 from aclnn_py.binding.pool import MemoryInfo
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.resource import Resource
-from aclnn_py.binding.specs import ShapeLike, TensorSpec, as_int, as_ints
 from aclnn_py.binding.storage import OwnerUses, Part, Storage
 from aclnn_py.binding.stream import Event, Stream
 from aclnn_py.binding.tensor import Tensor

@@ -13,10 +13,10 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.binding import torch_tensors, transfer
 from aclnn_py.binding.descriptor import Descriptor
 from aclnn_py.binding.queue import wait_for
-from aclnn_py.binding.specs import TensorSpec
 from aclnn_py.binding.storage import OwnerUses, Storage
 from aclnn_py.binding.tensor import Tensor
 

@@ -12,9 +12,9 @@ from aclnn_py.abi import layout
 from aclnn_py.abi.dtypes import Array, DTypeLike, as_dtype
 from aclnn_py.abi.formats import Format, FormatLike, as_format, default_format
 from aclnn_py.abi.layout import Shape
+from aclnn_py.abi.specs import ShapeLike, TensorSpec, as_ints
 from aclnn_py.binding import transfer, views
 from aclnn_py.binding.descriptor import Descriptor
-from aclnn_py.binding.specs import ShapeLike, TensorSpec, as_ints
 from aclnn_py.binding.storage import Storage
 
 if TYPE_CHECKING:

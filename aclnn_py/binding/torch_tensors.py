@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from aclnn_py.abi.formats import Format, format_from_code
 from aclnn_py.abi.signature import Signature
+from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.binding.call import Call
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.descriptor import Descriptor
 from aclnn_py.binding.queue import Queue, unfinished
-from aclnn_py.binding.specs import TensorSpec
 from aclnn_py.binding.storage import Storage
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.binding.transfer import is_torch_tensor

@@ -10,9 +10,9 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi import layout
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.binding.context import Context
 from aclnn_py.binding.queue import wait_for
-from aclnn_py.binding.specs import TensorSpec
 from aclnn_py.binding.storage import Storage
 
 _HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2

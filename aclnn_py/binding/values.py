@@ -13,8 +13,8 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.formats import as_format
 from aclnn_py.abi.signature import parameter_kind
+from aclnn_py.abi.specs import Scalar, as_int
 from aclnn_py.binding.context import new
-from aclnn_py.binding.specs import Scalar, as_int
 
 Converter = Callable[[str, Any], Any]
 

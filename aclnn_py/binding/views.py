@@ -9,7 +9,7 @@ import numpy as np
 
 from aclnn_py.abi import layout
 from aclnn_py.abi.layout import Shape
-from aclnn_py.binding.specs import TensorSpec, as_int
+from aclnn_py.abi.specs import TensorSpec, as_int
 
 
 class View(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 from aclnn_py.abi import relay
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.status import Status
-from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.operators.kit.refusal import Refusal
 
 
 def as_c_function(

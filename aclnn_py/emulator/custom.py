@@ -11,10 +11,11 @@ from typing import Any, TypeVar
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.headers import bundled_index, parse_operators, read_headers
 from aclnn_py.abi.signature import Signature, parameter_kind
-from aclnn_py.emulator import registry
-from aclnn_py.emulator.arguments import ScalarArg
-from aclnn_py.emulator.launch import Launch
-from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.operators.kit import registry
+from aclnn_py.operators.kit.arguments import ScalarArg
+from aclnn_py.operators.kit.launch import Launch
+from aclnn_py.operators.kit.record import Record, roles_of
+from aclnn_py.operators.kit.refusal import Refusal
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -74,9 +75,8 @@ def register(
 
         nullable = tuple(each.name.endswith("Optional") for each in signature.parameters)
         _declared[name] = signature
-        registry.add_user_operator(
-            registry.EmulatedOperator(signature, plan, nullable, (), "user", "")
-        )
+        roles = roles_of(signature, " ".join(signature.parameters[i].name for i in written), 0)
+        registry.add_user_operator(Record(signature, roles, None, plan, nullable, (), "user"))
         return function
 
     return decorate
@@ -116,15 +116,16 @@ def _signature(
 ) -> Signature:
     if not isinstance(name, str):
         raise TypeError("register takes the operator's name: @register('aclnnMine', header=...)")
-    known = _declared.get(name) or bundled_index().find(name)
+    record = registry.find_operator(name)
+    known = _declared.get(name) or (record.signature if record else None)
     if header is not None and declaration is not None:
         raise TypeError("give header or declaration, not both")
     if header is not None:
         found = read_headers(header)
     elif declaration is not None:
         found = parse_operators(declaration, "the declaration")
-    elif known is not None:
-        return known
+    elif ours := known or bundled_index().find(name):
+        return ours
     else:
         raise ValueError(f"{name} has no declaration yet; give its header= or its declaration=")
     try:

@@ -11,10 +11,10 @@ from aclnn_py.abi import layout
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.status import Status
-from aclnn_py.emulator.arguments import TensorArg
-from aclnn_py.emulator.launch import Launch, Operand
-from aclnn_py.emulator.numerics import store
-from aclnn_py.emulator.refusal import Refusal, device_fault, not_emulated
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import Launch, Operand
+from aclnn_py.operators.kit.numerics import store
+from aclnn_py.operators.kit.refusal import Refusal, device_fault, not_emulated
 
 ALIGNMENT = 32
 

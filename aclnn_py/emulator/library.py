@@ -14,9 +14,9 @@ from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Function, Parameter, Signature
 from aclnn_py.emulator.callbacks import as_c_function
 from aclnn_py.emulator.plugins import load_plugins
-from aclnn_py.emulator.registry import find_operator, operator_names
 from aclnn_py.emulator.runtime.api import Api
 from aclnn_py.emulator.runtime.machine import Machine
+from aclnn_py.operators.kit.registry import find_operator, operator_names
 
 # C++'s `operator delete[]`, which releases what aclGetViewShape and its relatives return.
 _DELETE_ARRAY = Function("_ZdaPv", "void", (Parameter("array", "void*"),))

@@ -17,11 +17,12 @@ from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.signature import ParameterKind, parameter_kind
 from aclnn_py.abi.status import Status, describe_status
 from aclnn_py.emulator import settings
-from aclnn_py.emulator.arguments import ScalarArg, TensorArg
 from aclnn_py.emulator.job import Job, Memory, workspace_size
-from aclnn_py.emulator.launch import Launch, tensors_in
-from aclnn_py.emulator.refusal import Refusal, late_refusal
-from aclnn_py.emulator.registry import EmulatedOperator, find_operator
+from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.launch import Launch, tensors_in
+from aclnn_py.operators.kit.record import Record
+from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, late_refusal
+from aclnn_py.operators.kit.registry import find_operator
 
 _CACHE_LIMIT = 10_000
 _executor_handles = itertools.count(0x00E0_0000_0000_0000, 64)
@@ -148,7 +149,7 @@ class Phases:
         self._executor(handle)
         del self.executors[handle]
 
-    def _plan(self, operator: EmulatedOperator, raw: Sequence[Any], values: list[Any]) -> Executor:
+    def _plan(self, operator: Record, raw: Sequence[Any], values: list[Any]) -> Executor:
         runtime = self._runtime
         device = runtime.current_device()
         descriptors: dict[int, str] = {}
@@ -178,6 +179,11 @@ class Phases:
                 raise Refusal(f"{tensor.name} is {tensor.shape}; no size may be negative")
         launch = operator.plan(runtime.chip, *values)
         name = operator.signature.name
+        if operator.unlisted_on == runtime.chip.family:
+            chip_may_differ(
+                f"the vendor's page does not list the {operator.unlisted_on} for {name}, so that "
+                "chip may lack its kernel"
+            )
         key = hash((name, *map(_without_addresses, values)))
         executor = Executor(name, launch, device, descriptors, key)
         if operator.checks == "user":
@@ -280,7 +286,7 @@ def _require_inside_storage(tensor: TensorArg) -> None:
         )
 
 
-def _trace(operator: EmulatedOperator, values: Sequence[Any], outcome: str) -> None:
+def _trace(operator: Record, values: Sequence[Any], outcome: str) -> None:
     named = zip(operator.signature.parameters, values, strict=False)
     arguments = ", ".join(f"{parameter.name}={value!r}" for parameter, value in named)
     _log(f"{operator.signature.name}({arguments}) -> {outcome}")

@@ -121,7 +121,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _not_a_command(word: str) -> str:
-    from aclnn_py.tools.names import did_you_mean
+    from aclnn_py.abi.names import did_you_mean
 
     if word.startswith("-"):
         return f"give a COMMAND first, and then options such as {word!r}"

@@ -6,12 +6,13 @@ import argparse
 import os
 from typing import Any, NamedTuple
 
+from aclnn_py.abi import names
 from aclnn_py.abi.chips import parse_chip
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.errors import BackendError
 from aclnn_py.binding.loading.backend import Backend, choose_backend
-from aclnn_py.emulator.registry import find_operator, operator_names
-from aclnn_py.tools import names, output, support
+from aclnn_py.operators.kit.registry import find_operator, operator_names
+from aclnn_py.tools import output, support
 from aclnn_py.tools.output import UsageError, counted, say
 from aclnn_py.tools.support import Support
 

@@ -6,7 +6,7 @@ import argparse
 import re
 from collections.abc import Sequence
 
-from aclnn_py.tools import names
+from aclnn_py.abi import names
 from aclnn_py.tools.output import UsageError
 
 _SECONDS_IN = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import CHIPS
-from aclnn_py.emulator.registry import dtypes_on, find_operator
+from aclnn_py.operators.kit.record import dtypes_on
+from aclnn_py.operators.kit.registry import find_operator
 
 CHECKS = {
     "all": "all of the vendor's checks are reproduced",
     "main": "only the main checks are reproduced, so a chip may refuse more",
+    "page": "known from the vendor's page alone, so a chip may refuse more",
     "user": "a plugin's emulation, with the plugin's own checks",
 }
 LEGEND = "f, i, u and c stand for float, int, uint and complex; bf16 is bfloat16."

@@ -7,3 +7,9 @@ ACLNN_API aclnnStatus aclnnAddV3GetWorkspaceSize(
     uint64_t* workspaceSize, aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnAddV3(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnInplaceAddV3GetWorkspaceSize(
+    const aclScalar* selfRef, const aclTensor* other, const aclScalar* alpha,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnInplaceAddV3(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -19,3 +19,11 @@ ACLNN_API aclnnStatus aclnnConvTbcGetWorkspaceSize(
     aclTensor* output, int8_t cubeMathType, uint64_t* workspaceSize, aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnConvTbc(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnConvDepthwise2dGetWorkspaceSize(
+    const aclTensor* self, const aclTensor* weight, const aclIntArray* kernelSize,
+    const aclTensor* bias, const aclIntArray* stride, const aclIntArray* padding,
+    const aclIntArray* dilation, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnConvDepthwise2d(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -7,3 +7,9 @@ ACLNN_API aclnnStatus aclnnCumsumGetWorkspaceSize(
     aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnCumsum(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnCumsumV2GetWorkspaceSize(
+    const aclTensor* self, int64_t dim, bool exclusive, bool reverse, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnCumsumV2(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

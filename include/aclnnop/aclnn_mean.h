@@ -7,3 +7,9 @@ ACLNN_API aclnnStatus aclnnMeanGetWorkspaceSize(
     uint64_t* workspaceSize, aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnMean(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnMeanV2GetWorkspaceSize(
+    const aclTensor* self, const aclIntArray* dim, bool keepDim, bool noopWithEmptyAxes,
+    aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnMeanV2(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

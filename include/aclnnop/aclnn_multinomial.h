@@ -7,3 +7,10 @@ ACLNN_API aclnnStatus aclnnMultinomialGetWorkspaceSize(
     aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnMultinomial(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnMultinomialTensorGetWorkspaceSize(
+    const aclTensor* self, int64_t numsamples, bool replacement, const aclTensor* seedTensor,
+    const aclTensor* offsetTensor, int64_t offset, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnMultinomialTensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

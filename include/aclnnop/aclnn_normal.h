@@ -7,3 +7,10 @@ ACLNN_API aclnnStatus aclnnInplaceNormalGetWorkspaceSize(
     uint64_t* workspaceSize, aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnInplaceNormal(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnInplaceNormalTensorGetWorkspaceSize(
+    const aclTensor* selfRef, float mean, float std, const aclTensor* seedTensor,
+    const aclTensor* offsetTensor, int64_t offset, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnInplaceNormalTensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -14,3 +14,16 @@ ACLNN_API aclnnStatus aclnnInplaceRandomWithoutFromToGetWorkspaceSize(
     aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnInplaceRandomWithoutFromTo(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnInplaceRandomTensorGetWorkspaceSize(
+    const aclTensor* selfRef, int64_t from, int64_t to, const aclTensor* seedTensor,
+    const aclTensor* offsetTensor, int64_t offset, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnInplaceRandomTensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnInplaceRandomWithoutFromToTensorGetWorkspaceSize(
+    const aclTensor* selfRef, const aclTensor* seedTensor, const aclTensor* offsetTensor,
+    int64_t offset, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnInplaceRandomWithoutFromToTensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -7,3 +7,10 @@ ACLNN_API aclnnStatus aclnnInplaceUniformGetWorkspaceSize(
     uint64_t* workspaceSize, aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnInplaceUniform(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+ACLNN_API aclnnStatus aclnnInplaceUniformTensorGetWorkspaceSize(
+    const aclTensor* selfRef, double from, double to, const aclTensor* seedTensor,
+    const aclTensor* offsetTensor, uint64_t offset, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnInplaceUniformTensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

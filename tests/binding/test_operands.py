@@ -143,12 +143,13 @@ def test_cpu_torch_tensors(npu, dtype):
 
 def test_a_first_result_loads_nothing_that_it_does_not_need():
     program = """
-import sys, numpy as np, aclnn_py
+import re, sys, numpy as np, aclnn_py
 x = np.zeros(2, np.float32)
 with aclnn_py.Device(backend="emulator"):
     aclnn_py.hardtanh_backward(x, x)
 slow = "torch", "ml_dtypes", "rich"
-print(*(name for name in sys.modules if name in slow or ".operators." in name))
+is_a_record = re.compile(r"aclnn_py\\.operators\\.(?!kit)\\w+\\.").match
+print(*(name for name in sys.modules if name in slow or is_a_record(name)))
 """
     output = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
-    assert output.stdout.split() == [b"aclnn_py.emulator.operators.hardtanh"]
+    assert output.stdout.split() == [b"aclnn_py.operators.elementwise.hardtanh"]

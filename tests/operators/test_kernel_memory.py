@@ -7,7 +7,7 @@ import pytest
 from support.raw_calls import emulated
 
 import aclnn_py as aclnn
-from aclnn_py.emulator import parallel
+from aclnn_py.operators.kit import parallel
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import aclnn_py as aclnn
 from aclnn_py.abi.chips import ASCEND_950
 from aclnn_py.abi.relay import ChipMayDifferWarning
 from aclnn_py.abi.status import Status
-from aclnn_py.tools.conformance.case import TensorCase
-from aclnn_py.tools.conformance.catalog import cases_of
+from aclnn_py.operators.kit.sampling.case import TensorCase
+from aclnn_py.operators.kit.sampling.catalog import cases_of
 
 
 @pytest.fixture(scope="module")

@@ -3,12 +3,12 @@
 import pytest
 
 from aclnn_py.abi.chips import chip_from_soc
-from aclnn_py.abi.headers import bundled_index
-from aclnn_py.emulator.registry import dtypes_on, find_operator
-from aclnn_py.tools.conformance.catalog import cases_of, reference_of, sampled_operators
-from aclnn_py.tools.conformance.runner import arrays_of, run_case, run_on, strided
+from aclnn_py.conformance.runner import arrays_of, run_case, run_on, strided
+from aclnn_py.operators.kit.record import dtypes_on
+from aclnn_py.operators.kit.registry import find_operator, operator_names
+from aclnn_py.operators.kit.sampling.catalog import cases_of, reference_of, sampled_operators
 
-OPERATORS = bundled_index().names()
+OPERATORS = operator_names()
 # One sample in this many also runs on strided views.
 STRIDED_EVERY = 3
 
@@ -26,6 +26,12 @@ def run_all(device, cases):
 @pytest.mark.parametrize("name", OPERATORS)
 def test_samples(npu, name):
     run_all(npu, cases_of(name, chip_from_soc(npu.soc)))
+
+
+@pytest.mark.npu_emulator
+@pytest.mark.parametrize("name", OPERATORS)
+def test_faults_and_what_is_not_emulated(npu, name):
+    run_all(npu, cases_of(name, chip_from_soc(npu.soc), emulator_only=True))
 
 
 def resized_outputs(device, case):
@@ -46,7 +52,6 @@ def test_samples_as_strided_views(npu, name):
 def test_samples_cover_the_operator(npu, name):
     chip = chip_from_soc(npu.soc)
     operator = find_operator(name)
-    assert operator is not None, "it is declared in include/aclnnop, but not emulated"
     assert len(operator.nullable) == len(operator.signature.parameters)
     assert reference_of(name) is not None
     cases = cases_of(name, chip)

@@ -10,8 +10,8 @@ from hypothesis.extra import numpy as arrays
 
 import aclnn_py as aclnn
 from aclnn_py.abi.chips import chip_from_soc
-from aclnn_py.tools.conformance.catalog import cases_of
-from aclnn_py.tools.conformance.runner import arrays_of
+from aclnn_py.conformance.runner import arrays_of
+from aclnn_py.operators.kit.sampling.catalog import cases_of
 
 DEVICE_FAULT = 507035
 SHAPES = arrays.array_shapes(min_dims=1, max_dims=4, max_side=4)

@@ -4,12 +4,12 @@ import numpy as np
 from hypothesis import strategies as st
 
 from aclnn_py.abi.chips import chip_from_soc
-from aclnn_py.tools.conformance.catalog import reference_of
-from aclnn_py.tools.conformance.expected import Arguments
-from aclnn_py.tools.conformance.runner import run_on, specs_of
-from aclnn_py.tools.conformance.tolerance import assert_close, widened
-from aclnn_py.tools.samples.convolution.layers import Layer
-from aclnn_py.tools.samples.convolution.tbc import TbcLayer
+from aclnn_py.conformance.runner import run_on, specs_of
+from aclnn_py.conformance.tolerance import assert_close, widened
+from aclnn_py.operators.convolution.samples.layers import Layer
+from aclnn_py.operators.convolution.samples.tbc import TbcLayer
+from aclnn_py.operators.kit.sampling.catalog import reference_of
+from aclnn_py.operators.kit.sampling.expected import Arguments
 
 GRADIENTS = ("gradInput", "gradWeight", "gradBias")
 

@@ -1,6 +1,6 @@
 """A pytest plugin that sends tests of the in-process emulator through the drop-in libraries.
 
-    aclnn-py emulate --soc 950 -- pytest -p support.through_library tests/ops
+    aclnn-py emulate --soc 950 -- pytest -p support.through_library tests/functional
 
 A process has one native chip, so tests of the other one are skipped.
 """

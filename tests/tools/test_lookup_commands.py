@@ -6,10 +6,10 @@ import sys
 import pytest
 from support.emulate import ROOT, run
 
-from aclnn_py.abi.headers import bundled_index
+from aclnn_py.abi.names import CORE_OPERATORS
 from aclnn_py.abi.status import Status
 from aclnn_py.binding.stream import Event
-from aclnn_py.tools.names import CORE_OPERATORS
+from aclnn_py.operators.kit.registry import operator_names
 from aclnn_py.tools.support import dtypes_in_brief
 
 PROGRAM = (sys.executable, "-m", "aclnn_py")
@@ -21,7 +21,7 @@ def names_in(report):
 
 def test_ops_lists_every_operator(cli):
     lines = cli("ops").out.splitlines()
-    assert set(bundled_index().names()) <= {line.split(" ")[0] for line in lines}
+    assert set(operator_names()) <= {line.split(" ")[0] for line in lines}
     assert lines[0].startswith("EMULATOR: ")
 
 
@@ -80,7 +80,7 @@ def test_dtypes_in_brief(on_910b, on_950, text):
 
 
 def test_the_support_table_is_current():
-    assert not run(sys.executable, ROOT / "scripts/support-table", "--check").stderr
+    assert not run(sys.executable, ROOT / "scripts/generate", "--check").stderr
 
 
 def test_explain_knows_every_status_by_number_and_name(cli):

@@ -14,10 +14,10 @@ from support.case_records import hardtanh_case, tensor, write_cases
 from support.emulate import plain_environment, run
 
 from aclnn_py.abi.chips import CHIPS
-from aclnn_py.abi.headers import bundled_index
+from aclnn_py.abi.names import CORE_OPERATORS
+from aclnn_py.operators.kit.registry import operator_names
+from aclnn_py.operators.kit.sampling.catalog import cases_of
 from aclnn_py.tools import cli as frame
-from aclnn_py.tools.conformance.catalog import cases_of
-from aclnn_py.tools.names import CORE_OPERATORS
 from aclnn_py.tools.selftest import planning
 from aclnn_py.tools.selftest.model import Survey, Target
 
@@ -81,7 +81,7 @@ def test_the_default_run_judges_every_operator_and_dtype_on_both_chips(cli):
     for chip, device, suite in zip(CHIPS, report["devices"], suites, strict=True):
         assert (device["soc"], device["passed"]) == (chip.soc, device["cases"])
         ran = {(t.get("classname").split(".")[1], t.get("name").split(":")[0]) for t in suite[1:]}
-        for name in bundled_index().names():
+        for name in operator_names():
             samples = cases_of(name, chip)
             chosen = [case for case in samples if (name, f"sample {case.seed}") in ran]
             assert {case.status for case in chosen} == {case.status for case in samples}, name
@@ -305,7 +305,7 @@ def test_a_release_that_declares_operators_differently(server, tmp_path):
 DEAD_DEVICE = """
 import os
 from aclnn_py.emulator import register
-from aclnn_py.emulator.refusal import device_fault
+from aclnn_py.operators.kit.refusal import device_fault
 
 def fail(x, out):
     raise {failure}

@@ -14,8 +14,8 @@ from support.emulate import live_objects
 
 from aclnn_py.abi.relay import ChipMayDifferWarning
 from aclnn_py.emulator import register, unregister
-from aclnn_py.emulator.refusal import chip_may_differ
-from aclnn_py.emulator.registry import find_operator
+from aclnn_py.operators.kit.refusal import chip_may_differ
+from aclnn_py.operators.kit.registry import find_operator
 
 SWISH_GATE = """
 aclnnStatus aclnnSwiGluGetWorkspaceSize(

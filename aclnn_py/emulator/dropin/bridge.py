@@ -21,8 +21,8 @@ from aclnn_py.emulator.dropin.native import Native, c_text, pointer_type
 from aclnn_py.emulator.dropin.runtime import DropInRuntime
 from aclnn_py.emulator.phases import Phases
 from aclnn_py.emulator.plugins import load_plugins
-from aclnn_py.emulator.refusal import Refusal
-from aclnn_py.emulator.registry import find_operator
+from aclnn_py.operators.kit.refusal import Refusal
+from aclnn_py.operators.kit.registry import find_operator
 
 _EMULATOR = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _BINDING = os.path.join(os.path.dirname(os.path.dirname(_EMULATOR)), "binding", "")

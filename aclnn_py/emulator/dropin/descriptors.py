@@ -11,9 +11,9 @@ from aclnn_py.abi.dtypes import dtype_from_code
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.formats import format_from_code
 from aclnn_py.abi.signature import ParameterKind
-from aclnn_py.emulator.arguments import ScalarArg, TensorArg
 from aclnn_py.emulator.dropin.native import Native
-from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.refusal import Refusal
 
 # As in c/core.h.
 KINDS: dict[ParameterKind, int] = {

@@ -25,11 +25,12 @@ from aclnn_py.emulator.dropin.environment import (
     with_variables,
 )
 from aclnn_py.emulator.dropin.interpreter import Interpreter, this_interpreter
-from aclnn_py.emulator.registry import operator_names
+from aclnn_py.operators.kit.registry import operator_names
 
 _PYTHON_NAME = re.compile(r"python[0-9.]*t?")
 _LIST_OPERATORS = """\
-from aclnn_py.emulator import plugins, registry
+from aclnn_py.emulator import plugins
+from aclnn_py.operators.kit import registry
 plugins.load_plugins()
 print("\\n" + __import__("json").dumps(registry.operator_names()))
 """

@@ -10,7 +10,7 @@ from aclnn_py.abi.ffi import ffi, function_type
 from aclnn_py.abi.headers import bundled_function
 from aclnn_py.abi.signature import Function, Parameter
 from aclnn_py.emulator.dropin import DropInError
-from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.operators.kit.refusal import Refusal
 
 # As in c/core.h.
 INTERFACE_VERSION = 1

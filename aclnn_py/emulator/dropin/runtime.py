@@ -15,7 +15,7 @@ from aclnn_py.abi.signature import ParameterKind
 from aclnn_py.emulator.dropin.descriptors import read_descriptor
 from aclnn_py.emulator.dropin.native import Native, c_text
 from aclnn_py.emulator.job import Job
-from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.operators.kit.refusal import Refusal
 
 _REMEMBERED_ALLOCATIONS = 4096
 

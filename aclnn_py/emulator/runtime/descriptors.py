@@ -15,8 +15,8 @@ from aclnn_py.abi.formats import format_from_code
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.signature import ParameterKind
 from aclnn_py.abi.status import Status
-from aclnn_py.emulator.arguments import ScalarArg, TensorArg
-from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.refusal import Refusal
 
 _MAX_RANK = 25
 _MEMBER_OF: dict[ParameterKind, ParameterKind] = {"tensor_list": "tensor", "scalar_list": "scalar"}

@@ -7,9 +7,9 @@ from typing import Any
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.status import Status
 from aclnn_py.emulator import settings
-from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.runtime.machine import Context, Machine
 from aclnn_py.emulator.runtime.transfers import require_valid
+from aclnn_py.operators.kit.refusal import Refusal
 
 _RUN_MODE_HOST = 1
 _ATTRIBUTE_MEMORY, _ATTRIBUTE_ARCH = 301, 601

@@ -13,10 +13,10 @@ from aclnn_py.abi.status import Status
 from aclnn_py.emulator import settings
 from aclnn_py.emulator.job import Job
 from aclnn_py.emulator.phases import Phases
-from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.runtime.descriptors import Descriptors, handles
 from aclnn_py.emulator.runtime.memory import Allocation, Heap
 from aclnn_py.emulator.runtime.streams import Event, Stream
+from aclnn_py.operators.kit.refusal import Refusal
 
 _UNREAD_MESSAGES = 16
 

@@ -13,7 +13,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.status import Status
 from aclnn_py.emulator import settings
-from aclnn_py.emulator.refusal import Refusal
+from aclnn_py.operators.kit.refusal import Refusal
 
 if TYPE_CHECKING:
     from aclnn_py.emulator.runtime.streams import PendingAccess, Stream

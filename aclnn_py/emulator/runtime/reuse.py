@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.runtime.machine import Machine
+from aclnn_py.operators.kit.refusal import Refusal
 
 
 class Reuse:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from aclnn_py.abi.status import Status
-from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.runtime.descriptors import handles
 from aclnn_py.emulator.runtime.machine import Machine
 from aclnn_py.emulator.runtime.streams import Event, Record, Stream
 from aclnn_py.emulator.runtime.transfers import require_valid
+from aclnn_py.operators.kit.refusal import Refusal
 
 MAX_STREAMS = 1984
 _EVENT_SYNC, _EVENT_TIME_LINE = 0x1, 0x8

@@ -13,8 +13,8 @@ from aclnn_py.abi import interrupts
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.status import Status
 from aclnn_py.emulator.job import Access
-from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.runtime.memory import Allocation
+from aclnn_py.operators.kit.refusal import Refusal
 
 # Like a chip's, the queue is finite: past this many tasks, the oldest run.
 QUEUE_DEPTH = 1024

@@ -12,10 +12,10 @@ from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.status import Status
 from aclnn_py.emulator import settings
 from aclnn_py.emulator.job import Access
-from aclnn_py.emulator.refusal import Refusal
 from aclnn_py.emulator.runtime.machine import Machine
 from aclnn_py.emulator.runtime.memory import Allocation, is_device_address, junk
 from aclnn_py.emulator.runtime.streams import conflicts
+from aclnn_py.operators.kit.refusal import Refusal
 
 _HOST_TO_HOST, _BY_ADDRESS = 0, 4
 # Whether each aclrtMemcpyKind has its destination and its source on the device.

@@ -6,8 +6,9 @@ import argparse
 import re
 from typing import Any
 
+from aclnn_py.abi import names
 from aclnn_py.abi.status import Status
-from aclnn_py.tools import names, output
+from aclnn_py.tools import output
 from aclnn_py.tools.explain.meanings import BLAME, MEANINGS, PARTS
 from aclnn_py.tools.output import UsageError, say
 

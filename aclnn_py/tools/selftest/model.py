@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from aclnn_py.abi.chips import ASCEND_910B, Chip, chip_from_soc
-from aclnn_py.tools.conformance.case import Case
+from aclnn_py.operators.kit.sampling.case import Case
 
 
 class Outcome(str, enum.Enum):

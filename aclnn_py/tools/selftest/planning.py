@@ -8,14 +8,14 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 
 from aclnn_py.abi.chips import CHIPS, Chip, parse_chip
+from aclnn_py.abi.names import CORE_OPERATORS
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.loading.backend import requested_soc
+from aclnn_py.conformance.casefile import CaseFileError, NumberedCase, read_cases
+from aclnn_py.conformance.casejson import FindSignature
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.catalog import cases_of, sampled_operators
 from aclnn_py.tools import options
-from aclnn_py.tools.conformance.case import Case
-from aclnn_py.tools.conformance.casefile import CaseFileError, NumberedCase, read_cases
-from aclnn_py.tools.conformance.casejson import FindSignature
-from aclnn_py.tools.conformance.catalog import cases_of, sampled_operators
-from aclnn_py.tools.names import CORE_OPERATORS
 from aclnn_py.tools.output import CommandError, UsageError, counted
 from aclnn_py.tools.selftest.model import Results, Survey, Target, Trial
 from aclnn_py.tools.selftest.supervisor import STARTUP_SECONDS, Worker, WorkerLost

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from aclnn_py.abi.chips import chip_from_soc
+from aclnn_py.conformance.runner import MAX_ELEMENTS
 from aclnn_py.tools import output
-from aclnn_py.tools.conformance.runner import MAX_ELEMENTS
 from aclnn_py.tools.output import Styled, counted, listed, say
 from aclnn_py.tools.selftest.model import GROUPS, Outcome, Results, Target, Trial
 

@@ -12,8 +12,8 @@ import tempfile
 import threading
 from dataclasses import replace
 
+from aclnn_py.conformance.casefile import case_line
 from aclnn_py.tools import output
-from aclnn_py.tools.conformance.casefile import case_line
 from aclnn_py.tools.selftest.model import Target, Trial
 
 

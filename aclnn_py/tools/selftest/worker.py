@@ -26,10 +26,12 @@ from aclnn_py.binding.errors import (
 )
 from aclnn_py.binding.loading.backend import choose_backend
 from aclnn_py.binding.tensor import Tensor
-from aclnn_py.emulator import plugins, registry
-from aclnn_py.tools.conformance import catalog, runner
-from aclnn_py.tools.conformance.case import Case
-from aclnn_py.tools.conformance.casejson import emulated_signature
+from aclnn_py.conformance import runner
+from aclnn_py.conformance.casejson import emulated_signature
+from aclnn_py.emulator import plugins
+from aclnn_py.operators.kit import registry
+from aclnn_py.operators.kit.sampling import catalog
+from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.tools.output import CommandError, UsageError
 from aclnn_py.tools.selftest.model import Outcome, Survey, Target, Verdict
 

@@ -1,0 +1,385 @@
+"""One case as a JSON object, and back. docs/case-files.md describes the fields."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from aclnn_py.abi.chips import parse_chip
+from aclnn_py.abi.dtypes import as_dtype
+from aclnn_py.abi.formats import Format, as_format
+from aclnn_py.abi.layout import element_range
+from aclnn_py.abi.names import did_you_mean, exact_match
+from aclnn_py.abi.signature import Signature, parameter_kind
+from aclnn_py.abi.specs import Scalar, TensorSpec, as_int
+from aclnn_py.abi.status import Status
+from aclnn_py.binding import values
+from aclnn_py.operators.kit.registry import find_operator, operator_names
+from aclnn_py.operators.kit.sampling.case import Case, TensorCase
+
+VERSION = 1
+
+FindSignature: TypeAlias = Callable[[str], Signature | None]
+
+_CASE_FIELDS = ("version", "op", "soc", "args", "status", "values", "why", "seed", "basis")
+_SPEC_FIELDS = ("shape", "dtype", "format", "strides", "offset", "storage_shape")
+_TENSOR_FIELDS = (*_SPEC_FIELDS, "data", "between", "same_as")
+_NOT_FINITE = ("nan", "inf", "-inf", "+inf", "infinity", "-infinity")
+_MEMBER_KINDS = {
+    "tensor_list": "tensor",
+    "scalar_list": "scalar",
+    "int_array": "int",
+    "float_array": "float",
+    "bool_array": "bool",
+}
+_MEMBER_TYPES = {"int": "int64_t", "float": "float", "bool": "bool"}
+
+
+class FieldError(ValueError):
+    """What is wrong with one field, such as "args.self.dtype"."""
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(f"field {field}: {problem}")
+
+
+def emulated_signature(name: str) -> Signature | None:
+    operator = find_operator(name)
+    return operator.signature if operator else None
+
+
+def case_from_json(record: Any, find_signature: FindSignature = emulated_signature) -> Case:
+    """The case that a JSON object describes. A ValueError names the field at fault."""
+    if not isinstance(record, dict):
+        raise ValueError(f"a case must be a JSON object, not {_shown(record)}")
+    with _field("version"):
+        if _integer(record.get("version", VERSION)) != VERSION:
+            raise ValueError(f"this aclnn_py reads version {VERSION}, not {record['version']}")
+    for key in record.keys() - set(_CASE_FIELDS):
+        # Other fields are people's own notes, but a misspelt one must not be dropped in silence.
+        if hint := did_you_mean(key, _CASE_FIELDS):
+            raise FieldError(key, f"it is unknown{hint}")
+    _require(record, ("op", "args", "status"), "")
+    with _field("op"):
+        signature = _signature(_text(record["op"]), find_signature)
+    with _field("soc"):
+        soc = None if record.get("soc") is None else parse_chip(_soc_name(record["soc"])).soc
+    with _field("status"):
+        status = _status(record["status"])
+    with _field("values"):
+        judge_values = _boolean(_optional(record, "values", False))
+    with _field("why"):
+        why = _text(_optional(record, "why", ""))
+    with _field("seed"):
+        seed = as_int("it", _integer(_optional(record, "seed", 0)), 0)
+    args = _arguments(signature, record["args"])
+    is_run = judge_values and not status
+    if is_run:
+        _check_storage(args)
+    return Case(signature.name, args, status, why, soc, is_run, seed)
+
+
+def case_to_json(case: Case) -> dict[str, Any]:
+    """Strict JSON, from which `case_from_json` makes the same call on the same data."""
+    return {
+        "version": VERSION,
+        "op": case.op,
+        "soc": case.soc,
+        "args": {name: _encoded(value) for name, value in case.args.items()},
+        "status": int(case.status),
+        "values": case.values,
+        "why": case.why,
+        "seed": case.seed,
+    }
+
+
+def _encoded(value: Any) -> Any:
+    if isinstance(value, TensorCase):
+        return _encoded_tensor(value)
+    if isinstance(value, np.generic):
+        value = Scalar(value, value.dtype)
+    if isinstance(value, Scalar):
+        return {"value": _encoded(value.value), "dtype": value.acl_dtype.name}
+    if isinstance(value, list | tuple | range):
+        return [_encoded(member) for member in value]
+    if isinstance(value, complex):
+        return {"real": _encoded(value.real), "imag": _encoded(value.imag)}
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if isinstance(value, Format):
+        return value.name
+    if value is None or isinstance(value, str | int):
+        return value
+    return as_dtype(value).name
+
+
+def _encoded_tensor(tensor: TensorCase) -> dict[str, Any]:
+    spec = tensor.spec
+    record = {"shape": [*spec.shape], "dtype": spec.acl_dtype.name, "format": spec.format.name}
+    layout: dict[str, Any] = {}
+    if spec != TensorSpec(spec.shape, spec.acl_dtype, spec.format):
+        layout = {name: _encoded(getattr(spec, name)) for name in _SPEC_FIELDS[3:]}
+    contents = {
+        "data": None if tensor.data is None else _encoded_data(tensor),
+        "between": tensor.between and _encoded(np.asarray(tensor.between, object).tolist()),
+        "same_as": tensor.same_as,
+    }
+    return record | layout | {key: each for key, each in contents.items() if each is not None}
+
+
+def _encoded_data(tensor: TensorCase) -> Any:
+    exact = np.asarray(tensor.data, tensor.spec.dtype if tensor.spec.acl_dtype.is_integer else None)
+    if exact.dtype.kind == "b":
+        exact = exact.view(np.uint8)  # A mask of millions must fit a file.
+    nested = exact.reshape(tensor.spec.shape).tolist()
+    is_plain = exact.dtype.kind in "iuf" and np.isfinite(exact).all()
+    return nested if is_plain else _encoded(nested)
+
+
+def _signature(name: str, find_signature: FindSignature) -> Signature:
+    signature = find_signature(name) or find_signature(exact_match(name, operator_names()) or name)
+    if signature is None:
+        hint = did_you_mean(name, operator_names())
+        raise ValueError(f"{_shown(name)} is neither emulated nor installed{hint}")
+    return signature
+
+
+def _arguments(signature: Signature, given: Any) -> dict[str, Any]:
+    if not isinstance(given, dict):
+        raise FieldError("args", f"it must be an object, not {_shown(given)}")
+    names = [parameter.name for parameter in signature.parameters]
+    _refuse_unknown(given, names, "args.", f"the parameters of {signature.name}")
+    _require(given, [name for name in names if not name.endswith("Optional")], "args.")
+    args: dict[str, Any] = {}
+    for name, ctype in signature.parameters:
+        args[name] = _argument(f"args.{name}", parameter_kind(ctype), ctype, given.get(name))
+        _check_alias(name, args)
+    return args
+
+
+def _argument(field: str, kind: str, ctype: str, value: Any) -> Any:
+    with _field(field):
+        if value is None and ctype.endswith("*"):
+            return None
+        if kind == "tensor":
+            return _tensor(field, value)
+        if kind == "scalar":
+            return _scalar(field, value)
+        if member_kind := _MEMBER_KINDS.get(kind):
+            member_type = _MEMBER_TYPES.get(member_kind, "*")
+            return [
+                _argument(f"{field}[{index}]", member_kind, member_type, member)
+                for index, member in enumerate(_list(value))
+            ]
+        plain: Any
+        if ctype in ("aclDataType", "aclFormat"):
+            plain = value if isinstance(value, str) else _integer(value)
+        else:
+            plain = {"int": _integer, "float": _real, "bool": _boolean}.get(kind, _text)(value)
+        values.converter_for(ctype)("it", plain)
+        return plain
+
+
+def _tensor(field: str, value: Any) -> TensorCase:
+    if not isinstance(value, dict):
+        raise ValueError(f"it must be a tensor (an object) or null, not {_shown(value)}")
+    _refuse_unknown(value, _TENSOR_FIELDS, f"{field}.", "the fields of a tensor")
+    _require(value, ("shape", "dtype"), f"{field}.")
+    readers: dict[str, Callable[[Any], Any]] = {
+        "dtype": lambda name: as_dtype(_text(name)),
+        "format": as_format,
+        "offset": _size,
+        "data": _numbers,
+        "between": _bounds,
+        "same_as": _text,
+    }
+    read = {}
+    for key, member in value.items():
+        if member is not None or key in ("shape", "dtype"):
+            with _field(f"{field}.{key}"):
+                reader: Callable[[Any], Any] = readers.get(key, _sizes)
+                read[key] = reader(member)
+    spec = TensorSpec(**{key: read[key] for key in _SPEC_FIELDS if key in read})
+    if "data" in read:
+        with _field(f"{field}.data"):
+            _check_data(read["data"], spec)
+    if "between" in read:
+        with _field(f"{field}.between"):
+            _check_bounds(read["between"], spec)
+    return TensorCase(spec, read.get("data"), read.get("between"), read.get("same_as"))
+
+
+def _check_data(data: Any, spec: TensorSpec) -> None:
+    array = np.asarray(data, object)
+    flat = array.reshape(-1).tolist()
+    if list in set(map(type, flat)):
+        raise ValueError("its rows differ in length")
+    is_laid_out = not flat or array.shape in (spec.shape, (len(flat),))
+    if len(flat) != math.prod(spec.shape) or not is_laid_out:
+        raise ValueError(f"it has shape {[*array.shape]}, not {[*spec.shape]}")
+    for member in set(flat):
+        if spec.acl_dtype.is_integer or isinstance(member, complex) or abs(member) > 1e308:
+            Scalar(member, spec.acl_dtype)  # refuses what the dtype cannot hold
+
+
+def _check_bounds(bounds: tuple[float, float], spec: TensorSpec) -> None:
+    (low, high), dtype = bounds, spec.acl_dtype
+    if not dtype.is_floating and not dtype.is_complex:
+        if math.ceil(low) >= math.ceil(high):
+            raise ValueError(f"no whole number is at least {low} and below {high}")
+        for extreme in (math.ceil(low), math.ceil(high) - 1):
+            as_int("a bound", extreme)
+            if dtype.is_integer:
+                Scalar(extreme, dtype)  # refuses what the dtype cannot hold
+
+
+def _check_storage(args: dict[str, Any]) -> None:
+    """Only a case that runs needs memory behind each view."""
+    for name, value in args.items():
+        for member in value if isinstance(value, list) else [value]:
+            if isinstance(member, TensorCase) and 0 not in (spec := member.spec).shape:
+                needed = element_range(spec.shape, spec.strides, spec.offset)[1]
+                if needed > math.prod(spec.storage_shape):
+                    problem = f"it is too small to run the case: the view needs {needed} elements"
+                    raise FieldError(f"args.{name}.storage_shape", problem)
+
+
+def _check_alias(name: str, args: dict[str, Any]) -> None:
+    field, value = f"args.{name}.same_as", args[name]
+    if isinstance(value, list) and any(getattr(member, "same_as", None) for member in value):
+        raise FieldError(field, "a member of a list cannot have it")
+    if isinstance(value, TensorCase) and value.same_as is not None:
+        twin = args.get(value.same_as)
+        if value.same_as == name or not isinstance(twin, TensorCase):
+            raise FieldError(field, f"{_shown(value.same_as)} is not an earlier tensor parameter")
+        if twin.same_as is not None:
+            raise FieldError(field, f"{value.same_as} is itself {twin.same_as}; name that one")
+        if twin.spec != value.spec:
+            raise FieldError(field, f"{value.same_as} has another shape, dtype or layout")
+
+
+def _scalar(field: str, value: Any) -> Any:
+    if not isinstance(value, dict) or "real" in value:
+        number = _number(value)
+        values.as_scalar("it", number)
+        return number
+    _refuse_unknown(value, ("value", "dtype"), f"{field}.", "the fields of a scalar")
+    _require(value, ("value", "dtype"), f"{field}.")
+    with _field(f"{field}.dtype"):
+        dtype = as_dtype(_text(value["dtype"]))
+    with _field(f"{field}.value"):
+        return Scalar(_number(value["value"]), dtype)
+
+
+def _status(value: Any) -> int:
+    if isinstance(value, str):
+        name = value.strip().upper().removeprefix("ACLNN_").removeprefix("ERR_")
+        if name in Status.__members__:
+            return int(Status[name])
+        value = int(name) if name.isdecimal() else value
+    return as_int("it", _integer(value), 0, 2**31 - 1)
+
+
+def _soc_name(value: Any) -> str:
+    return "950" if value == 950 else _text(value)
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, dict) and value.keys() == {"real", "imag"}:
+        return complex(_real(value["real"]), _real(value["imag"]))
+    return value if isinstance(value, bool) else _real(value)
+
+
+def _numbers(value: Any) -> Any:
+    if not isinstance(value, list):
+        return _number(value)
+    is_plain = set(map(type, value)) <= {bool, int, float}
+    return value if is_plain else [_numbers(member) for member in value]
+
+
+def _real(value: Any) -> float:
+    if isinstance(value, str) and value.strip().lower() in _NOT_FINITE:
+        return float(value)
+    if not isinstance(value, int | float):
+        raise ValueError(f"it must be a number, not {_shown(value)}")
+    return value
+
+
+def _bounds(value: Any) -> tuple[float, float]:
+    bounds = [_real(member) for member in _list(value)]
+    if len(bounds) != 2 or not 0 <= bounds[1] - bounds[0] < 1e308:
+        raise ValueError("it must be two finite numbers, the lower one first")
+    return bounds[0], bounds[1]
+
+
+def _integer(value: Any) -> int:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    if not isinstance(value, int) or isinstance(value, bool):
+        raise ValueError(f"it must be a whole number, not {_shown(value)}")
+    return value
+
+
+def _size(value: Any) -> int:
+    return as_int("it", _integer(value), 0)
+
+
+def _sizes(value: Any) -> list[int]:
+    return [as_int(f"item {at}", _integer(each), 0) for at, each in enumerate(_list(value))]
+
+
+def _boolean(value: Any) -> bool:
+    if not isinstance(value, int) or value not in (0, 1):
+        raise ValueError(f"it must be true or false, not {_shown(value)}")
+    return bool(value)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"it must be text, not {_shown(value)}")
+    return value
+
+
+def _list(value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        raise ValueError(f"it must be a list, not {_shown(value)}")
+    return value
+
+
+def _optional(record: dict[str, Any], key: str, default: Any) -> Any:
+    return default if record.get(key) is None else record[key]
+
+
+def _require(record: dict[str, Any], keys: Collection[str], prefix: str) -> None:
+    for key in keys:
+        if key not in record:
+            raise FieldError(prefix + key, "it is missing")
+
+
+def _refuse_unknown(record: dict[str, Any], known: Collection[str], prefix: str, what: str) -> None:
+    for key in record:
+        if key not in known:
+            hint = did_you_mean(key, known) or f": {', '.join(known)}"
+            raise FieldError(prefix + key[:60], f"it is not among {what}{hint}")
+
+
+@contextlib.contextmanager
+def _field(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FieldError:
+        raise
+    except (TypeError, ValueError, OverflowError) as error:
+        raise FieldError(name, str(error).removeprefix("it: ")) from None
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return "an object" if isinstance(value, dict) else "a list"
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

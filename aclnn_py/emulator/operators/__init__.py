@@ -1,1 +1,0 @@
-"""One module per operator or small family: its checks, then its kernel."""

@@ -1,0 +1,1 @@
+"""Operators as Python functions."""

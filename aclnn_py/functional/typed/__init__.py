@@ -1,0 +1,1 @@
+"""The typed functions of the core operators, which steer round their traps."""

@@ -1,0 +1,107 @@
+"""Activations that single out an axis: PReLU and the gated linear unit."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.layout import Shape
+from aclnn_py.operators.elementwise.rectifiers import leaky_relu, leaky_relu_backward
+from aclnn_py.operators.elementwise.special import sigmoid
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import round_to, widen
+from aclnn_py.operators.kit.promotion import promote
+from aclnn_py.operators.kit.registry import operator
+
+
+def _slopes_shape(self: TensorArg, weight: TensorArg) -> Shape:
+    """The shape in which the weights broadcast along the channels."""
+    channels = self.shape[1] if self.rank > 1 else 1
+    message = f"weight is {weight.shape} and self is {self.shape}; it needs 1 or {channels} values"
+    checks.require(weight.size in (1, channels), message)
+    return tuple(weight.size if axis == 1 else 1 for axis in range(self.rank))
+
+
+@operator("aclnnPrelu", dtypes=dt.FLOATS, checks="all")
+def prelu(chip: Chip, self: TensorArg, weight: TensorArg, out: TensorArg) -> Launch:
+    checks.require_dtype(dt.FLOATS, self, weight, out)
+    checks.require_max_rank(self, weight)
+    checks.require_same_shape(self, out)
+    shape = _slopes_shape(self, weight)
+    dtype = promote(self.dtype, weight.dtype)
+
+    def kernel(x: Array, slopes: Array) -> Array:
+        return round_to(np.asarray(leaky_relu(widen(x), widen(slopes).reshape(shape))), dtype)
+
+    return Launch(kernel, [self, weight], [out])
+
+
+@operator("aclnnPreluBackward", dtypes=dt.FLOATS, checks="all")
+def prelu_backward(
+    chip: Chip,
+    grad_output: TensorArg,
+    self: TensorArg,
+    weight: TensorArg,
+    grad_input: TensorArg,
+    grad_weight: TensorArg,
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, self)
+    checks.require_same_dtype(self, grad_output, weight, grad_input, grad_weight)
+    checks.require_max_rank(grad_output, self, weight)
+    checks.require_same_shape(self, grad_input)
+    shape = _slopes_shape(self, weight)
+    checks.require_shape(weight.shape if weight.size == 1 else (weight.size,), grad_weight)
+    checks.require_shape(checks.broadcast_shape(self, grad_output), self)
+    if self.is_empty:
+        return NOTHING
+    summed = tuple(axis for axis, size in enumerate(shape) if size == 1)
+
+    def kernel(grad: Array, x: Array, slopes: Array) -> tuple[Array, Array]:
+        grad, x, slopes = widen(grad), widen(x), widen(slopes).reshape(shape)
+        total = np.where(x > 0, 0, grad * x).sum(summed, dtype=np.float64)
+        return leaky_relu_backward(grad, x, slopes), np.reshape(total, grad_weight.shape)
+
+    return Launch(kernel, [grad_output, self, weight], [grad_input, grad_weight])
+
+
+def _halved_axis(self: TensorArg, dim: int, half: TensorArg) -> int:
+    checks.require_max_rank(self)
+    checks.require(self.rank, "self is 0-d; it needs an axis to halve")
+    axis = checks.axis_of(self, dim)
+    size = self.shape[axis]
+    checks.require(size % 2 == 0, f"self is {self.shape}; its size along dim {dim} must be even")
+    checks.require_shape((*self.shape[:axis], size // 2, *self.shape[axis + 1 :]), half)
+    return axis
+
+
+@operator("aclnnGlu", dtypes=dt.ALL_FLOATS, checks="all")
+def glu(chip: Chip, self: TensorArg, dim: int, out: TensorArg) -> Launch:
+    checks.require_dtype(dt.ALL_FLOATS, self, out)
+    axis = _halved_axis(self, dim, out)
+
+    def kernel(x: Array) -> Array:
+        value, gate = np.split(widen(x), 2, axis)
+        return round_to(value * sigmoid(gate), self.dtype)
+
+    return Launch(kernel, [self], [out])
+
+
+@operator("aclnnGluBackward", dtypes=dt.ALL_FLOATS, checks="all")
+def glu_backward(
+    chip: Chip, grad_out: TensorArg, self: TensorArg, dim: int, out: TensorArg
+) -> Launch:
+    checks.require_dtype(dt.ALL_FLOATS, self)
+    checks.require_same_dtype(self, grad_out, out)
+    axis = _halved_axis(self, dim, grad_out)
+    checks.require_same_shape(self, out)
+
+    def kernel(grad: Array, x: Array) -> Array:
+        value, gate = np.split(widen(x), 2, axis)
+        grad_value = widen(grad) * sigmoid(gate)
+        return np.concatenate([grad_value, grad_value * value * sigmoid(-gate)], axis)
+
+    return Launch(kernel, [grad_out, self], [out])

@@ -1,0 +1,235 @@
+"""Sums, products, powers and the other functions of two numbers, apart from division."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.operators.elementwise.conditions import (
+    castable,
+    inputs_castable,
+    inputs_of_one_dtype,
+    on_910b,
+    on_950,
+    out_in,
+    plain_format,
+    promoted_in,
+    require_scalar_castable,
+    same_format,
+    scalar_in,
+)
+from aclnn_py.operators.elementwise.promotions import (
+    as_out,
+    inexact,
+    per_chip,
+    scalar_guided_by_out,
+    scalar_of_higher_kind,
+    strong_scalar,
+    weak_scalar,
+    weak_scalar_unrounded,
+    weak_zero_dim,
+)
+from aclnn_py.operators.elementwise.rule import Call, Formula, Rule, elementwise
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.record import PerChip
+from aclnn_py.operators.kit.refusal import Refusal
+
+
+def add(x: Array, y: Array, alpha: Array, *, out: Array | None = None) -> Any:
+    return np.add(x, y if alpha == 1 else alpha * y, out=out)
+
+
+def subtract(x: Array, y: Array, alpha: Array) -> Any:
+    scaled = y if alpha == 1 else alpha * y
+    return x ^ scaled if x.dtype.kind == "b" else x - scaled
+
+
+def subtract_from(x: Array, y: Array, alpha: Array) -> Any:
+    return subtract(y, x, alpha)
+
+
+def _alpha_fits(call: Call) -> None:
+    require_scalar_castable(call, 2, dt.INT64 if call.dtype is dt.BOOL else call.dtype)
+
+
+def _tensor_in_float32(call: Call) -> DType:
+    floating = call.tensors[0].dtype.is_floating and not call.scalars[0].dtype.is_complex
+    return dt.FLOAT32 if floating else scalar_guided_by_out(call)
+
+
+def _muls_on_910b(call: Call) -> DType:
+    dtype = scalar_guided_by_out(call)
+    of_booleans = call.tensors[0].dtype is dt.BOOL and dtype is dt.FLOAT64
+    return dt.FLOAT32 if dtype is dt.BFLOAT16 or of_booleans else dtype
+
+
+def _rsubs_on_910b(call: Call) -> DType:
+    return (
+        call.tensors[0].dtype if call.scalars[0].dtype.is_complex else scalar_of_higher_kind(call)
+    )
+
+
+_SIGNED = (*dt.INEXACT, *dt.INTEGERS)
+_ADD = Rule(dt.STANDARD, [_alpha_fits, castable])
+_ADDS = Rule(
+    dt.STANDARD,
+    [_alpha_fits, castable, on_950(promoted_in(dt.STANDARD))],
+    per_chip(scalar_guided_by_out, weak_scalar_unrounded),
+    operands=2,
+)
+_ADD_TO_SCALAR = Rule(
+    (*dt.FLOATS, dt.INT32, dt.INT8), [_alpha_fits, castable], _tensor_in_float32, operands=2
+)
+_RSUBS = Rule(
+    _SIGNED,
+    [scalar_in(_SIGNED), _alpha_fits, castable],
+    per_chip(_rsubs_on_910b, weak_scalar_unrounded),
+    operands=2,
+)
+_MULS = Rule(
+    dt.STANDARD,
+    [out_in(dt.STANDARD), on_950(castable)],
+    per_chip(_muls_on_910b, weak_scalar_unrounded),
+    operands=2,
+    any_rank=True,
+)
+
+elementwise("aclnnAdd", "aclnnInplaceAdd", add, _ADD)
+elementwise("aclnnAdds", "aclnnInplaceAdds", add, _ADDS)
+elementwise("aclnnAddV3", None, add, _ADD_TO_SCALAR)
+elementwise("aclnnSub", "aclnnInplaceSub", subtract, _ADD)
+elementwise("aclnnSubs", "aclnnInplaceSubs", subtract, _ADDS)
+elementwise("aclnnRsub", None, subtract_from, _ADD._replace(dtypes=_SIGNED))
+elementwise("aclnnRsubs", None, subtract_from, _RSUBS)
+elementwise(
+    "aclnnMul",
+    "aclnnInplaceMul",
+    np.multiply,
+    Rule(dt.STANDARD, [out_in(dt.STANDARD), on_910b(castable)]),
+)
+elementwise("aclnnMuls", "aclnnInplaceMuls", np.multiply, _MULS)
+
+
+def power(x: Array, y: Array) -> Any:
+    if x.dtype.kind == "i":  # NumPy refuses negative exponents; only 1 and -1 survive them
+        return np.where(y < 0, np.where(np.abs(x) == 1, x ** (y & 1), 0), x ** np.maximum(y, 0))
+    return np.power(x, y)
+
+
+_QUICK_POWERS: dict[complex, Formula] = {
+    2: lambda x, _: x * x,
+    3: lambda x, _: x * x * x,
+    0.5: lambda x, _: np.sqrt(x),
+    -0.5: lambda x, _: 1 / np.sqrt(x),
+    -1: lambda x, _: 1 / x,
+    -2: lambda x, _: 1 / (x * x),
+}
+
+
+def _quick_power(call: Call) -> Formula | None:
+    return _QUICK_POWERS.get(call.scalars[0].value) if call.dtype in dt.FLOATS else None
+
+
+def _not_both_bool(call: Call) -> None:
+    first, second = call.arguments[:2]
+    if first.dtype is second.dtype is dt.BOOL:
+        raise Refusal(f"{first.name} and {second.name} are both bool; one must be a number")
+
+
+def _strong_scalar_castable(call: Call) -> None:
+    checks.require_castable(strong_scalar(call), call.out)
+
+
+def _exponent_fits(call: Call) -> None:
+    exponent = call.scalars[0].real
+    if call.out.is_empty:
+        return
+    if call.dtype.is_integer:
+        largest = np.iinfo(call.dtype.numpy).max
+        message = f"exponent is {exponent}; for {call.dtype} it must be in 0..{largest}"
+        checks.require(0 <= exponent <= largest, message)
+    elif call.dtype in dt.FLOATS:
+        largest_float = float(np.finfo(np.float16 if call.dtype is dt.FLOAT16 else np.float32).max)
+        overflows = largest_float < abs(exponent) < np.inf
+        checks.require(not overflows, f"exponent is {exponent}, which {call.dtype} cannot hold")
+
+
+def _power_on_910b(call: Call) -> DType:
+    if call.arguments[1].dtype is dt.FLOAT64 and call.out.dtype is dt.FLOAT32:
+        return dt.FLOAT32
+    return scalar_of_higher_kind(call)
+
+
+_POW_CHECKS = (scalar_in(dt.STANDARD), _not_both_bool, _strong_scalar_castable, castable)
+_POW_OF_SCALAR = Rule(dt.STANDARD, _POW_CHECKS, per_chip(_power_on_910b, weak_scalar), operands=2)
+_POWS = _POW_OF_SCALAR._replace(
+    checks=(*_POW_CHECKS, on_950(_exponent_fits)), variant=_quick_power, inplace_dtypes=_SIGNED
+)
+_POW = Rule(dt.STANDARD, [_not_both_bool, castable], inplace_dtypes=_SIGNED)
+
+elementwise("aclnnPowTensorTensor", "aclnnInplacePowTensorTensor", power, _POW)
+elementwise("aclnnPowTensorScalar", "aclnnInplacePowTensorScalar", power, _POWS)
+elementwise("aclnnPowScalarTensor", None, power, _POW_OF_SCALAR)
+
+
+def xlogy(x: Array, y: Array) -> Array:
+    return np.where((x == 0) & (y == y), 0, x * np.log(y))
+
+
+def _float_scalar(call: Call) -> DType:
+    dtype = strong_scalar(call)
+    return dtype if dtype in dt.FLOATS else dt.FLOAT32
+
+
+def _complex_of_parts(call: Call) -> None:
+    wholes = {dt.FLOAT16: dt.COMPLEX32, dt.FLOAT32: dt.COMPLEX64, dt.FLOAT64: dt.COMPLEX128}
+    checks.require_dtype([wholes[call.dtype]], call.out)
+
+
+def make_complex(real: Array, imag: Array) -> Array:
+    result = real.astype(np.result_type(real, np.complex64))
+    result.imag = imag
+    return result
+
+
+def polar(size: Array, angle: Array) -> Array:
+    return make_complex(size * np.cos(angle), size * np.sin(angle))
+
+
+_ONE_FORMAT = (on_950(same_format), on_950(plain_format))
+_EXTREME = Rule(dt.ORDERED, [out_in(dt.ORDERED), castable], weak_zero_dim)
+_XLOGY = Rule((*dt.FLOATS, *dt.WHOLE), promotion=inexact)
+_XLOGYS = Rule(
+    _XLOGY.dtypes,
+    [scalar_in(dt.ORDERED), castable],
+    _float_scalar,
+    operands=2,
+    inplace_dtypes=dt.FLOATS,
+)
+_LOG_ADD_EXP = Rule(dt.ALL_ORDERED, [out_in(dt.FLOATS), inputs_castable, *_ONE_FORMAT], as_out)
+_GCD = Rule(
+    PerChip((dt.INT16, dt.INT32, dt.INT64), dt.INTEGERS),
+    [out_in((*dt.INTEGERS, *dt.WIDE_UNSIGNED))],
+    promoted_only=True,
+)
+_COMPLEX = Rule(
+    (dt.FLOAT32, dt.FLOAT64),
+    [inputs_of_one_dtype, _complex_of_parts, *_ONE_FORMAT],
+    not_emulated=[dt.FLOAT16],
+    note="no complex32",
+)
+
+elementwise("aclnnMaximum", None, np.maximum, _EXTREME)
+elementwise("aclnnMinimum", None, np.minimum, _EXTREME)
+elementwise("aclnnAtan2", "aclnnInplaceAtan2", np.arctan2, Rule(dt.ORDERED, promotion=inexact))
+elementwise("aclnnXLogYTensor", "aclnnInplaceXLogYTensor", xlogy, _XLOGY)
+elementwise("aclnnXLogYScalarOther", "aclnnInplaceXLogYScalarOther", xlogy, _XLOGYS)
+elementwise("aclnnXLogYScalarSelf", None, xlogy, _XLOGYS)
+elementwise("aclnnLogAddExp", None, np.logaddexp, _LOG_ADD_EXP)
+elementwise("aclnnLogAddExp2", None, np.logaddexp2, _LOG_ADD_EXP)
+elementwise("aclnnGcd", None, np.gcd, _GCD)
+elementwise("aclnnComplex", None, make_complex, _COMPLEX)
+elementwise("aclnnPolar", None, polar, Rule([dt.FLOAT32], [_complex_of_parts, *_ONE_FORMAT]))

@@ -1,0 +1,122 @@
+"""Loss scaling and the fused optimisers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi.chips import Chip
+from aclnn_py.operators.elementwise.samples.foreach import members
+from aclnn_py.operators.elementwise.samples.table import (
+    FLOATS,
+    INVALID,
+    NULL,
+    POSITIVE,
+    SHAPE,
+    Call,
+    described,
+)
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.cases import tensor, tensor_of
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
+
+
+def unscaled(given: Arguments) -> Expected:
+    finite = all(np.all(abs(grad) < np.inf) for grad in given.scaledGrads)
+    return {
+        "scaledGrads": [grad * given.invScale.item() for grad in given.scaledGrads],
+        "foundInf": given.foundInf if finite else np.ones(1),
+    }
+
+
+@described("ForeachNonFiniteCheckAndUnscale", unscaled)
+def check_and_unscale(chip: Chip, call: Call) -> Iterator[Case]:
+    clear, factor = tensor_of([0.0]), tensor_of(0.25)
+    for dtype in FLOATS:
+        yield call(0, dtype, members(dtype), clear, factor)
+    for bad in (np.inf, np.nan):
+        yield call(0, f"finds {bad}", [tensor(SHAPE), tensor_of([1.0, bad])], clear, factor)
+    yield call(0, "an earlier find stays", members("float32"), tensor_of([1.0]), factor)
+    yield call(INVALID, "two factors", members("float32"), clear, tensor((2,)))
+    yield call(INVALID, "int32", members("int32"), clear, factor)
+
+
+def updated_scale(given: Arguments) -> Expected:
+    scale, count = given.currentScale, given.growthTracker + 1
+    if given.foundInf.any():
+        scale, count = scale * given.backoffFactor, count * 0
+    elif count == given.growthInterval:
+        overflows = scale * given.growthFactor > np.finfo(np.float32).max
+        scale, count = scale if overflows else scale * given.growthFactor, count * 0
+    return {"updatedScale": scale, "updatedGrowthTracker": count}
+
+
+@described("AmpUpdateScale", updated_scale)
+def update_scale(chip: Chip, call: Call) -> Iterator[Case]:
+    for status, why, dtype, scale, count, found in [
+        (0, "counts", "float32", 8, 0, 0),
+        (0, "grows", "float16", 8, 2, 0),
+        (0, "backs off", "bfloat16", 8, 2, 1),
+        (0, "would overflow", "float32", 3e38, 2, 0),
+        (INVALID, "float64", "float64", 8, 0, 0),
+    ]:
+        state = tensor_of([scale], dtype), tensor_of([count], "int32"), tensor_of([found], dtype)
+        yield call(status, why, *state, 2.0, 0.5, 3, tensor((1,), dtype), tensor((1,), "int32"))
+
+
+def adamw_step(given: Arguments) -> Expected:
+    grad, step = given.grad * (-1 if given.maximize else 1), given.step.item() + 1
+    mean = given.mRef + (1 - given.beta1) * (grad - given.mRef)
+    square = given.vRef + (1 - given.beta2) * (grad**2 - given.vRef)
+    state = {"mRef": mean, "vRef": square}
+    if given.amsgrad:
+        square = state["maxGradNormOptionalRef"] = np.maximum(square, given.maxGradNormOptionalRef)
+    size = np.sqrt(square / (1 - given.beta2**step)) + given.eps
+    direction = mean / (1 - given.beta1**step) / size + given.weightDecay * given.varRef
+    state["varRef"] = given.varRef - given.lr * direction
+    return {name: Close(values, scale=2) for name, values in state.items()}
+
+
+@described("ApplyAdamWV2", adamw_step)
+def adamw(chip: Chip, call: Call) -> Iterator[Case]:
+    step, rates = tensor_of([2], "int64"), (0.25, 0.875, 0.9375, 0.125, 2**-10)
+    for dtype in FLOATS:
+        x, square = tensor(SHAPE, dtype), POSITIVE.of(SHAPE, dtype)
+        yield call(0, dtype, x, x, square, None, x, step, *rates, False, False)
+        yield call(
+            0, f"{dtype}, amsgrad", x, x, square, square, x, tensor_of(0), *rates, True, True
+        )
+    yield call(NULL, "amsgrad needs its state", x, x, square, None, x, step, *rates, True, False)
+    yield call(INVALID, "two steps", x, x, square, None, x, tensor((2,)), *rates, False, False)
+
+
+def sgd_step(given: Arguments) -> Expected:
+    scale = 1 if given.gradScaleOptional is None else given.gradScaleOptional.item()
+    buffers = given.momentumBufferListOptionalRef
+    state: dict[str, list[Any]] = {"paramsRef": [], "gradsRef": []}
+    for index, (param, grad) in enumerate(zip(given.paramsRef, given.gradsRef, strict=True)):
+        direction = grad / scale * (-1 if given.maximize else 1) + given.weightDecay * param
+        if buffers:
+            velocity = given.momentum * buffers[index] + (1 - given.dampening) * direction
+            velocity = direction if given.isFirstStep else velocity
+            state.setdefault("momentumBufferListOptionalRef", []).append(velocity)
+            direction = direction + given.momentum * velocity if given.nesterov else velocity
+        state["paramsRef"].append(param - given.lr * direction)
+        state["gradsRef"].append(grad / scale)
+    return {name: [Close(np.array(x), scale=3) for x in values] for name, values in state.items()}
+
+
+@described("FusedSgd", sgd_step)
+def sgd(chip: Chip, call: Call) -> Iterator[Case]:
+    for dtype in FLOATS:
+        x = members(dtype)
+        yield call(0, dtype, x, x, x, None, 0.125, 0.75, 0.5, 0.25, False, False, False)
+    x = members("float32")
+    yield call(0, "nesterov, scaled", x, x, x, tensor_of([4]), 0, 0.75, 0.5, 0, True, True, False)
+    yield call(0, "the first step", x, x, x, None, 0, 0.75, 0.5, 0.25, False, False, True)
+    yield call(0, "no momentum", x, x, None, None, 0, 0, 0.5, 0, False, False, False)
+    yield call(INVALID, "no buffers", x, x, None, None, 0, 0.75, 0.5, 0, False, False, False)
+    yield call(INVALID, "damped nesterov", x, x, x, None, 0, 0.75, 0.5, 0.5, True, False, False)
+    yield call(INVALID, "a negative rate", x, x, x, None, 0, 0.75, -1, 0, False, False, False)

@@ -1,0 +1,57 @@
+"""Arithmetic on three operands."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.elementwise.conditions import (
+    castable,
+    inputs_of_one_dtype,
+    out_in,
+    plain_format,
+    promoted_in,
+    rank_limit_if_strided,
+    same_dtype,
+)
+from aclnn_py.operators.elementwise.rule import Rule, elementwise
+
+
+def lerp(start: Array, end: Array, weight: Array) -> Any:
+    """Measured from the nearer end, so that a weight of 1 gives `end` itself."""
+    gap, near_start = end - start, np.abs(weight) < 0.5
+    if weight.ndim == 0:
+        return start + weight * gap if near_start else end - (1 - weight) * gap
+    return np.where(near_start, start + weight * gap, end - (1 - weight) * gap)
+
+
+def add_product(x: Array, first: Array, second: Array, value: Array) -> Any:
+    return x + value * first * second
+
+
+def add_quotient(x: Array, first: Array, second: Array, value: Array) -> Any:
+    return x + value * first / second
+
+
+_PRODUCT_DTYPES = (*dt.ALL_FLOATS, dt.INT8, dt.UINT8, dt.INT32, dt.INT64)
+_LERP = Rule(dt.FLOATS, [same_dtype, rank_limit_if_strided], any_rank=True)
+_LERPS = Rule(
+    dt.FLOATS,
+    [inputs_of_one_dtype, out_in(dt.ALL_FLOATS), rank_limit_if_strided],
+    rounds_settings_on_910b=True,
+    any_rank=True,
+)
+_ADDCMUL = Rule(
+    _PRODUCT_DTYPES,
+    [promoted_in(_PRODUCT_DTYPES), castable, plain_format],
+    rounds_settings_on_910b=True,
+)
+_ADDCDIV = Rule((*dt.ALL_FLOATS, dt.INT64), [castable], rounds_settings_on_910b=True)
+
+elementwise("aclnnLerp", "aclnnInplaceLerp", lerp, _LERP)
+elementwise("aclnnLerps", "aclnnInplaceLerps", lerp, _LERPS)
+elementwise("aclnnAddcmul", "aclnnInplaceAddcmul", add_product, _ADDCMUL)
+elementwise("aclnnAddcdiv", "aclnnInplaceAddcdiv", add_quotient, _ADDCDIV)

@@ -1,0 +1,101 @@
+"""EmbeddingBag: one row for each run of indices."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.indexing.positions import in_range
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.refusal import chip_may_differ, device_fault
+from aclnn_py.operators.kit.registry import operator
+
+# Any other mode takes the maximum.
+_SUM, _MEAN = 0, 1
+
+
+def _bags(
+    table: Array, rows: Array, bounds: Array, scales: Array | None, mode: int, padding: int
+) -> tuple[Array, Array, Array, Array]:
+    """Each bag's row, each index's bag, each bag's size, and the rows that its maxima came from."""
+    if bounds[0] != 0 or np.any(np.diff(bounds) < 0) or bounds[-1] > rows.size:
+        raise device_fault(f"offsets must rise from 0 to at most {rows.size}")
+    count = len(bounds) - 1
+    output = np.zeros((count, table.shape[1]), np.float32)
+    winners = np.zeros(output.shape, np.int64)
+    owners, sizes = np.zeros(rows.size, np.int64), np.zeros(count, np.int64)
+    for bag in range(count):
+        members = np.arange(bounds[bag], bounds[bag + 1])
+        owners[members] = bag
+        members = members[rows[members] != padding]
+        sizes[bag] = members.size
+        if not members.size:
+            continue
+        vectors = widen(table[in_range(rows[members], len(table), "indices")])
+        if mode == _SUM and scales is not None:
+            vectors = vectors * widen(scales).reshape(-1, 1)[members]
+        if mode in (_SUM, _MEAN):
+            output[bag] = vectors.sum(0) if mode == _SUM else vectors.mean(0)
+        else:
+            output[bag], winners[bag] = vectors.max(0), rows[members][vectors.argmax(0)]
+    return output, owners, sizes, winners
+
+
+@operator("aclnnEmbeddingBag", dtypes=dt.FLOATS, checks="main", note="maxIndices of a sum or mean")
+def embedding_bag(
+    chip: Chip,
+    weight: TensorArg,
+    indices: TensorArg,
+    offsets: TensorArg,
+    by_frequency: bool,
+    mode: int,
+    sparse: bool,
+    scales: TensorArg | None,
+    has_end: bool,
+    padding: int,
+    output: TensorArg,
+    owners: TensorArg,
+    sizes: TensorArg,
+    winners: TensorArg,
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, weight)
+    checks.require_dtype(dt.INTEGERS, indices, offsets)
+    wide = indices.dtype in dt.INDEXES or offsets.dtype in dt.INDEXES
+    checks.require(wide, "indices or offsets must be int32 or int64")
+    checks.require_same_dtype(weight, scales, output)
+    checks.require_dtype(dt.INDEXES, owners, sizes, winners)
+    checks.require_rank((2,), weight)
+    checks.require_max_rank(indices, scales, limit=2 if chip.is_950 else 1)
+    checks.require_max_rank(offsets, owners, sizes, limit=1)
+    if scales is not None:
+        checks.require(chip.is_950 or mode == _SUM, "perSampleWeights needs mode 0, the sum")
+        checks.require(scales.size == indices.size, "perSampleWeights needs a value for each index")
+    count = offsets.size - has_end
+    takes_max = mode not in (_SUM, _MEAN)
+    checks.require_shape((count, weight.shape[1]), output, winners if takes_max else None)
+    checks.require(owners.size in (0, indices.size), "offset2bag needs 0 values or one an index")
+    slots = offsets.size if chip.is_950 else count
+    checks.require(sizes.size == slots, f"bagSize is {sizes.shape}; it needs {slots} values")
+    if not takes_max and not chip.is_950:
+        checks.require(winners.size == count, f"maxIndices needs {count} values")
+    if weight.is_empty or output.is_empty:
+        return NOTHING
+    if indices.is_empty:
+        chip_may_differ("aclnnEmbeddingBag: with no indices, the chip leaves its outputs unwritten")
+
+    def kernel(
+        table: Array, rows: Array, starts: Array, factors: Array | None
+    ) -> tuple[Array, ...]:
+        bounds = starts.reshape(-1).astype(np.int64)
+        bounds = bounds if has_end else np.append(bounds, rows.size)
+        rows = rows.reshape(-1).astype(np.int64)
+        folded, bag_of, lengths, best = _bags(table, rows, bounds, factors, mode, padding)
+        return folded, bag_of, np.pad(lengths, (0, slots - count)), best
+
+    writes = (output, owners if owners.size else None, sizes, winners if takes_max else None)
+    return Launch(kernel, (weight, indices, offsets, scales), writes, needs_workspace=True)

@@ -1,0 +1,134 @@
+"""Tables of vectors: looking rows up, their gradient, and one-hot rows."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.indexing.positions import in_range
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.axes import filling
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.record import PerChip, dtypes_on
+from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.reductions.norms import limit_norms
+
+_WEIGHT_DTYPES = (*dt.ORDERED, *dt.COMPLEXES)
+_GRADIENT_INDEX_DTYPES = tuple(dtype for dtype in dt.ORDERED if dtype is not dt.BFLOAT16)
+_CLASS_DTYPES = PerChip(dt.INDEXES, (*dt.INDEXES, dt.UINT8))
+_HOT = (dt.FLOAT32, dt.FLOAT16, *dt.INDEXES)
+_HOT_DTYPES = PerChip(_HOT, (*_HOT, dt.INT8, dt.UINT8))
+
+
+@operator("aclnnEmbedding", dtypes=_WEIGHT_DTYPES, checks="all")
+def embedding(chip: Chip, weight: TensorArg, indices: TensorArg, out: TensorArg) -> Launch:
+    checks.require_dtype(_WEIGHT_DTYPES, weight)
+    checks.require_same_dtype(weight, out)
+    checks.require_dtype(dt.INDEXES, indices)
+    checks.require_max_rank(weight, indices, out)
+    message = f"out is {out.shape}; it must be indices' {indices.shape} and one more dimension"
+    checks.require(out.rank and out.shape[:-1] == indices.shape, message)
+    if weight.is_empty or indices.is_empty:
+        return NOTHING
+    checks.require_rank((2,), weight, status=checks.LATE)
+    checks.require_shape((*indices.shape, weight.shape[1]), out, status=checks.LATE)
+
+    def kernel(table: Array, rows: Array) -> Array:
+        return np.asarray(table[in_range(rows, len(table), "indices")])
+
+    return Launch(kernel, (weight, indices), (out,))
+
+
+@operator("aclnnEmbeddingDenseBackward", dtypes=dt.FLOATS, checks="all")
+def embedding_dense_backward(
+    chip: Chip,
+    grad: TensorArg,
+    indices: TensorArg,
+    weights: int,
+    padding: int,
+    by_frequency: bool,
+    out: TensorArg,
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, grad, out)
+    checks.require_dtype(_GRADIENT_INDEX_DTYPES, indices)
+    checks.require_rank(range(1, checks.MAX_RANK + 1), grad)
+    checks.require_max_rank(indices)
+    width = grad.shape[-1]
+    message = f"grad is {grad.shape}; it needs a row for each of the {indices.size} indices"
+    checks.require(not width or math.prod(grad.shape[:-1]) == indices.size, message)
+    checks.require_shape((weights, width), out)
+    checks.require_plain_format(grad, indices, out)
+    if grad.is_empty:
+        return filling(0, out)
+
+    def kernel(gradient: Array, positions: Array, table: Array) -> None:
+        rows = positions.reshape(-1).astype(np.int64)
+        # The padding index is unsigned, so a row of -1 is padding when it is all ones.
+        kept = rows.view(np.uint64) != np.uint64(padding)
+        used, slots, counts = np.unique(
+            in_range(rows[kept], weights, "indices"), return_inverse=True, return_counts=True
+        )
+        sums = np.zeros((used.size, width), np.float32)
+        np.add.at(sums, slots, widen(gradient).reshape(-1, width)[kept])
+        table[...] = 0
+        table[used] = sums / counts[:, None].astype(np.float32) if by_frequency else sums
+
+    return Launch(kernel, (grad, indices), (out,), fills_outputs=True, needs_workspace=True)
+
+
+@operator("aclnnEmbeddingRenorm", dtypes=dt.FLOATS, checks="main")
+def embedding_renorm(
+    chip: Chip, weight: TensorArg, indices: TensorArg, limit: float, p: float
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, weight)
+    checks.require_dtype(dt.INDEXES, indices)
+    checks.require_rank((2,), weight)
+    checks.require_max_rank(indices)
+    checks.require_plain_format(weight, indices)
+
+    def kernel(table: Array, positions: Array) -> Array:
+        rows = in_range(positions.reshape(-1), len(table), "indices")
+        result = table.copy()
+        result[rows] = limit_norms(table[rows], 0, p, limit)
+        return result
+
+    if weight.is_empty or indices.is_empty:
+        return NOTHING
+    return Launch(kernel, (weight, indices), (weight,), needs_workspace=True)
+
+
+@operator("aclnnOneHot", dtypes=_CLASS_DTYPES, checks="all")
+def one_hot(
+    chip: Chip,
+    self: TensorArg,
+    classes: int,
+    on: TensorArg,
+    off: TensorArg,
+    axis: int,
+    out: TensorArg,
+) -> Launch:
+    """A class out of range is no fault here: its row is all off."""
+    checks.require_dtype(dtypes_on(chip, _CLASS_DTYPES), self)
+    checks.require_dtype(dtypes_on(chip, _HOT_DTYPES), out)
+    checks.require_same_dtype(out, on, off)
+    checks.require_max_rank(on, off, out)
+    least = int(self.is_empty)
+    checks.require(classes >= least, f"numClasses is {classes}; it must be at least {least}")
+    checks.require(-1 <= axis <= self.rank, f"axis is {axis}; it must be in -1..{self.rank}")
+    axis %= self.rank + 1
+    checks.require_shape((*self.shape[:axis], classes, *self.shape[axis:]), out)
+    if out.is_empty:
+        return NOTHING
+    checks.require(on.size and off.size, "onValue and offValue need an element", checks.LATE)
+
+    def kernel(labels: Array, on_value: Array, off_value: Array) -> Array:
+        hot: Array = np.moveaxis(labels[..., None] == np.arange(classes), -1, axis)
+        return np.asarray(np.where(hot, on_value.flat[0], off_value.flat[0]))
+
+    return Launch(kernel, (self, on, off), (out,))

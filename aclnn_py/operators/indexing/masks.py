@@ -1,0 +1,76 @@
+"""Selecting by a mask, where the number of elements depends on the data."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.record import DTypes, PerChip, dtypes_on
+from aclnn_py.operators.kit.refusal import device_fault
+from aclnn_py.operators.kit.registry import operator
+
+_WITH_UNSIGNED = (*dt.ORDERED, *dt.WIDE_UNSIGNED)
+_DTYPES = PerChip(dt.ORDERED, _WITH_UNSIGNED)
+_MASK_DTYPES = (dt.BOOL, dt.UINT8)
+
+
+@operator("aclnnMaskedSelect", dtypes=_DTYPES, checks="all")
+def masked_select(chip: Chip, self: TensorArg, mask: TensorArg, out: TensorArg) -> Launch:
+    checks.require_dtype(dtypes_on(chip, _DTYPES), self, out)
+    checks.require_dtype(_MASK_DTYPES, mask)
+    checks.require_max_rank(self, mask)
+    shape = checks.broadcast_shape(self, mask)
+    checks.require_shape((math.prod(shape),), out)
+
+    def kernel(x: Array, chosen: Array) -> Array:
+        return np.asarray(np.broadcast_to(x, shape)[np.broadcast_to(chosen != 0, shape)])
+
+    return NOTHING if out.is_empty else Launch(kernel, (self, mask), (out,), resizes_outputs=True)
+
+
+@operator("aclnnInplaceMaskedScatter", dtypes=dt.ORDERED, checks="all")
+def masked_scatter(chip: Chip, self: TensorArg, mask: TensorArg, source: TensorArg) -> Launch:
+    checks.require_dtype(dt.ORDERED, self)
+    checks.require_dtype(_MASK_DTYPES, mask)
+    checks.require_same_dtype(self, source)
+    checks.require_max_rank(self, mask, source)
+    fits = checks.broadcast_shape(self, mask) == self.shape
+    checks.require(fits, f"mask is {mask.shape}; it must broadcast to selfRef's {self.shape}")
+
+    def kernel(x: Array, chosen: Array, values: Array) -> Array:
+        chosen = np.broadcast_to(chosen != 0, x.shape)
+        count = np.count_nonzero(chosen)
+        if count > values.size:
+            raise device_fault(f"mask selects {count} elements, but source has {values.size}")
+        result = x.copy()
+        result[chosen] = values.reshape(-1)[:count]
+        return result
+
+    return NOTHING if self.is_empty else Launch(kernel, (self, mask, source), (self,))
+
+
+def _declare_nonzero(name: str, dtypes: DTypes, *, row_per_axis: bool) -> None:
+    def kernel(x: Array) -> Array:
+        found = np.argwhere(widen(x))
+        return found.T if row_per_axis else found
+
+    @operator(name, dtypes=dtypes, checks="main")
+    def plan(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
+        checks.require_dtype(dtypes_on(chip, dtypes), self)
+        checks.require_dtype((dt.INT64,), out)
+        checks.require_max_rank(self, out)
+        if self.is_empty or out.is_empty:
+            return NOTHING
+        return Launch(kernel, (self,), (out,), resizes_outputs=True, needs_workspace=True)
+
+
+_declare_nonzero("aclnnNonzero", _DTYPES, row_per_axis=False)
+_declare_nonzero("aclnnNonzeroV2", _WITH_UNSIGNED, row_per_axis=True)

@@ -1,0 +1,215 @@
+"""Writing or combining single elements where an index tensor says.
+
+Where an index repeats and nothing is combined, the last value wins; the chip may keep any.
+"""
+
+from __future__ import annotations
+
+import enum
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.indexing.gathering import require_within
+from aclnn_py.operators.indexing.positions import element_positions, in_range
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.axes import copying, require_result, scalar_as
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.record import PerChip
+from aclnn_py.operators.kit.registry import operator
+
+_DTYPES = (*dt.ORDERED, *dt.COMPLEXES)
+_REDUCE_DTYPES = PerChip((dt.FLOAT32,), _DTYPES)
+
+
+class _Reduce(enum.IntEnum):
+    NONE = 0
+    ADD = 1
+    MULTIPLY = 2
+    MAX = 3
+    MIN = 4
+    MEAN = 5
+
+
+_UFUNCS: dict[int, np.ufunc] = {
+    _Reduce.ADD: np.add,
+    _Reduce.MULTIPLY: np.multiply,
+    _Reduce.MAX: np.maximum,
+    _Reduce.MIN: np.minimum,
+    _Reduce.MEAN: np.add,
+}
+
+
+def _scatter(
+    x: Array, axis: int, index: Array, source: Array, reduce: int, include_self: bool = True
+) -> Array:
+    result = np.array(widen(x), ndmin=1)
+    targets = element_positions(index, axis, result.shape[axis])
+    values = widen(np.atleast_1d(source)[tuple(map(slice, index.shape or (1,)))])
+    ufunc = _UFUNCS.get(reduce)
+    if ufunc is None:
+        result[targets] = values
+        return result.reshape(x.shape)
+    if not include_self:
+        result[targets] = values if ufunc.identity is None else ufunc.identity
+    ufunc.at(result, targets, values)
+    if reduce == _Reduce.MEAN:
+        counts = np.full(result.shape, int(include_self))
+        np.add.at(counts, targets, 1)
+        divide = np.floor_divide if result.dtype.kind in "biu" else np.divide
+        result = divide(result, np.maximum(counts, 1))
+    return result.reshape(x.shape)
+
+
+def _check(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: TensorArg) -> int:
+    checks.require_dtype(_DTYPES, self)
+    checks.require_same_dtype(self, out)
+    checks.require_dtype(dt.INDEXES, index)
+    if not chip.is_950:
+        checks.require_rank((self.rank,), index)
+    require_result(self.shape, out)
+    checks.require_max_rank(self)
+    axis = checks.axis_of(self, dim)
+    require_within(index, self, axis)
+    return axis
+
+
+def _scattering(
+    chip: Chip,
+    self: TensorArg,
+    dim: int,
+    index: TensorArg,
+    source: TensorArg,
+    reduce: int,
+    out: TensorArg,
+    include_self: bool = True,
+) -> Launch:
+    checks.require_dtype(_DTYPES, self)
+    checks.require_same_dtype(self, source, out)
+    if index.is_empty:
+        return copying(self, out)
+    axis = _check(chip, self, dim, index, out)
+    if not chip.is_950:
+        checks.require_rank((self.rank,), source)
+    require_within(index, source)
+    return Launch(
+        lambda x, positions, values: _scatter(x, axis, positions, values, reduce, include_self),
+        (self, index, source),
+        (out,),
+    )
+
+
+@operator("aclnnScatter", dtypes=_DTYPES, checks="main")
+def scatter(
+    chip: Chip,
+    self: TensorArg,
+    dim: int,
+    index: TensorArg,
+    source: TensorArg,
+    reduce: int,
+    out: TensorArg,
+) -> Launch:
+    return _scattering(chip, self, dim, index, source, reduce, out)
+
+
+@operator("aclnnInplaceScatter", dtypes=_DTYPES, checks="main")
+def inplace_scatter(
+    chip: Chip, self: TensorArg, dim: int, index: TensorArg, source: TensorArg, reduce: int
+) -> Launch:
+    return _scattering(chip, self, dim, index, source, reduce, self)
+
+
+@operator("aclnnScatterAdd", dtypes=_DTYPES, checks="main")
+def scatter_add(
+    chip: Chip, self: TensorArg, dim: int, index: TensorArg, source: TensorArg, out: TensorArg
+) -> Launch:
+    return _scattering(chip, self, dim, index, source, _Reduce.ADD, out)
+
+
+@operator("aclnnScatterReduce", dtypes=_REDUCE_DTYPES, checks="main")
+def scatter_reduce(
+    chip: Chip,
+    self: TensorArg,
+    dim: int,
+    index: TensorArg,
+    source: TensorArg,
+    reduce: int,
+    include_self: bool,
+    out: TensorArg,
+) -> Launch:
+    checks.require(0 <= reduce <= _Reduce.MEAN, f"reduce is {reduce}; it must be in 0..5")
+    if not chip.is_950:
+        checks.require_dtype(_REDUCE_DTYPES.on_910b, self)
+        message = f"reduce is {reduce} and includeSelf is {include_self}; the 910B needs 1 and true"
+        checks.require(reduce == _Reduce.ADD and include_self, message)
+    return _scattering(chip, self, dim, index, source, reduce, out, include_self)
+
+
+@operator("aclnnInplaceScatterReduce", dtypes=_REDUCE_DTYPES, checks="main")
+def inplace_scatter_reduce(
+    chip: Chip,
+    self: TensorArg,
+    dim: int,
+    index: TensorArg,
+    source: TensorArg,
+    reduce: int,
+    include_self: bool,
+) -> Launch:
+    return scatter_reduce(chip, self, dim, index, source, reduce, include_self, self)
+
+
+@operator("aclnnScatterValue", dtypes=_DTYPES, checks="main")
+def scatter_value(
+    chip: Chip,
+    self: TensorArg,
+    dim: int,
+    index: TensorArg,
+    value: ScalarArg,
+    reduce: int,
+    out: TensorArg,
+) -> Launch:
+    fits = self.dtype.is_complex or not value.dtype.is_complex
+    checks.require(fits, f"value is {value}, which {self.dtype} cannot hold")
+    if index.is_empty:
+        return copying(self, out)
+    axis = _check(chip, self, dim, index, out)
+
+    def kernel(x: Array, positions: Array) -> Array:
+        values = np.broadcast_to(scalar_as(value, self.dtype), positions.shape)
+        return _scatter(x, axis, positions, values, reduce)
+
+    return Launch(kernel, (self, index), (out,))
+
+
+@operator("aclnnInplaceScatterValue", dtypes=_DTYPES, checks="main")
+def inplace_scatter_value(
+    chip: Chip, self: TensorArg, dim: int, index: TensorArg, value: ScalarArg, reduce: int
+) -> Launch:
+    return scatter_value(chip, self, dim, index, value, reduce, self)
+
+
+@operator("aclnnInplacePut", dtypes=_DTYPES, checks="all")
+def put(
+    chip: Chip, self: TensorArg, index: TensorArg, source: TensorArg, accumulate: bool
+) -> Launch:
+    checks.require_dtype(_DTYPES, self)
+    checks.require(not accumulate or self.dtype is not dt.BFLOAT16, "bfloat16 cannot accumulate")
+    checks.require_dtype(dt.INDEXES, index)
+    checks.require_same_dtype(self, source)
+    checks.require_max_rank(self, index)
+    message = f"index has {index.size} elements and source has {source.size}; they must match"
+    checks.require(index.size == source.size, message)
+    if index.is_empty:
+        return NOTHING
+    checks.require(not self.is_empty, f"selfRef is {self.shape}; there is nowhere to put")
+
+    def kernel(x: Array, positions: Array, values: Array) -> Array:
+        flat = in_range(positions.reshape(-1), x.size, wraps=True) % x.size
+        reduce = _Reduce.ADD if accumulate else _Reduce.NONE
+        return _scatter(x.reshape(-1), 0, flat, values.reshape(-1), reduce).reshape(x.shape)
+
+    return Launch(kernel, (self, index, source), (self,))

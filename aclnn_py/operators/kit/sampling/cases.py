@@ -1,0 +1,137 @@
+"""Makes the cases that samples consist of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.dtypes import DType, DTypeLike
+from aclnn_py.abi.formats import FormatLike
+from aclnn_py.abi.headers import bundled_index
+from aclnn_py.abi.specs import ShapeLike, TensorSpec
+from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case, TensorCase
+
+NULL, INVALID, TILING, LATE = 161001, 161002, 561002, 561103
+VECTOR_FAULT = 507035
+NAN, INF = float("nan"), float("inf")
+RANK_9 = (1,) * 9
+
+
+def tensor(
+    shape: ShapeLike,
+    dtype: DTypeLike = "float32",
+    format: FormatLike | None = None,
+    *,
+    between: tuple[float, float] | None = None,
+    same_as: str | None = None,
+    strides: ShapeLike | None = None,
+    offset: int = 0,
+) -> TensorCase:
+    """A tensor of seeded random values."""
+    spec = TensorSpec(shape, dtype, format, strides, offset)
+    return TensorCase(spec, between=between, same_as=same_as)
+
+
+def tensor_of(
+    data: Any, dtype: DTypeLike = "float32", format: FormatLike | None = None
+) -> TensorCase:
+    """A tensor of given values."""
+    return TensorCase(TensorSpec(np.shape(data), dtype, format), data=data)
+
+
+def positions(shape: Sequence[int], length: int, dtype: str = "int64") -> TensorCase:
+    return tensor(shape, dtype, between=(0, length))
+
+
+def shape_of(argument: TensorCase) -> tuple[int, ...]:
+    return argument.spec.shape
+
+
+def valid(why: str = "", /, **args: Any) -> Case:
+    return Case("", args, why=why)
+
+
+def invalid(status: int, why: str, /, **args: Any) -> Case:
+    return Case("", args, status, why, values=False)
+
+
+def changed(case: Case, status: int, why: str, /, **args: Any) -> Case:
+    """Another case that differs from `case` in a few arguments."""
+    return Case("", {**case.args, **args}, status, why, values=status == 0)
+
+
+def accepted(case: Case, why: str, /, **args: Any) -> Case:
+    return changed(case, 0, why, **args)
+
+
+def refused(case: Case, why: str, /, **args: Any) -> Case:
+    return changed(case, INVALID, why, **args)
+
+
+def nulls(case: Case, *names: str, status: int = NULL) -> Iterator[Case]:
+    for name in names:
+        yield changed(case, status, f"{name} is NULL", **{name: None})
+
+
+def absent(case: Case) -> Case:
+    return changed(case, INVALID, "this chip does not have the operator")
+
+
+def usual_faults(
+    case: Case, operand: str, out: str, null: int = NULL, shape: int = INVALID
+) -> Iterator[Case]:
+    """No operand, one of a dtype that no layer takes, and an output with an axis too many."""
+    given, result = case.args[operand].spec, case.args[out].spec
+    yield changed(case, null, f"no {operand}", **{operand: None})
+    yield changed(
+        case, INVALID, f"an unsupported {operand}", **{operand: tensor(given.shape, "uint32")}
+    )
+    too_large = tensor((*result.shape, 2), result.acl_dtype)
+    yield changed(case, shape, f"{out} of the wrong shape", **{out: too_large})
+
+
+def sweep(make: Callable[[DType], Case], taken: Sequence[DType]) -> Iterator[Case]:
+    """A valid case for each dtype that is taken, and a refused one for every other standard one."""
+    for dtype in taken:
+        yield replace(make(dtype), why=dtype.name)
+    for dtype in dt.ALL_STANDARD:
+        if dtype not in taken:
+            yield refused(make(dtype), f"not {dtype}")
+
+
+def lenient(case: Case) -> Case:
+    """Marks a call that the vendor accepts although its outputs are not those of the rule."""
+    return replace(case, lenient=True)
+
+
+def faulty(case: Case, why: str, /, **args: Any) -> Case:
+    """A call that phase one accepts, and whose data then make the kernel fault."""
+    return replace(accepted(case, why, **args), fault=VECTOR_FAULT, values=False)
+
+
+def unemulated(case: Case, why: str, /, **args: Any) -> Case:
+    """A call that a chip accepts, and that the emulator refuses by name."""
+    return changed(case, NOT_EMULATED, why, **args)
+
+
+def without_output(case: Case, source: str = "self", out: str = "out") -> Case:
+    """A case as the in-place form of its operator takes it."""
+    args = {("selfRef" if name == source else name): value for name, value in case.args.items()}
+    del args[out]
+    return replace(case, args=args)
+
+
+def parameter_names(op: str) -> list[str]:
+    signature = bundled_index().find(op)
+    if signature is None:
+        raise LookupError(f"{op} has no declaration")
+    return [parameter.name for parameter in signature.parameters]
+
+
+def by_position(op: str, why: str, *values: Any) -> Case:
+    """A valid case from arguments in the header's order, for families whose names differ."""
+    return valid(why, **dict(zip(parameter_names(op), values, strict=True)))

@@ -1,0 +1,81 @@
+"""Each operator's samples, by name. They lie in samples/, under the name of its module."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+import aclnn_py.operators
+from aclnn_py.abi.chips import Chip
+from aclnn_py.operators.index import MODULES
+from aclnn_py.operators.kit.registry import PACKAGE
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.expected import Reference
+
+Sampler: TypeAlias = Callable[[Chip], Iterable[Case]]
+
+
+class Entry(NamedTuple):
+    sampler: Sampler
+    reference: Reference | None
+
+
+_entries: dict[str, Entry] = {}
+
+
+def samples(op: str, reference: Reference | None) -> Callable[[Sampler], Sampler]:
+    """Declare a generator of an operator's samples on a chip.
+
+    The valid ones cover each dtype that the operator declares for that chip. `reference` computes
+    the outputs in float64 from the formula, and shares no code with the kernel.
+    """
+
+    def declare(sampler: Sampler) -> Sampler:
+        if op in _entries:
+            raise ValueError(f"{op} has two sets of samples")
+        _entries[op] = Entry(sampler, reference)
+        return sampler
+
+    return declare
+
+
+def samples_module(op: str) -> str:
+    family, module = MODULES[op].split(".")
+    return f"{PACKAGE}.{family}.samples.{module}"
+
+
+@functools.cache
+def _import_all() -> None:
+    for module in pkgutil.walk_packages(aclnn_py.operators.__path__, f"{PACKAGE}."):
+        if ".samples." in module.name:
+            importlib.import_module(module.name)
+
+
+def _entry(op: str) -> Entry | None:
+    if op not in _entries and op in MODULES:
+        _import_all()
+    return _entries.get(op)
+
+
+def sampled_operators() -> list[str]:
+    return sorted({*MODULES, *_entries})
+
+
+def cases_of(op: str, chip: Chip, *, emulator_only: bool = False) -> list[Case]:
+    """The samples that hold on a chip too; with `emulator_only`, the others."""
+    entry = _entry(op)
+    cases = enumerate(entry.sampler(chip) if entry else ())
+    return [
+        replace(case, op=op, soc=chip.soc, seed=seed)
+        for seed, case in cases
+        if case.is_emulator_only == emulator_only
+    ]
+
+
+def reference_of(op: str) -> Reference | None:
+    entry = _entry(op)
+    return entry.reference if entry else None

@@ -1,0 +1,66 @@
+"""The hinge loss between each of a sample's labelled classes and each of its other classes."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.refusal import device_fault
+from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.losses.reduction import (
+    NONE,
+    check_reduction,
+    divisor,
+    require_single,
+)
+
+
+@operator("aclnnMultilabelMarginLoss", dtypes=dt.FLOATS, checks="main")
+def multilabel_margin_loss(
+    chip: Chip,
+    self: TensorArg,
+    target: TensorArg,
+    reduction: int,
+    out: TensorArg,
+    is_target: TensorArg,
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, self)
+    checks.require_dtype([dt.INT64, dt.INT32], target)
+    checks.require_same_dtype(self, out, is_target)
+    checks.require_max_rank(self, limit=2)
+    check_reduction(reduction)
+    classes = math.prod(self.shape[-1:])
+    checks.require(classes > 0, f"self is {self.shape}: no classes")
+    if self.rank == 2 or target.rank > 1 or target.size != classes:
+        checks.require_same_shape(self, target)
+    if reduction == NONE and self.rank == 2:
+        checks.require_shape(self.shape[:1], out)
+    else:
+        require_single(out, max_rank=1)
+    if self.is_empty:
+        return NOTHING
+    checks.require_same_shape(target, is_target)
+
+    def kernel(scores: Array, labels: Array) -> tuple[Array, Array]:
+        scores, labels = widen(scores).reshape(-1, classes), labels.reshape(-1, classes)
+        if labels.max() >= classes:
+            raise device_fault(f"target holds {labels.max()}, but the classes are 0..{classes - 1}")
+        losses, labelled = np.zeros(len(scores), np.float32), np.zeros(scores.shape, np.bool_)
+        for sample, row in enumerate(scores):
+            # The list of labels ends at its first negative entry.
+            chosen = labels[sample, np.logical_and.accumulate(labels[sample] >= 0)]
+            labelled[sample, chosen] = True
+            margins = 1 - row[chosen, None] + row[~labelled[sample]]
+            losses[sample] = np.maximum(margins, 0).sum() / classes
+        total = losses if reduction == NONE else losses.sum() / divisor(reduction, losses.shape)
+        return np.reshape(total, out.shape), labelled.reshape(is_target.shape)
+
+    return Launch(kernel, [self, target], [out, is_target])

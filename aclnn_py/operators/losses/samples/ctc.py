@@ -1,0 +1,165 @@
+"""Losses whose targets are lists of labels: CTC and the multi-label margin."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array, as_dtype
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    by_position,
+    changed,
+    tensor,
+    tensor_of,
+    usual_faults,
+    valid,
+)
+from aclnn_py.operators.kit.sampling.catalog import samples
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected, Holds, cancelling
+from aclnn_py.operators.kit.sampling.layers import FLOATS, REALS
+from aclnn_py.operators.kit.sampling.loops import gradient, known_values
+
+_STEPS, _CLASSES = 3, 3
+_LABELS = ([1, 1], [2], [1, 2])
+# The last sample is too short for its target.
+_INPUT_LENGTHS, _TARGET_LENGTHS = [3, 2, 1], [2, 1, 2]
+_PADDED = [[1, 1], [2, 0], [1, 2]]
+
+
+def _log_probs() -> Array:
+    return known_values((_STEPS, len(_LABELS), _CLASSES)) / 4 - 1
+
+
+def _paths(log_probs: Array, sample: int, steps: int) -> Iterator[tuple[list[int], int, float]]:
+    """Every path of some steps: the labels that it spells, its last class and its probability."""
+    for path in itertools.product(range(_CLASSES), repeat=steps):
+        spelled = [label for label, _ in itertools.groupby(path) if label]
+        yield (
+            spelled,
+            path[-1],
+            math.exp(sum(log_probs[step, sample, each] for step, each in enumerate(path))),
+        )
+
+
+def _log(probabilities: Any) -> Array:
+    values = np.array(probabilities, np.float64)
+    return np.asarray(np.log(values, out=np.full_like(values, -np.inf), where=values > 0))
+
+
+def _losses(log_probs: Array) -> Array:
+    return -_log(
+        [
+            sum(
+                chance
+                for spelled, _, chance in _paths(log_probs, sample, steps)
+                if spelled == _LABELS[sample]
+            )
+            for sample, steps in enumerate(_INPUT_LENGTHS)
+        ]
+    )
+
+
+def _log_alpha(chip: Chip) -> Array:
+    alpha, log_probs = np.zeros((len(_LABELS), _STEPS, 5 if chip.is_950 else 8)), _log_probs()
+    for sample, steps in enumerate(_INPUT_LENGTHS):
+        for step in range(steps):
+            for spelled, last, chance in _paths(log_probs, sample, step + 1):
+                if spelled == _LABELS[sample][: len(spelled)]:
+                    alpha[sample, step, 2 * len(spelled) - bool(last)] += chance
+    return _log(alpha)
+
+
+def _ctc_reference(a: Arguments) -> Expected:
+    alpha = _log_alpha(a.chip)
+    reached = np.isfinite(alpha)
+    holds = Holds(
+        "right where a path arrives", lambda x: np.allclose(x[reached], alpha[reached], rtol=0.02)
+    )
+    return {"negLogLikelihoodOut": cancelling(_losses(a.logProbs)), "logAlphaOut": holds}
+
+
+@samples("aclnnCtcLoss", _ctc_reference)
+def ctc_loss(chip: Chip) -> Iterator[Case]:
+    for dtype in REALS:
+        inputs = (
+            tensor_of(_log_probs(), dtype),
+            tensor_of(_PADDED, "int64"),
+            _INPUT_LENGTHS,
+            _TARGET_LENGTHS,
+        )
+        outputs = tensor((3,), dtype), tensor(_log_alpha(chip).shape, dtype)
+        case = by_position("aclnnCtcLoss", "", *inputs, 0, False, *outputs)
+        yield case
+    yield changed(case, 0, "targets end to end", targets=tensor_of([1, 1, 2, 1, 2], "int32"))
+    yield changed(case, INVALID, "blank is not a class", blank=3)
+    yield changed(case, INVALID, "an input longer than logProbs", inputLengths=[4, 2, 1])
+    yield changed(case, INVALID, "logAlpha of another width", logAlphaOut=tensor((3, 3, 6), dtype))
+    yield from usual_faults(case, "logProbs", "negLogLikelihoodOut")
+
+
+def _ctc_gradient(a: Arguments) -> Expected:
+    # As in PyTorch, exp(logProbs) is added, which a log-softmax before the loss cancels.
+    slopes = gradient(lambda x: _losses(x)[:2], a.logProbs, a.gradOut[:2])
+    for sample, steps in enumerate(_INPUT_LENGTHS[:2]):
+        slopes[:steps, sample] += np.exp(a.logProbs[:steps, sample]) * a.gradOut[sample]
+    return {
+        "out": cancelling(
+            slopes, dtype=as_dtype("float32") if a.dtype_of("out").bits == 64 else None
+        )
+    }
+
+
+@samples("aclnnCtcLossBackward", _ctc_gradient)
+def ctc_loss_backward(chip: Chip) -> Iterator[Case]:
+    for dtype in REALS:
+        inputs = (
+            tensor_of(_log_probs(), dtype),
+            tensor_of(_PADDED, "int64"),
+            _INPUT_LENGTHS,
+            _TARGET_LENGTHS,
+        )
+        saved = tensor_of(_losses(_log_probs()), dtype), tensor_of(_log_alpha(chip), dtype)
+        case = by_position(
+            "aclnnCtcLossBackward",
+            "",
+            tensor((3,), dtype),
+            *inputs,
+            *saved,
+            0,
+            True,
+            tensor((3, 3, 3), dtype),
+        )
+        yield case
+    yield changed(case, INVALID, "logAlpha is too narrow", logAlpha=tensor((3, 3, 4), dtype))
+    yield from usual_faults(case, "logProbs", "out")
+
+
+def _margin_reference(a: Arguments) -> Expected:
+    losses, is_target = np.zeros(2), np.zeros((2, 4))
+    for sample, row in enumerate(a.self):
+        labels = list(itertools.takewhile(lambda label: label >= 0, a.target[sample]))
+        is_target[sample, labels] = 1
+        for label, other in itertools.product(labels, set(range(4)) - set(labels)):
+            losses[sample] += max(0, 1 - (row[label] - row[other])) / 4
+    return {
+        "out": cancelling([losses, losses.mean(), losses.sum()][a.reduction]),
+        "isTarget": Exact(is_target),
+    }
+
+
+@samples("aclnnMultilabelMarginLoss", _margin_reference)
+def multilabel_margin_loss(chip: Chip) -> Iterator[Case]:
+    target = tensor_of([[3, 0, -1, 1], [2, -1, -1, -1]], "int64")
+    for reduction, dtype in enumerate(FLOATS):
+        x, out = tensor((2, 4), dtype), tensor(() if reduction else (2,), dtype)
+        case = valid(self=x, target=target, reduction=reduction, out=out, isTarget=x)
+        yield case
+    yield changed(case, INVALID, "a target of another shape", target=tensor((2, 3), "int64"))
+    yield from usual_faults(case, "self", "out")

@@ -1,0 +1,144 @@
+"""The matrix unit: the checks, the precision and the product that all matmul operators share."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.cube import CubeMathType
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.abi.formats import Format
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.numerics import round_to, round_to_hf32, widen
+from aclnn_py.operators.kit.promotion import promote
+from aclnn_py.operators.kit.refusal import Refusal
+from aclnn_py.operators.matmul.blend import store_through
+
+# CANN's internal cubeMathType: like KEEP_DTYPE, with a float32 product.
+FLOAT32_PRODUCT = -1
+NOTE = "no FRACTAL_NZ operands"
+_HF32_MODES = (CubeMathType.ALLOW_FP32_DOWN_PRECISION, CubeMathType.USE_HF32)
+_MODES = ", ".join(f"{mode.value} ({mode.name})" for mode in CubeMathType)
+# The 950 gives batches of vectors to the matrix unit only if they outnumber its cores.
+_CUBE_CORES_OF_950 = 32
+
+
+def check_dtypes_and_mode(chip: Chip, mode: int, *tensors: TensorArg) -> None:
+    if mode == FLOAT32_PRODUCT and chip.is_950:
+        raise Refusal(f"cubeMathType is -1, which only the 910B takes; use one of {_MODES}")
+    checks.require_dtype(dt.FLOATS, *tensors)
+    check_mode(mode)
+
+
+def check_mode(mode: int) -> None:
+    if not FLOAT32_PRODUCT <= mode <= CubeMathType.USE_FP32_ADD:
+        raise Refusal(f"cubeMathType is {mode}; it must be one of {_MODES}")
+
+
+def check_matrices(rank: int, left: TensorArg, right: TensorArg) -> None:
+    """Two matrices, or two batches of them, that can be multiplied."""
+    checks.require_rank([rank], left, right)
+    check_inner_sizes(left, right)
+    if rank == 3 and left.shape[0] != right.shape[0] and 1 not in (left.shape[0], right.shape[0]):
+        raise Refusal(
+            f"{both_shapes(left, right)}; their batch sizes {left.shape[0]} and "
+            f"{right.shape[0]} must match, or one must be 1"
+        )
+
+
+def check_inner_sizes(left: TensorArg, right: TensorArg) -> None:
+    columns, rows = left.shape[-1], right.shape[-2 if right.rank > 1 else 0]
+    if columns != rows:
+        raise Refusal(
+            f"{both_shapes(left, right)}; their inner sizes {columns} and {rows} must match"
+        )
+
+
+def check_not_fractal(*tensors: TensorArg) -> None:
+    for tensor in tensors:
+        if tensor.format is Format.FRACTAL_NZ:
+            raise Refusal(f"{tensor.name} has format FRACTAL_NZ; use ND")
+
+
+def both_shapes(left: TensorArg, right: TensorArg) -> str:
+    return f"{left.name} is {left.shape} and {right.name} is {right.shape}"
+
+
+class Precision(NamedTuple):
+    """Where a product is rounded. Its terms are always summed in float32."""
+
+    operands: DType
+    hf32_bits: int | None
+    product: DType
+
+    def operand(self, array: Array) -> Array:
+        """The float32 values that enter the multiplication."""
+        if self.hf32_bits is not None:
+            return round_to_hf32(array, self.hf32_bits)
+        return round_to(array, self.operands)
+
+
+def precision_of(
+    chip: Chip, mode: int, left: TensorArg, right: TensorArg, out: DType, *, has_bias: bool = False
+) -> Precision:
+    operands = promote(left.dtype, right.dtype)
+    keeps_float32 = mode == FLOAT32_PRODUCT or (operands.bits == 16 and out is dt.FLOAT32)
+    if operands is dt.FLOAT32 and mode == CubeMathType.USE_FP16:
+        operands = dt.FLOAT16
+    uses_hf32 = operands is dt.FLOAT32 and mode in _HF32_MODES
+    if uses_hf32 and not has_bias and _is_elementwise(chip, left, right):
+        uses_hf32 = False
+    hf32_bits = chip.hf32_mantissa_bits if uses_hf32 else None
+    return Precision(operands, hf32_bits, dt.FLOAT32 if keeps_float32 else operands)
+
+
+def _is_elementwise(chip: Chip, left: TensorArg, right: TensorArg) -> bool:
+    """Whether the vector unit, which has no HF32, multiplies a column by a row instead."""
+    if left.shape[-1] != 1:
+        return False
+    is_batched = left.rank > 2 and left.shape[:-2] == right.shape[:-2]
+    return not (chip.is_950 and is_batched and left.size > _CUBE_CORES_OF_950 * left.shape[-2])
+
+
+def multiply(left: Array, right: Array, out: Array | None = None) -> Array:
+    """`left @ right` for matrices or batches of them, by BLAS whatever their strides."""
+    product: Array
+    if left.shape[-1] == 1:  # NumPy has a slow loop for this
+        product = np.multiply(left, right, out=out)
+    else:
+        product = np.matmul(_for_blas(left), _for_blas(right), out=out)
+    return product
+
+
+def _for_blas(matrices: Array) -> Array:
+    (rows, columns), (row_step, column_step) = matrices.shape[-2:], matrices.strides[-2:]
+    unit = matrices.itemsize
+    by_rows = column_step == unit and row_step >= columns * unit
+    by_columns = row_step == unit and column_step >= rows * unit
+    return matrices if by_rows or by_columns else np.ascontiguousarray(matrices)
+
+
+def write_product(precision: Precision, left: Array, right: Array, out: Array) -> None:
+    """Multiply matrices, or batches of them, into an output with as many elements."""
+    left, right = precision.operand(left), precision.operand(right)
+    if right.ndim == 2:  # one large product is quicker than a batch of them
+        left = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
+    if precision.product is dt.FLOAT32 and out.dtype == np.float32 and out.flags.c_contiguous:
+        batch = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
+        multiply(left, right, out.reshape(*batch, left.shape[-2], right.shape[-1]))
+    else:
+        store_through(precision.product, out, multiply(left, right).reshape(out.shape))
+
+
+def write_with_bias(
+    precision: Precision, bias: Array, left: Array, right: Array, out: Array
+) -> None:
+    """The matrix unit adds a row to its own sums, so the result is rounded once."""
+    total = multiply(precision.operand(left), precision.operand(right)).reshape(out.shape)
+    total += widen(bias)
+    store_through(precision.product, out, total)

@@ -1,0 +1,114 @@
+"""Where pooling windows lie along each axis, and the checks on their arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.formats import Format
+from aclnn_py.abi.layout import Shape
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.refusal import not_emulated
+
+
+class Sliding(NamedTuple):
+    """Windows of one size at regular steps along an axis."""
+
+    size: int
+    kernel: int
+    stride: int
+    padding: int
+    dilation: int
+    ceil_mode: bool
+
+    @property
+    def number(self) -> int:
+        room = self.size + 2 * self.padding - self.dilation * (self.kernel - 1) - 1
+        if not self.ceil_mode:
+            return room // self.stride + 1
+        steps = -(-room // self.stride)
+        starts_past_the_input = steps * self.stride >= self.size + self.padding
+        return steps if starts_past_the_input else steps + 1
+
+    def taps(self) -> tuple[Array, Array]:
+        """Each window's positions as a row, and which of them lie inside the input."""
+        starts = np.arange(self.number) * self.stride - self.padding
+        positions = starts[:, None] + np.arange(self.kernel) * self.dilation
+        return positions, (positions >= 0) & (positions < self.size)
+
+
+class Adaptive(NamedTuple):
+    """A given number of windows that together cover an axis."""
+
+    size: int
+    number: int
+
+    def taps(self) -> tuple[Array, Array]:
+        edges = np.arange(self.number + 1) * self.size
+        starts, ends = edges[:-1] // self.number, -(-edges[1:] // self.number)
+        positions = starts[:, None] + np.arange((ends - starts).max())
+        return positions, positions < ends[:, None]
+
+
+Windows: TypeAlias = Sequence[Sliding] | Sequence[Adaptive]
+
+
+def require_planes(self: TensorArg, axes: int) -> None:
+    """`self` must be channels of `axes` dimensions, alone or in a batch that may be empty."""
+    checks.require_rank([axes + 1, axes + 2], self)
+    checks.require_plain_format(self)
+    if self.format in (Format.NHWC, Format.NDHWC):
+        raise not_emulated(f"pooling in format {self.format}")
+    message = f"{self.name} is {self.shape}; only its batch axis may be empty"
+    checks.require(0 not in self.shape[-axes - 1 :], message)
+
+
+def per_axis(name: str, values: Shape, axes: int, least: int) -> Shape:
+    checks.require(
+        len(values) in (1, axes), f"{name} is {values}; it must have 1 or {axes} entries"
+    )
+    checks.require(min(values) >= least, f"{name} is {values}; no entry may be below {least}")
+    return values if len(values) == axes else values * axes
+
+
+def sliding_windows(
+    self: TensorArg,
+    axes: int,
+    kernel: Shape,
+    stride: Shape,
+    padding: Shape,
+    dilation: Shape,
+    ceil_mode: bool,
+) -> list[Sliding]:
+    require_planes(self, axes)
+    columns = (
+        per_axis("kernelSize", kernel, axes, 1),
+        per_axis("stride", stride or kernel, axes, 1),
+        per_axis("padding", padding, axes, 0),
+        per_axis("dilation", dilation, axes, 1),
+    )
+    rows = zip(self.shape[-axes:], *columns, strict=True)
+    windows = [Sliding._make((*row, ceil_mode)) for row in rows]
+    for each in windows:
+        message = f"padding is {padding}; it may be at most half of kernelSize, {kernel}"
+        checks.require(2 * each.padding <= each.kernel, message)
+        checks.require(each.number > 0, f"{self.name} is {self.shape}; no window of {kernel} fits")
+    return windows
+
+
+def adaptive_windows(
+    self: TensorArg, axes: int, output_size: Shape, least: int = 1
+) -> list[Adaptive]:
+    checks.require(
+        len(output_size) == axes and min(output_size) >= least,
+        f"outputSize is {output_size}; it must have {axes} entries of at least {least}",
+    )
+    return [Adaptive(*pair) for pair in zip(self.shape[-axes:], output_size, strict=True)]
+
+
+def pooled_shape(self: TensorArg, windows: Windows) -> Shape:
+    return self.shape[: -len(windows)] + tuple(each.number for each in windows)

@@ -1,0 +1,76 @@
+"""A leaky ReLU whose slopes are drawn at random in training, and are their mean otherwise."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.refusal import not_emulated
+from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.random_numbers.source import generator
+
+
+@operator(
+    "aclnnRReluWithNoise", dtypes=dt.FLOATS, checks="main", note="noise of another shape than self"
+)
+def rrelu(
+    chip: Chip,
+    self: TensorArg,
+    noise: TensorArg,
+    lower: ScalarArg,
+    upper: ScalarArg,
+    training: bool,
+    seed: int,
+    offset: int,
+    out: TensorArg,
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, self)
+    checks.require_same_dtype(self, noise, out)
+    for bound in (lower, upper):
+        checks.require(
+            bound.dtype.is_floating, f"{bound.name} is {bound.dtype}; it must be floating"
+        )
+    checks.require_same_shape(self, out)
+    checks.require_same_format(self, noise, out)
+    if training and noise.shape != self.shape:
+        checks.require(
+            noise.size >= self.size, f"noise is {noise.shape}, smaller than self, {self.shape}"
+        )
+        raise not_emulated("noise of another shape than self")
+
+    def kernel(values: Array) -> tuple[Array, Array]:
+        share = generator(seed, offset).random(self.shape) if training else 0.5
+        drawn = np.asarray(lower.real + (upper.real - lower.real) * share, np.float32)
+        slopes = np.where(widen(values) > 0, np.float32(1), drawn)
+        return np.asarray(widen(values) * slopes), slopes
+
+    if self.is_empty or noise.is_empty:
+        return NOTHING
+    return Launch(
+        kernel, [self], [out, noise if training else None], repeatable=chip.is_950 or not training
+    )
+
+
+@operator(
+    "aclnnInplaceRReluWithNoise",
+    dtypes=dt.FLOATS,
+    checks="main",
+    note="noise of another shape than self",
+)
+def rrelu_in_place(
+    chip: Chip,
+    self: TensorArg,
+    noise: TensorArg,
+    lower: ScalarArg,
+    upper: ScalarArg,
+    training: bool,
+    seed: int,
+    offset: int,
+) -> Launch:
+    return rrelu(chip, self, noise, lower, upper, training, seed, offset, self)

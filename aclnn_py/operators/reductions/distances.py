@@ -1,0 +1,128 @@
+"""Distances between the rows of matrices."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.layout import Shape, broadcast_shapes
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.axes import filling, require_result
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.refusal import Refusal
+from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.reductions.norms import p_norm
+
+_PDIST_DTYPES = (dt.FLOAT32, dt.FLOAT16)
+
+
+def _require_order(p: float) -> None:
+    checks.require(p >= 0, f"p is {p}; it cannot be negative")
+
+
+def _pairs_shape(x1: TensorArg, x2: TensorArg) -> Shape:
+    batch = broadcast_shapes(x1.shape[:-2], x2.shape[:-2])
+    if batch is None or x1.shape[-1] != x2.shape[-1]:
+        raise Refusal(
+            f"x1 is {x1.shape} and x2 is {x2.shape}; "
+            "their batches must broadcast and their rows be equally long"
+        )
+    return (*batch, x1.shape[-2], x2.shape[-2])
+
+
+def _from_row(a: Array, b: Array, row: int) -> Array:
+    """One row of `a` less every row of `b`. All rows at once could exhaust the host's memory."""
+    return np.asarray(widen(a[..., row : row + 1, :]) - b)
+
+
+@operator("aclnnCdist", dtypes=dt.FLOATS, checks="main")
+def cdist(chip: Chip, x1: TensorArg, x2: TensorArg, p: float, mode: int, out: TensorArg) -> Launch:
+    checks.require_dtype(dt.FLOATS, x1)
+    checks.require_same_dtype(x1, x2, out)
+    checks.require_rank(range(2, checks.MAX_RANK + 1), x1, x2, out)
+    _require_order(p)
+    checks.require(p != 2 or mode == 2, f"compute_mode is {mode}; when p is 2 it must be 2")
+    shape = _pairs_shape(x1, x2)
+    if 0 in shape:
+        return NOTHING
+    require_result(shape, out, status=checks.LATE)
+    if x1.is_empty:
+        return filling(0, out)
+
+    def kernel(a: Array, b: Array) -> Array:
+        b = widen(b)
+        rows = [p_norm(_from_row(a, b, row), (-1,), p)[..., 0] for row in range(shape[-2])]
+        return np.stack(rows, -2).reshape(out.shape)
+
+    return Launch(kernel, (x1, x2), (out,), needs_workspace=True)
+
+
+def _slopes(differences: Array, distances: Array, p: float) -> Array:
+    """The derivatives of a p-norm, taken as zero where it has none."""
+    sizes = np.abs(differences)
+    if p == 0:
+        return np.zeros_like(sizes)
+    if p == -1 or math.isinf(p):
+        shares = (sizes == sizes.max(-1, keepdims=True)).astype(np.float32)
+    else:
+        shares = np.where((sizes == 0) | (distances == 0), 0, (sizes / distances) ** (p - 1))
+    return np.asarray(np.sign(differences) * shares)
+
+
+@operator("aclnnCdistBackward", dtypes=dt.FLOATS, checks="main")
+def cdist_backward(
+    chip: Chip,
+    grad: TensorArg,
+    x1: TensorArg,
+    x2: TensorArg,
+    distances: TensorArg,
+    p: float,
+    out: TensorArg,
+) -> Launch:
+    """A `p` of -1 stands for infinity."""
+    checks.require_dtype(dt.FLOATS, grad)
+    checks.require_same_dtype(grad, x1, x2, distances, out)
+    checks.require_rank(range(2, 8), grad)
+    checks.require_rank((grad.rank,), x1, x2)
+    shape = _pairs_shape(x1, x2)
+    checks.require_shape(shape, grad, distances)
+    checks.require_same_shape(x1, out)
+    if p != -1:
+        _require_order(p)
+    if grad.is_empty or x1.is_empty:
+        return NOTHING
+    checks.require_shape((*shape[:-1], x1.shape[-1]), out, status=checks.LATE)
+
+    def kernel(upstream: Array, a: Array, b: Array, lengths: Array) -> Array:
+        upstream, b, lengths = widen(upstream), widen(b), widen(lengths)
+        rows = []
+        for row in range(shape[-2]):
+            slopes = _slopes(_from_row(a, b, row), lengths[..., row, :, None], p)
+            rows.append((slopes * upstream[..., row, :, None]).sum(-2))
+        return np.stack(rows, -2)
+
+    return Launch(kernel, (grad, x1, x2, distances), (out,), needs_workspace=True)
+
+
+@operator("aclnnPdist", dtypes=_PDIST_DTYPES, checks="all")
+def pdist(chip: Chip, self: TensorArg, p: float, out: TensorArg) -> Launch:
+    checks.require_dtype(_PDIST_DTYPES, self)
+    checks.require_same_dtype(self, out)
+    checks.require_rank((2,), self)
+    count = self.shape[0]
+    checks.require_shape((count * (count - 1) // 2,), out)
+    _require_order(p)
+    if self.is_empty or out.is_empty:
+        return filling(0, out)
+
+    def kernel(x: Array) -> Array:
+        x = widen(x)
+        return np.concatenate([p_norm(x[i] - x[i + 1 :], (1,), p)[:, 0] for i in range(count - 1)])
+
+    return Launch(kernel, (self,), (out,), needs_workspace=True)

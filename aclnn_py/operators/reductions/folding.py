@@ -1,0 +1,60 @@
+"""The step that every reduction ends with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.abi.layout import Shape
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.axes import axes_of, reduced_shape, require_result
+from aclnn_py.operators.kit.launch import Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
+
+
+def reduced(self: TensorArg, dims: Sequence[int] | None, keep: bool, dtype: DType) -> Output:
+    """The output rule of a reduction."""
+    return Output(reduced_shape(self.shape, axes_of(self, dims, repeats=True), keep), dtype)
+
+
+def accumulator(terms: Array) -> np.dtype[Any]:
+    """The dtype to add in. Across rows NumPy adds one term at a time, which in float32 loses far
+    more than the chip's partial sums do."""
+    return np.result_type(terms.dtype, np.float64) if terms.dtype.kind in "fc" else terms.dtype
+
+
+def total(terms: Array, axes: Shape) -> Array:
+    """Sums in the terms' own dtype. The axes stay, with length one."""
+    return np.asarray(np.add.reduce(terms, axes, accumulator(terms), keepdims=True), terms.dtype)
+
+
+def average(terms: Array, axes: Shape) -> Array:
+    wide = np.result_type(terms.dtype, np.float64)
+    return np.asarray(terms.mean(axes, wide, keepdims=True)).astype(terms.dtype)
+
+
+def folding(
+    fold: Callable[[Array, Shape], Any],
+    self: TensorArg,
+    axes: Shape,
+    keep: bool,
+    *outputs: TensorArg,
+    status: int = checks.INVALID,
+) -> Launch:
+    """Check the outputs' shapes and run `fold(values, axes)`, which has one result for each."""
+    require_result(reduced_shape(self.shape, axes, keep), *outputs, status=status)
+
+    def kernel(x: Array) -> Array | tuple[Array, ...]:
+        results = fold(widen(x), axes)
+        if len(outputs) == 1:
+            return np.reshape(results, outputs[0].shape)
+        return tuple(
+            np.reshape(each, out.shape) for each, out in zip(results, outputs, strict=True)
+        )
+
+    return Launch(kernel, (self,), outputs, needs_workspace=True)

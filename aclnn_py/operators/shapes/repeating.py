@@ -1,0 +1,138 @@
+"""Repeating a whole tensor, or each of its elements."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.layout import Shape
+from aclnn_py.abi.status import Status
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.axes import copying, filling, with_length
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.record import PerChip, dtypes_on
+from aclnn_py.operators.kit.refusal import device_fault
+from aclnn_py.operators.kit.registry import operator
+
+_TILED = (*dt.ORDERED, *dt.COMPLEXES, *dt.WIDE_UNSIGNED)
+_REPEAT_DTYPES = PerChip(_TILED, (*_TILED, dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN))
+_DTYPES = PerChip((*dt.BASIC, dt.BOOL), (*dt.BASIC, dt.BOOL, *dt.WIDE_UNSIGNED))
+
+
+@operator("aclnnRepeat", dtypes=_REPEAT_DTYPES, checks="all")
+def repeat(chip: Chip, self: TensorArg, repeats: Shape, out: TensorArg) -> Launch:
+    checks.require_dtype(dtypes_on(chip, _REPEAT_DTYPES), self)
+    checks.require_same_dtype(self, out)
+    checks.require(
+        self.rank <= len(repeats) <= checks.MAX_RANK and all(count >= 0 for count in repeats),
+        f"repeats is {list(repeats)}; it needs {self.rank} to 8 counts, none of them negative",
+    )
+    if self.is_empty or out.is_empty or 0 in repeats:
+        return NOTHING
+    if not repeats:
+        return copying(self, out)
+    lengths = (1,) * (len(repeats) - self.rank) + self.shape
+    checks.require_shape(tuple(n * count for n, count in zip(lengths, repeats, strict=True)), out)
+    return Launch(lambda x: np.tile(x, repeats), (self,), (out,))
+
+
+def _interleave(x: Array, repeats: Array, axis: int | None, total: int) -> Array:
+    length = x.size if axis is None else x.shape[axis]
+    counts = np.broadcast_to(repeats.reshape(-1), (length,))
+    if counts.min(initial=0) < 0:
+        raise device_fault(f"repeats holds {counts.min()}; a count cannot be negative")
+    if counts.sum() != total:
+        raise device_fault(f"the repeats add up to {counts.sum()}, where {total} are needed")
+    return np.repeat(x, counts, axis)
+
+
+def _interleaving(
+    chip: Chip,
+    self: TensorArg,
+    repeats: TensorArg | int,
+    dim: int | None,
+    total: int,
+    out: TensorArg,
+) -> Launch:
+    checks.require_dtype(dtypes_on(chip, _DTYPES), self)
+    checks.require_same_dtype(self, out)
+    checks.require_max_rank(self)
+    shape: Shape = (total,)
+    axis, length = None, self.size
+    if dim is not None:
+        checks.require(self.rank, "self has no dimensions, so it cannot have a dim")
+        axis = checks.axis_of(self, dim)
+        length, shape = self.shape[axis], with_length(self.shape, axis, total)
+    if isinstance(repeats, TensorArg):
+        checks.require_dtype(dt.INDEXES, repeats)
+        checks.require_max_rank(repeats, limit=1)
+        message = f"repeats has {repeats.size} counts; it needs 1 or {length}"
+        checks.require(repeats.size in (1, length), message)
+    else:
+        checks.require(repeats >= 0, f"repeats is {repeats}; it cannot be negative")
+    if self.is_empty or (out.is_empty if dim is None else not total):
+        return NOTHING
+    checks.require_shape(shape, out)
+    if isinstance(repeats, TensorArg):
+        return Launch(lambda x, n: _interleave(x, n, axis, total), (self, repeats), (out,))
+    return Launch(lambda x: _interleave(x, np.array(repeats), axis, total), (self,), (out,))
+
+
+def _declare_interleave(flat_name: str, dim_name: str) -> None:
+    @operator(flat_name, dtypes=_DTYPES, checks="main")
+    def flat(
+        chip: Chip, self: TensorArg, repeats: TensorArg | int, total: int, out: TensorArg
+    ) -> Launch:
+        return _interleaving(chip, self, repeats, None, total, out)
+
+    @operator(dim_name, dtypes=_DTYPES, checks="main")
+    def along_dim(
+        chip: Chip, self: TensorArg, repeats: TensorArg | int, dim: int, total: int, out: TensorArg
+    ) -> Launch:
+        return _interleaving(chip, self, repeats, dim, total, out)
+
+
+_declare_interleave("aclnnRepeatInterleave", "aclnnRepeatInterleaveWithDim")
+_declare_interleave("aclnnRepeatInterleaveInt", "aclnnRepeatInterleaveIntWithDim")
+
+
+@operator("aclnnRepeatInterleaveTensor", dtypes=dt.INDEXES, checks="all")
+def repeat_positions(chip: Chip, repeats: TensorArg, total: int, out: TensorArg) -> Launch:
+    checks.require_dtype(dt.INDEXES, repeats)
+    checks.require_same_dtype(repeats, out)
+    if repeats.is_empty:
+        return NOTHING
+    checks.require_rank((1,), repeats)
+    if out.is_empty:
+        return NOTHING
+    checks.require_shape((total,), out)
+    return Launch(lambda n: _interleave(np.arange(n.size), n, 0, total), (repeats,), (out,))
+
+
+@operator("aclnnRepeatInterleaveGrad", dtypes=dt.FLOATS, checks="main")
+def repeat_interleave_grad(
+    chip: Chip, grad: TensorArg, repeats: TensorArg, dim: int, out: TensorArg
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, grad)
+    checks.require_dtype(dt.INDEXES, repeats)
+    checks.require_same_dtype(grad, out)
+    checks.require(not repeats.is_empty, "repeats is empty", Status.INNER_TILING_ERROR)
+    checks.require_max_rank(repeats, limit=1)
+    axis = checks.axis_of(grad, dim, "axis")
+    if grad.is_empty:
+        return filling(0, out)
+
+    def kernel(gradient: Array, counts: Array) -> Array:
+        slices = np.atleast_1d(widen(gradient)).swapaxes(axis, 0)
+        length = counts.size if counts.size > 1 else len(slices) // max(counts.item(), 1)
+        sums = np.zeros((length, *slices.shape[1:]), np.float32)
+        if sums.size != out.size:
+            raise device_fault(f"these repeats leave {sums.size} elements, but out has {out.size}")
+        np.add.at(sums, _interleave(np.arange(length), counts, 0, len(slices)), slices)
+        return sums.swapaxes(axis, 0).reshape(out.shape)
+
+    return Launch(kernel, (grad, repeats), (out,), needs_workspace=True)

@@ -1,1 +1,0 @@
-"""Typed functions: output shapes and Python defaults over the binding."""

@@ -1,1 +1,0 @@
-"""Each operator's valid and invalid samples, with a reference independent of the emulator."""

@@ -1,1 +1,0 @@
-"""Samples and references for Convolution, ConvTbc and their gradients."""

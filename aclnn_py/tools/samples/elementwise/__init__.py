@@ -1,1 +1,0 @@
-"""Samples of the elementwise operators: rows from which table.py derives the cases."""

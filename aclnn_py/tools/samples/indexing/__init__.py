@@ -1,1 +1,0 @@
-"""Samples of the operators that read or write by an index or a mask."""

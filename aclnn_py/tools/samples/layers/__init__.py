@@ -1,1 +1,0 @@
-"""Samples of network layers: normalisation, pooling, attention, losses and random numbers."""

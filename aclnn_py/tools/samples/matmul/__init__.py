@@ -1,1 +1,0 @@
-"""Samples of the matrix and vector products."""

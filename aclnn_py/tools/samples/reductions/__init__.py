@@ -1,1 +1,0 @@
-"""Samples of the operators that fold axes away, or run along one."""

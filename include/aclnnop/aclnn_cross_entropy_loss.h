@@ -1,0 +1,11 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnCrossEntropyLossGetWorkspaceSize(
+    const aclTensor* input, const aclTensor* target, const aclTensor* weightOptional,
+    char* reductionOptional, int64_t ignoreIndex, double labelSmoothing,
+    double lseSquareScaleForZloss, bool returnZloss, const aclTensor* lossOut,
+    const aclTensor* logProbOut, const aclTensor* zlossOut, const aclTensor* lseForZlossOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnCrossEntropyLoss(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,11 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnFusedAdamwGetWorkspaceSize(
+    const aclTensorList* paramsRef, const aclTensorList* grads, const aclTensorList* expAvgsRef,
+    const aclTensorList* expAvgSqsRef, const aclTensorList* maxExpAvgSqsRef,
+    const aclTensorList* stateSteps, const aclTensor* gradScaleOptional,
+    const aclTensor* foundInfOptional, double lr, double beta1, double beta2, double weightDecay,
+    double eps, bool amsgrad, bool maximize, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnFusedAdamw(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,10 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnFusedCrossEntropyLossWithMaxSumGetWorkspaceSize(
+    const aclTensor* logitsMax, const aclTensor* sumExpLogits, const aclTensor* predictedLogits,
+    float labelSmoothing, const aclTensor* inputOptional, const aclTensor* weightOptional,
+    const aclTensor* vocabParallelLogitsOptional, aclTensor* lossOut, aclTensor* softMaxOutOptional,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnFusedCrossEntropyLossWithMaxSum(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,8 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnGemmaRmsNormGetWorkspaceSize(
+    const aclTensor* x, const aclTensor* gamma, double epsilon, const aclTensor* yOut,
+    const aclTensor* rstdOut, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnGemmaRmsNorm(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,7 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnGlobalAveragePoolGetWorkspaceSize(
+    const aclTensor* self, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnGlobalAveragePool(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

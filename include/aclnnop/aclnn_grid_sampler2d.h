@@ -1,0 +1,8 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnGridSampler2DGetWorkspaceSize(
+    const aclTensor* input, const aclTensor* grid, int64_t interpolationMode, int64_t paddingMode,
+    bool alignCorners, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnGridSampler2D(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

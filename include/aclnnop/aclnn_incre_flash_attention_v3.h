@@ -1,0 +1,14 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnIncreFlashAttentionV3GetWorkspaceSize(
+    const aclTensor* query, const aclTensorList* key, const aclTensorList* value,
+    const aclTensor* pseShift, const aclTensor* attenMask, const aclIntArray* actualSeqLengths,
+    const aclTensor* dequantScale1, const aclTensor* quantScale1, const aclTensor* dequantScale2,
+    const aclTensor* quantScale2, const aclTensor* quantOffset2, const aclTensor* antiquantScale,
+    const aclTensor* antiquantOffset, const aclTensor* blocktable, int64_t numHeads,
+    double scaleValue, char* inputLayout, int64_t numKeyValueHeads, int64_t blockSize,
+    int64_t innerPrecise, const aclTensor* attentionOut, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnIncreFlashAttentionV3(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,8 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnMaxNGetWorkspaceSize(
+    const aclTensorList* tensors, aclTensor* out, uint64_t* workspaceSize,
+    aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnMaxN(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

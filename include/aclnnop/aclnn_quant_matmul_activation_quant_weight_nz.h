@@ -1,0 +1,11 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnQuantMatmulActivationQuantWeightNzGetWorkspaceSize(
+    const aclTensor* x1, const aclTensor* x2, const aclTensor* x1ScaleOptional,
+    const aclTensor* x2Scale, const aclTensor* biasOptional, bool transposeX1, bool transposeX2,
+    int64_t groupSize, const char* activationType, const char* quantMode, const char* roundMode,
+    int64_t scaleAlg, double dstTypeMax, aclTensor* yOut, aclTensor* yScaleOut,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnQuantMatmulActivationQuantWeightNz(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

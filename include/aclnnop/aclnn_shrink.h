@@ -1,0 +1,8 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnShrinkGetWorkspaceSize(
+    const aclTensor* self, const aclScalar* lambd, const aclScalar* bias, aclTensor* out,
+    uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnShrink(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

@@ -1,0 +1,9 @@
+#pragma once
+#include "aclnn/aclnn_base.h"
+
+ACLNN_API aclnnStatus aclnnThnnFusedLstmCellGetWorkspaceSize(
+    const aclTensor* inputGates, const aclTensor* hiddenGates, const aclTensor* cx,
+    const aclTensor* inputBiasOptional, const aclTensor* hiddenBiasOptional, aclTensor* hyOut,
+    aclTensor* cyOut, aclTensor* storageOut, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnThnnFusedLstmCell(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
