@@ -16,7 +16,7 @@ from aclnn_py.operators.kit.launch import Launch, Operand
 from aclnn_py.operators.kit.numerics import store
 from aclnn_py.operators.kit.refusal import Refusal, device_fault, not_emulated
 
-ALIGNMENT = 32
+_WORKSPACE_ALIGNMENT = 32
 
 
 class Allocation(Protocol):
@@ -56,7 +56,7 @@ class Job:
         self._outputs = [self._bind(operand, writes=True) for operand in launch.writes]
 
     def use_workspace(self, address: int, size: int) -> None:
-        allocation, start = self._locate("the workspace", address)
+        allocation, start = self._locate("the workspace", address, _WORKSPACE_ALIGNMENT)
         if start + size > allocation.bytes.size:
             raise Refusal(
                 f"the workspace needs {size} bytes, but its allocation has only "
@@ -135,8 +135,9 @@ class Job:
         dtype = tensor.dtype.numpy
         if tensor.is_empty:
             return np.empty(tensor.shape, dtype)
-        allocation, base = self._locate(tensor.name, tensor.address)
         width = dtype.itemsize
+        # The vendor's pages ask for 32 bytes, but torch_npu packs tensors end to end.
+        allocation, base = self._locate(tensor.name, tensor.address, width)
         first, end = layout.element_range(tensor.shape, tensor.strides, tensor.offset)
         if first < 0 or base + end * width > allocation.bytes.size:
             raise Refusal(
@@ -152,14 +153,14 @@ class Job:
         self.accesses.append(Access(tensor.name, allocation, array, writes))
         return array
 
-    def _locate(self, name: str, address: int) -> tuple[Allocation, int]:
+    def _locate(self, name: str, address: int, alignment: int) -> tuple[Allocation, int]:
         if not address:
             raise Refusal(f"{name} has a NULL address", Status.PARAM_NULLPTR)
         allocation = self._memory.allocation_at(address, name)
-        if address % ALIGNMENT:
+        if address % alignment:
             raise Refusal(
-                f"{name} is at {address:#x}, which is misaligned: pass the {ALIGNMENT}-byte "
-                "aligned base of the storage, and the start of the view as the offset"
+                f"{name} is at {address:#x}, which is misaligned: it needs a multiple of "
+                f"{alignment} bytes"
             )
         return allocation, address - allocation.address
 

@@ -169,7 +169,7 @@ def test_a_descriptor_destroyed_before_phase_two(raw):
     ("address", "size", "cause"),
     [
         (lambda raw, host: raw.malloc(16), 4096, "past its allocation"),
-        (lambda raw, host: raw.malloc(64) + 4, 4, "misaligned"),
+        (lambda raw, host: raw.malloc(64) + 2, 4, "misaligned"),
         (lambda raw, host: -host.ctypes.data % 64 + host.ctypes.data, 4, "host"),
         (lambda raw, host: 0, 4, "NULL"),
     ],
@@ -179,6 +179,13 @@ def test_bad_addresses(raw, address, size, cause):
     host = np.zeros(64, np.float32)
     input, out = raw.tensor(raw.malloc(4 * size), size), raw.tensor(address(raw, host), size)
     raw.refused(raw.run(*raw.plan(input, input, out)), "aclnnHardtanhBackward", "out", cause)
+
+
+def test_a_tensor_needs_only_the_alignment_of_its_elements(raw):
+    source, target = raw.upload([9.0, *VALUES]) + 4, raw.malloc(32) + 12
+    assert raw.launch(source, target) == 0
+    assert raw.aclrtSynchronizeStream(0) == 0
+    assert raw.download(target) == MASKED
 
 
 def test_freed_memory(raw):
