@@ -5,6 +5,8 @@ The chip reads neither paddingMaskOptional nor the softmax tensor, which are res
 
 from __future__ import annotations
 
+from typing import Any
+
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.layout import Shape
@@ -12,6 +14,7 @@ from aclnn_py.operators.attention.problem import Attention, Options
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
@@ -19,6 +22,22 @@ from aclnn_py.operators.kit.registry import operator
 _NOTE = "layout TND, sparseMode 5 to 8, position shifts, prefixes"
 _V4_NOTE = f"{_NOTE}, sinks, rope inputs, float8"
 _ON_950_ONLY = PerChip(on_910b=(), on_950=dt.FLOATS)
+
+
+def _rule(
+    chip: Chip, query: TensorArg, key: TensorArg, value: TensorArg, *others: Any
+) -> tuple[Output | None, ...]:
+    at = next(i for i, each in enumerate(others) if isinstance(each, str))
+    heads, layout = others[at - 1 : at + 1]
+    statistic = Output(
+        (query.shape[layout.find("B")], heads, query.shape[layout.find("S")], 8), dt.FLOAT32
+    )
+    width = query.shape[-1] * value.shape[-1] // max(key.shape[-1], 1)
+    return statistic, statistic, Output((*query.shape[:-1], width), query.dtype)
+
+
+def _gradient_rule(chip: Chip, *inputs: Any) -> tuple[Output, ...]:
+    return tuple(map(like, inputs[:3]))
 
 
 def _refuse_extras(*tensors: TensorArg | None, **arrays: Shape | None) -> None:
@@ -38,7 +57,14 @@ def _check_v4(chip: Chip, query: TensorArg, pse_type: int, softmax_layout: str |
         raise not_emulated(f"the softmax layout {softmax_layout!r}")
 
 
-@operator("aclnnFlashAttentionScore", dtypes=dt.FLOATS, checks="main", note=_NOTE)
+@operator(
+    "aclnnFlashAttentionScore",
+    _rule,
+    out="softmaxMaxOut softmaxSumOut attentionOutOut",
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_NOTE,
+)
 def score(
     chip: Chip,
     query: TensorArg,
@@ -71,7 +97,14 @@ def score(
     return Attention(query, key, value, drop_mask, mask, options).forward(maxima, sums, out)
 
 
-@operator("aclnnFlashAttentionScoreGrad", dtypes=dt.FLOATS, checks="main", note=_NOTE)
+@operator(
+    "aclnnFlashAttentionScoreGrad",
+    _gradient_rule,
+    out="dqOut dkOut dvOut",
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_NOTE,
+)
 def score_grad(
     chip: Chip,
     query: TensorArg,
@@ -110,7 +143,14 @@ def score_grad(
     return attention.backward(dy, maxima, sums, out, [dq, dk, dv])
 
 
-@operator("aclnnFlashAttentionScoreV4", dtypes=_ON_950_ONLY, checks="main", note=_V4_NOTE)
+@operator(
+    "aclnnFlashAttentionScoreV4",
+    _rule,
+    out="softmaxMaxOut softmaxSumOut attentionOutOut",
+    dtypes=_ON_950_ONLY,
+    checks="main",
+    note=_V4_NOTE,
+)
 def score_v4(
     chip: Chip,
     query: TensorArg,
@@ -168,7 +208,14 @@ def score_v4(
     return Attention(query, key, value, drop_mask, mask, options).forward(maxima, sums, out)
 
 
-@operator("aclnnFlashAttentionScoreGradV4", dtypes=_ON_950_ONLY, checks="main", note=_V4_NOTE)
+@operator(
+    "aclnnFlashAttentionScoreGradV4",
+    _gradient_rule,
+    out="dqOut dkOut dvOut",
+    dtypes=_ON_950_ONLY,
+    checks="main",
+    note=_V4_NOTE,
+)
 def score_grad_v4(
     chip: Chip,
     query: TensorArg,

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,11 +19,12 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output, like_second
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
 
-_DTYPES = (*dt.FLOATS, dt.FLOAT64)
 _TARGET_DTYPES = (dt.INT32, dt.INT64, dt.BOOL, dt.FLOAT32, dt.FLOAT16)
+_DEFAULTS = {"blank": 0, "zeroInfinity": False}
 
 
 class _Batch(NamedTuple):
@@ -56,7 +57,7 @@ def _batch_of(
     target_lengths: Shape,
     blank: int,
 ) -> _Batch:
-    checks.require_dtype(_DTYPES, log_probs)
+    checks.require_dtype(dt.ALL_FLOATS, log_probs)
     checks.require_dtype(_TARGET_DTYPES, targets)
     checks.require_rank([2, 3], log_probs)
     checks.require_rank([1, 2], targets)
@@ -91,7 +92,22 @@ def _arrivals(emissions: Array, states: Array) -> Array:
     return arrivals
 
 
-@operator("aclnnCtcLoss", dtypes=_DTYPES, checks="main")
+def _rule(
+    chip: Chip,
+    log_probs: TensorArg,
+    targets: TensorArg,
+    input_lengths: Shape,
+    target_lengths: Shape,
+    *others: Any,
+) -> tuple[Output, Output]:
+    width = 2 * max(target_lengths, default=0) + 1
+    if not chip.is_950:
+        width = math.ceil(width / 8) * 8
+    alpha = (len(input_lengths), *log_probs.shape[:1], width)
+    return Output(log_probs.shape[1:-1], log_probs.dtype), Output(alpha, log_probs.dtype)
+
+
+@operator("aclnnCtcLoss", _rule, out=2, dtypes=dt.ALL_FLOATS, checks="main", defaults=_DEFAULTS)
 def ctc_loss(
     chip: Chip,
     log_probs: TensorArg,
@@ -105,12 +121,9 @@ def ctc_loss(
 ) -> Launch:
     """As in PyTorch, zeroInfinity acts on the gradient; zeroing the loss is left to the caller."""
     batch = _batch_of(log_probs, targets, input_lengths, target_lengths, blank)
-    checks.require_same_dtype(log_probs, loss_out, alpha_out)
-    width = 2 * max(target_lengths, default=0) + 1
-    if not chip.is_950:
-        width = math.ceil(width / 8) * 8
-    checks.require_shape(log_probs.shape[1:-1], loss_out)
-    checks.require_shape((len(input_lengths), batch.steps, width), alpha_out)
+    loss, alpha = _rule(chip, log_probs, targets, input_lengths, target_lengths)
+    checks.require_output(loss, loss_out)
+    checks.require_output(alpha, alpha_out)
 
     def kernel(scores: Array, labels: Array) -> tuple[Array, Array]:
         losses, alphas = [], np.full(alpha_out.shape, -np.inf)
@@ -130,7 +143,9 @@ def ctc_loss(
     )
 
 
-@operator("aclnnCtcLossBackward", dtypes=_DTYPES, checks="main")
+@operator(
+    "aclnnCtcLossBackward", like_second, dtypes=dt.ALL_FLOATS, checks="main", defaults=_DEFAULTS
+)
 def ctc_loss_backward(
     chip: Chip,
     grad: TensorArg,

@@ -13,17 +13,31 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.losses.reduction import (
+    MEAN_BY_DEFAULT,
     NONE,
     check_reduction,
     divisor,
+    loss_shape,
     require_single,
 )
 
 
-@operator("aclnnMultilabelMarginLoss", dtypes=dt.FLOATS, checks="main")
+def _rule(chip: Chip, self: TensorArg, target: TensorArg, reduction: int) -> tuple[Output, Output]:
+    return Output(loss_shape(reduction, self.shape[:-1]), self.dtype), like(target, self.dtype)
+
+
+@operator(
+    "aclnnMultilabelMarginLoss",
+    _rule,
+    out=2,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults=MEAN_BY_DEFAULT,
+)
 def multilabel_margin_loss(
     chip: Chip,
     self: TensorArg,
@@ -33,7 +47,7 @@ def multilabel_margin_loss(
     is_target: TensorArg,
 ) -> Launch:
     checks.require_dtype(dt.FLOATS, self)
-    checks.require_dtype([dt.INT64, dt.INT32], target)
+    checks.require_dtype(dt.INDEXES, target)
     checks.require_same_dtype(self, out, is_target)
     checks.require_max_rank(self, limit=2)
     check_reduction(reduction)

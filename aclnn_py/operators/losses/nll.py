@@ -13,11 +13,19 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
+from aclnn_py.operators.kit.outputs import Output, like_second
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.losses.reduction import MEAN, NONE, check_reduction, require_single
+from aclnn_py.operators.losses.reduction import (
+    MEAN,
+    NONE,
+    check_reduction,
+    loss_shape,
+    require_single,
+)
 
 _TARGET_DTYPES = (dt.INT64, dt.INT32, dt.UINT8)
+_DEFAULTS = {"reduction": MEAN, "ignoreIndex": -100}
 
 
 def _class_axis(self: TensorArg) -> int:
@@ -61,8 +69,14 @@ def _chosen(
     return classes, np.where(counts, widen(weight)[classes], 0), counts
 
 
+def _rule(
+    chip: Chip, self: TensorArg, target: TensorArg, weight: TensorArg, reduction: int, ignored: int
+) -> tuple[Output, Output]:
+    return Output(loss_shape(reduction, target.shape), self.dtype), Output((), self.dtype)
+
+
 def _declare_forward(name: str, ranks: Sequence[int]) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="main")
+    @operator(name, _rule, out=2, dtypes=dt.FLOATS, checks="main", defaults=_DEFAULTS)
     def plan(
         chip: Chip,
         self: TensorArg,
@@ -95,7 +109,7 @@ def _declare_forward(name: str, ranks: Sequence[int]) -> None:
 
 
 def _declare_backward(name: str, ranks: Sequence[int]) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="main")
+    @operator(name, like_second, dtypes=dt.FLOATS, checks="main", defaults=_DEFAULTS)
     def plan(
         chip: Chip,
         grad: TensorArg,

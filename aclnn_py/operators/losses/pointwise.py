@@ -14,18 +14,21 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.launch import NOTHING, Launch, tensors_in
 from aclnn_py.operators.kit.numerics import round_to
+from aclnn_py.operators.kit.outputs import Output, like, like_second
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.refusal import late_refusal
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.losses.reduction import (
     BATCH_MEAN,
     MEAN,
+    MEAN_BY_DEFAULT,
     NONE,
     SUM,
     check_reduction,
     divisor,
+    loss_shape,
     require_single,
 )
 
@@ -34,6 +37,35 @@ Formula: TypeAlias = Callable[..., Any]
 
 _LEAST_LOG = -100
 _LEAST_VARIANCE = 1e-12
+_WITH_BETA = {**MEAN_BY_DEFAULT, "beta": 1.0}
+_WITH_LOG_TARGET = {**MEAN_BY_DEFAULT, "logTarget": False}
+
+
+def _loss_rule(
+    chip: Chip, self: TensorArg, target: TensorArg, reduction: int, *options: Any
+) -> Output:
+    shape = loss_shape(reduction, checks.broadcast_shape(self, target))
+    return Output(shape, promote(self.dtype, target.dtype))
+
+
+def _weighted_rule(chip: Chip, self: TensorArg, target: TensorArg, *others: Any) -> Output:
+    return Output(loss_shape(others[-1], self.shape), target.dtype)
+
+
+def _gradient_rule(chip: Chip, grad: TensorArg, self: TensorArg, *others: Any) -> Output:
+    return Output(checks.broadcast_shape(grad, self, *tensors_in(others)), self.dtype)
+
+
+def _logits_gradient_rule(
+    chip: Chip, grad: TensorArg, self: TensorArg, target: TensorArg, *others: Any
+) -> Output:
+    return like(self, target.dtype)
+
+
+def _like_target(
+    chip: Chip, grad: TensorArg, self: TensorArg, target: TensorArg, *others: Any
+) -> Output:
+    return like(target)
 
 
 def _operands(tensors: Sequence[TensorArg | None]) -> tuple[Shape, Callable[..., list[Array]]]:
@@ -71,11 +103,11 @@ def _gradient(
     tensors: Sequence[TensorArg | None],
     reduction: int,
     out: TensorArg,
-    like: TensorArg | None = None,
+    model: TensorArg | None = None,
 ) -> Launch:
-    """`out` has the operands' common shape, unless it is summed down to that of `like`."""
+    """`out` has the operands' common shape, unless it is summed down to that of `model`."""
     shape, promoted = _operands([grad, *tensors])
-    checks.require_shape(like.shape if like else shape, out)
+    checks.require_shape(model.shape if model else shape, out)
     padded = (1,) * (len(shape) - out.rank) + out.shape
     spread_axes = tuple(axis for axis, size in enumerate(shape) if size != padded[axis])
 
@@ -96,7 +128,7 @@ def _softplus(x: Array) -> Any:
 
 
 def _declare_loss(name: str, formula: Formula) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="main")
+    @operator(name, _loss_rule, dtypes=dt.FLOATS, checks="main", defaults=MEAN_BY_DEFAULT)
     def plan(
         chip: Chip, self: TensorArg, target: TensorArg, reduction: int, out: TensorArg
     ) -> Launch:
@@ -112,7 +144,7 @@ def _check_reduction_to_scalar(reduction: int, out: TensorArg) -> None:
 
 
 def _declare_gradient(name: str, slope: Formula, mixes_dtypes: bool = True) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="main")
+    @operator(name, _gradient_rule, dtypes=dt.FLOATS, checks="main", defaults=MEAN_BY_DEFAULT)
     def plan(
         chip: Chip,
         grad: TensorArg,
@@ -137,7 +169,7 @@ _declare_gradient("aclnnL1LossBackward", lambda x, y: np.sign(x - y))
 _L1_DTYPES = (*dt.FLOATS, dt.INT64)
 
 
-@operator("aclnnL1Loss", dtypes=_L1_DTYPES, checks="all")
+@operator("aclnnL1Loss", _loss_rule, dtypes=_L1_DTYPES, checks="all", defaults=MEAN_BY_DEFAULT)
 def l1_loss(
     chip: Chip, self: TensorArg, target: TensorArg, reduction: int, out: TensorArg
 ) -> Launch:
@@ -158,7 +190,7 @@ def _check_beta(beta: float) -> None:
     checks.require(beta >= 0, f"beta is {beta}; it cannot be negative")
 
 
-@operator("aclnnSmoothL1Loss", dtypes=dt.FLOATS, checks="main")
+@operator("aclnnSmoothL1Loss", _loss_rule, dtypes=dt.FLOATS, checks="main", defaults=_WITH_BETA)
 def smooth_l1_loss(
     chip: Chip, self: TensorArg, target: TensorArg, reduction: int, beta: float, out: TensorArg
 ) -> Launch:
@@ -174,7 +206,9 @@ def smooth_l1_loss(
     return _loss(formula, [self, target], reduction, out)
 
 
-@operator("aclnnSmoothL1LossBackward", dtypes=dt.FLOATS, checks="all")
+@operator(
+    "aclnnSmoothL1LossBackward", _gradient_rule, dtypes=dt.FLOATS, checks="all", defaults=_WITH_BETA
+)
 def smooth_l1_loss_backward(
     chip: Chip,
     grad: TensorArg,
@@ -200,7 +234,13 @@ def _require_within(self: TensorArg, *tensors: TensorArg | None) -> None:
     checks.require(shape == self.shape, message)
 
 
-@operator("aclnnBinaryCrossEntropy", dtypes=dt.FLOATS, checks="main")
+@operator(
+    "aclnnBinaryCrossEntropy",
+    _weighted_rule,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults=MEAN_BY_DEFAULT,
+)
 def binary_cross_entropy(
     chip: Chip,
     self: TensorArg | None,
@@ -225,7 +265,13 @@ def binary_cross_entropy(
     return _loss(formula, [self, target, weight], reduction, out)
 
 
-@operator("aclnnBinaryCrossEntropyBackward", dtypes=dt.FLOATS, checks="main")
+@operator(
+    "aclnnBinaryCrossEntropyBackward",
+    like_second,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults=MEAN_BY_DEFAULT,
+)
 def binary_cross_entropy_backward(
     chip: Chip,
     grad: TensorArg,
@@ -253,7 +299,13 @@ def _check_logits(self: TensorArg, target: TensorArg, reduction: int, out: Tenso
     check_reduction(reduction)
 
 
-@operator("aclnnBinaryCrossEntropyWithLogits", dtypes=dt.FLOATS, checks="main")
+@operator(
+    "aclnnBinaryCrossEntropyWithLogits",
+    _weighted_rule,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults=MEAN_BY_DEFAULT,
+)
 def binary_cross_entropy_with_logits(
     chip: Chip,
     self: TensorArg,
@@ -272,7 +324,13 @@ def binary_cross_entropy_with_logits(
     return _loss(formula, [self, target, weight, pos_weight], reduction, out)
 
 
-@operator("aclnnBinaryCrossEntropyWithLogitsBackward", dtypes=dt.FLOATS, checks="main")
+@operator(
+    "aclnnBinaryCrossEntropyWithLogitsBackward",
+    _logits_gradient_rule,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults=MEAN_BY_DEFAULT,
+)
 def binary_cross_entropy_with_logits_backward(
     chip: Chip,
     grad: TensorArg,
@@ -301,7 +359,7 @@ def _probability_and_log(target: Array, is_log: bool) -> tuple[Array, Array]:
     return target, np.log(np.where(target == 0, np.ones_like(target), target))
 
 
-@operator("aclnnKlDiv", dtypes=dt.FLOATS, checks="main")
+@operator("aclnnKlDiv", _loss_rule, dtypes=dt.FLOATS, checks="main", defaults=_WITH_LOG_TARGET)
 def kl_div(
     chip: Chip, self: TensorArg, target: TensorArg, reduction: int, log_target: bool, out: TensorArg
 ) -> Launch:
@@ -325,7 +383,13 @@ def _kl_slope_of_target(x: Array, y: Array, is_log: bool) -> Any:
 
 
 def _declare_kl_gradient(name: str, slope: Formula, of_target: bool) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="main")
+    @operator(
+        name,
+        _like_target if of_target else like_second,
+        dtypes=dt.FLOATS,
+        checks="main",
+        defaults=_WITH_LOG_TARGET,
+    )
     def plan(
         chip: Chip,
         grad: TensorArg,
@@ -342,9 +406,9 @@ def _declare_kl_gradient(name: str, slope: Formula, of_target: bool) -> None:
             checks.broadcast_shape(grad, self, target) == checks.broadcast_shape(self, target),
             f"gradOutput is {grad.shape}; it must fit the common shape of self and target",
         )
-        like = target if of_target else self
+        model = target if of_target else self
         return _gradient(
-            partial(slope, is_log=log_target), grad, [self, target], reduction, out, like
+            partial(slope, is_log=log_target), grad, [self, target], reduction, out, model
         )
 
 

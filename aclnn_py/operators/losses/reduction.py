@@ -11,12 +11,17 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 
 NONE, MEAN, SUM, BATCH_MEAN = range(4)
+MEAN_BY_DEFAULT = {"reduction": MEAN}
 _NAMES = ("0 (none)", "1 (mean)", "2 (sum)", "3 (batch mean)")
 
 
 def check_reduction(reduction: int, last: int = SUM) -> None:
     message = f"reduction is {reduction}; it must be {checks.one_of(_NAMES[: last + 1])}"
     checks.require(NONE <= reduction <= last, message)
+
+
+def loss_shape(reduction: int, shape: Shape) -> Shape:
+    return shape if reduction == NONE else ()
 
 
 def divisor(reduction: int, shape: Shape) -> np.float32:

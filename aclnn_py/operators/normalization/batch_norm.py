@@ -6,7 +6,7 @@ Despite its name, saveInvstd holds the variance on the 910B. On the 950 it is 1 
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
@@ -17,12 +17,14 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.normalization import shared
 from aclnn_py.operators.normalization.shared import column
 
 _NOTE = "channels-last formats on the 910B"
+_CHANNELS_LAST = (Format.NHWC, Format.NDHWC)
 
 
 class _Channels(NamedTuple):
@@ -39,7 +41,7 @@ class _Channels(NamedTuple):
 def _channels_of(chip: Chip, input: TensorArg) -> _Channels:
     checks.require_rank(range(2, 9), input)
     checks.require_plain_format(input)
-    if input.format not in (Format.NHWC, Format.NDHWC):
+    if input.format not in _CHANNELS_LAST:
         return _Channels(input.shape[0], input.shape[1], math.prod(input.shape[2:]))
     if not chip.is_950:
         raise not_emulated(f"batch normalisation in format {input.format} on the 910B")
@@ -51,7 +53,34 @@ def _check_volume_format(chip: Chip, input: TensorArg) -> None:
         checks.require_format([Format.NCDHW, Format.NDHWC][: 2 if chip.is_950 else 1], input)
 
 
-@operator("aclnnBatchNorm", dtypes=dt.FLOATS, checks="main", note=_NOTE)
+def _per_channel(input: TensorArg) -> Output:
+    return Output(
+        input.shape[-1:] if input.format in _CHANNELS_LAST else input.shape[1:2], dt.FLOAT32
+    )
+
+
+def _forward_rule(chip: Chip, input: TensorArg, *others: Any) -> tuple[Output | None, ...]:
+    *_, training, _, _ = others
+    saved = _per_channel(input) if training else None
+    return like(input), saved, saved
+
+
+def _backward_rule(
+    chip: Chip, grad: TensorArg, input: TensorArg, *others: Any
+) -> tuple[Output | None, ...]:
+    return shared.selected(others[-1], like(input), _per_channel(input), _per_channel(input))
+
+
+@operator(
+    "aclnnBatchNorm",
+    _forward_rule,
+    out=3,
+    inout="runningMean runningVar",
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_NOTE,
+    defaults={"training": False, "momentum": 0.1, "eps": shared.EPS},
+)
 def batch_norm(
     chip: Chip,
     input: TensorArg,
@@ -77,7 +106,7 @@ def batch_norm(
     _check_volume_format(chip, input)
     channels = _channels_of(chip, input)
     checks.require_same_shape(input, output)
-    checks.require_shape((channels.number,), *per_channel, *saved)
+    checks.require_shape(_per_channel(input).shape, *per_channel, *saved)
     checks.require_same_dtype(input, output, status=checks.LATE)
 
     def scaled(centred: Array, rstd: Array, gamma: Array | None, beta: Array | None) -> Array:
@@ -115,7 +144,15 @@ def batch_norm(
     return Launch(infer, [input, *per_channel], [output])
 
 
-@operator("aclnnBatchNormBackward", dtypes=dt.FLOATS, checks="main", note=_NOTE)
+@operator(
+    "aclnnBatchNormBackward",
+    _backward_rule,
+    out=3,
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_NOTE,
+    defaults={"eps": shared.EPS, **shared.ALL_GRADIENTS},
+)
 def batch_norm_backward(
     chip: Chip,
     grad_out: TensorArg,
@@ -151,10 +188,12 @@ def batch_norm_backward(
     checks.require_same_format(grad_out, input, outputs[0])
     channels = _channels_of(chip, input)
     checks.require_same_shape(grad_out, input, outputs[0])
-    checks.require_shape((channels.number,), weight, *running)
+    checks.require_shape(_per_channel(input).shape, weight, *running)
     statistics = saved if training else running
     unchecked_on_910b = checks.INVALID if chip.is_950 else checks.LATE
-    checks.require_shape((channels.number,), *statistics, *outputs[1:], status=unchecked_on_910b)
+    checks.require_shape(
+        _per_channel(input).shape, *statistics, *outputs[1:], status=unchecked_on_910b
+    )
     checks.require_same_dtype(grad_out, outputs[0], status=checks.LATE)
 
     def kernel(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
@@ -12,6 +13,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.normalization import shared
 from aclnn_py.operators.normalization.shared import column, shaped_for
@@ -25,7 +27,40 @@ def _check_groups(channels: int, groups: int) -> None:
     checks.require(groups > 0 and channels % groups == 0, message)
 
 
-@operator("aclnnGroupNorm", dtypes=dt.FLOATS, checks="all")
+def _forward_rule(chip: Chip, self: TensorArg, *others: Any) -> tuple[Output, ...]:
+    _, _, batch, _, _, groups, _ = others
+    statistic = Output((batch, groups), self.dtype)
+    return like(self), statistic, statistic
+
+
+def _of_affine(mean: TensorArg, gamma: TensorArg | None, channels: int) -> Output:
+    return like(gamma) if gamma else Output((channels,), mean.dtype)
+
+
+def _backward_rule(
+    chip: Chip, grad: TensorArg, input: TensorArg, *others: Any
+) -> tuple[Output | None, ...]:
+    mean, _, gamma, _, channels, _, _, mask = others
+    of_affine = _of_affine(mean, gamma, channels)
+    return shared.selected(mask, like(input), of_affine, of_affine)
+
+
+# Both operators have the activations or their gradient first.
+_SIZES = {
+    "N": lambda first, *others: math.prod(first.shape[:1]),
+    "C": lambda first, *others: math.prod(first.shape[1:2]),
+    "HxW": lambda first, *others: math.prod(first.shape[2:]),
+}
+
+
+@operator(
+    "aclnnGroupNorm",
+    _forward_rule,
+    out=3,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={**_SIZES, "eps": shared.EPS},
+)
 def group_norm(
     chip: Chip,
     self: TensorArg,
@@ -71,7 +106,14 @@ def group_norm(
     return Launch(kernel, [self, gamma, beta], [out, mean_out, rstd_out])
 
 
-@operator("aclnnGroupNormBackward", dtypes=dt.FLOATS, checks="all")
+@operator(
+    "aclnnGroupNormBackward",
+    _backward_rule,
+    out=3,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={**_SIZES, **shared.ALL_GRADIENTS},
+)
 def group_norm_backward(
     chip: Chip,
     grad_out: TensorArg,
@@ -108,7 +150,7 @@ def group_norm_backward(
     shared.require_size(batch * groups, mean, rstd)
     shared.require_size(channels, gamma)
     checks.require_same_shape(input, outputs[0])
-    checks.require_shape(gamma.shape if gamma else (channels,), *outputs[1:])
+    checks.require_shape(_of_affine(mean, gamma, channels).shape, *outputs[1:])
     if input.is_empty and not chip.is_950:
         return NOTHING
     checks.require(min(sizes) >= 0, f"N, C and HxW are {sizes}; none may be negative", checks.LATE)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
@@ -14,6 +14,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.normalization import shared
 from aclnn_py.operators.normalization.shared import column, shaped_for
@@ -24,7 +25,6 @@ class _Rows(NamedTuple):
 
     number: int
     length: int
-    statistic_shape: Shape
 
     def view(self, values: Array) -> Array:
         return widen(values).reshape(1, self.number, self.length)
@@ -37,12 +37,43 @@ def _rows_of(input: TensorArg, normalized: Shape, status: int = checks.INVALID) 
         f"{input.name} is {input.shape}; it must end in the normalised shape, {normalized}",
         status,
     )
-    leading = input.shape[: -len(normalized)]
-    return _Rows(math.prod(leading), math.prod(normalized), leading + (1,) * len(normalized))
+    return _Rows(math.prod(input.shape[: -len(normalized)]), math.prod(normalized))
 
 
-@operator("aclnnFastLayerNorm", dtypes=dt.FLOATS, checks="main")
-@operator("aclnnLayerNorm", dtypes=dt.FLOATS, checks="all")
+def _per_row(input: TensorArg, normalized: Shape) -> Output:
+    kept = input.rank - len(normalized)
+    return Output(tuple(n if axis < kept else 1 for axis, n in enumerate(input.shape)), dt.FLOAT32)
+
+
+def _layer_rule(
+    chip: Chip, input: TensorArg, normalized: Shape, *others: Any
+) -> tuple[Output, ...]:
+    return like(input), _per_row(input, normalized), _per_row(input, normalized)
+
+
+def _layer_backward_rule(
+    chip: Chip, grad: TensorArg, input: TensorArg, normalized: Shape, *others: Any
+) -> tuple[Output | None, ...]:
+    of_affine = Output(normalized, dt.FLOAT32)
+    return shared.selected(others[-1], like(input), of_affine, of_affine)
+
+
+@operator(
+    "aclnnFastLayerNorm",
+    _layer_rule,
+    out=3,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults={"eps": shared.EPS},
+)
+@operator(
+    "aclnnLayerNorm",
+    _layer_rule,
+    out=3,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={"eps": shared.EPS},
+)
 def layer_norm(
     chip: Chip,
     input: TensorArg,
@@ -63,7 +94,7 @@ def layer_norm(
     checks.require_same_shape(input, out)
     statistics = [None if each is None or each.is_empty else each for each in (mean_out, rstd_out)]
     if chip.is_950:
-        checks.require_shape(rows.statistic_shape, *statistics)
+        checks.require_shape(_per_row(input, normalized).shape, *statistics)
         checks.require_same_shape(mean_out, rstd_out)
     if input.is_empty:
         return shared.statistics_of_nothing(*statistics) if rows.number else NOTHING
@@ -81,7 +112,14 @@ def layer_norm(
     return Launch(kernel, [input, weight, bias], [out, *statistics])
 
 
-@operator("aclnnLayerNormBackward", dtypes=dt.FLOATS, checks="main")
+@operator(
+    "aclnnLayerNormBackward",
+    _layer_backward_rule,
+    out=3,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults=shared.ALL_GRADIENTS,
+)
 def layer_norm_backward(
     chip: Chip,
     grad_out: TensorArg,
@@ -133,7 +171,19 @@ def _rms_rows(x: TensorArg, gamma: TensorArg, rstd: TensorArg) -> _Rows:
     return rows
 
 
-@operator("aclnnRmsNorm", dtypes=dt.FLOATS, checks="main")
+def _rms_rule(chip: Chip, x: TensorArg, gamma: TensorArg, eps: float) -> tuple[Output, Output]:
+    return like(x), _per_row(x, gamma.shape)
+
+
+def _rms_backward_rule(
+    chip: Chip, dy: TensorArg, x: TensorArg, rstd: TensorArg, gamma: TensorArg
+) -> tuple[Output, Output]:
+    return like(x), like(gamma, dt.FLOAT32)
+
+
+@operator(
+    "aclnnRmsNorm", _rms_rule, out=2, dtypes=dt.FLOATS, checks="main", defaults={"epsilon": 1e-6}
+)
 def rms_norm(
     chip: Chip, x: TensorArg, gamma: TensorArg, eps: float, out: TensorArg, rstd_out: TensorArg
 ) -> Launch:
@@ -149,7 +199,7 @@ def rms_norm(
     return NOTHING if x.is_empty else Launch(kernel, [x, gamma], [out, rstd_out])
 
 
-@operator("aclnnRmsNormGrad", dtypes=dt.FLOATS, checks="main")
+@operator("aclnnRmsNormGrad", _rms_backward_rule, out=2, dtypes=dt.FLOATS, checks="main")
 def rms_norm_grad(
     chip: Chip,
     dy: TensorArg,

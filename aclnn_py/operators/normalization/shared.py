@@ -16,7 +16,11 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.refusal import Refusal
+
+EPS = 1e-5
+ALL_GRADIENTS = {"outputMask": (True, True, True)}
 
 
 def total(*factors: Array) -> Array:
@@ -59,6 +63,12 @@ def column(values: Array | None, default: float = 0.0) -> Array:
 
 def shaped_for(out: TensorArg | None, values: Array) -> Array:
     return values if out is None else values.reshape(out.shape)
+
+
+def selected(mask: Sequence[bool] | None, *outputs: Output) -> tuple[Output | None, ...]:
+    """For a rule: the gradients that `mask` asks for."""
+    wanted = (*(mask or ()), *[False] * len(outputs))
+    return tuple(out if flag else None for flag, out in zip(wanted, outputs, strict=False))
 
 
 def wanted_outputs(

@@ -13,9 +13,8 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
+from aclnn_py.operators.kit.outputs import like_first
 from aclnn_py.operators.kit.registry import operator
-
-_DTYPES = (*dt.FLOATS, dt.FLOAT64)
 
 
 def _shifted(values: Array, axis: int) -> Array:
@@ -24,7 +23,7 @@ def _shifted(values: Array, axis: int) -> Array:
     return shifted
 
 
-@operator("aclnnSoftmax", dtypes=_DTYPES, checks="all")
+@operator("aclnnSoftmax", like_first, dtypes=dt.ALL_FLOATS, checks="all")
 def softmax(chip: Chip, self: TensorArg, dim: int, out: TensorArg) -> Launch:
     if self.is_empty:
         return NOTHING
@@ -39,7 +38,7 @@ def softmax(chip: Chip, self: TensorArg, dim: int, out: TensorArg) -> Launch:
     return Launch(kernel, [self], [out])
 
 
-@operator("aclnnLogSoftmax", dtypes=_DTYPES, checks="all")
+@operator("aclnnLogSoftmax", like_first, dtypes=dt.ALL_FLOATS, checks="all")
 def log_softmax(chip: Chip, self: TensorArg, dim: int, out: TensorArg) -> Launch:
     axis = _check_forward(self, dim, out)
     if self.is_empty:
@@ -55,7 +54,7 @@ def log_softmax(chip: Chip, self: TensorArg, dim: int, out: TensorArg) -> Launch
 
 
 def _check_forward(self: TensorArg, dim: int, out: TensorArg) -> int:
-    checks.require_dtype(_DTYPES, self, out)
+    checks.require_dtype(dt.ALL_FLOATS, self, out)
     checks.require_max_rank(self)
     checks.require_same_shape(self, out)
     return checks.axis_of(self, dim)
@@ -72,7 +71,7 @@ def _log_softmax_gradient(grad: Array, output: Array, axis: int) -> Array:
 
 
 def _declare_backward(name: str, gradient: Callable[[Array, Array, int], Array]) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="all")
+    @operator(name, like_first, dtypes=dt.FLOATS, checks="all")
     def plan(chip: Chip, grad: TensorArg, output: TensorArg, dim: int, out: TensorArg) -> Launch:
         if not chip.is_950 and (grad.is_empty or output.is_empty):
             return NOTHING

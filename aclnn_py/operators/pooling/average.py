@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
@@ -13,20 +14,24 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output, like, like_second
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.pooling.windows import (
     Adaptive,
     Sliding,
     Windows,
-    adaptive_windows,
-    pooled_shape,
+    adaptive,
+    checked_sliding,
+    pooled,
     require_planes,
-    sliding_windows,
+    sliding,
 )
 from aclnn_py.operators.resampling.separable import AxisMap, apply_maps, apply_transposed
 
 _NOTE = "channels-last formats"
 _CUBE_NOTE = "the loss of precision that cubeMathType allows: sums are always float32"
+_OPTIONS = {"ceilMode": False, "countIncludePad": True, "divisorOverride": 0}
+_DEFAULTS = {"stride": (), "padding": (0,), **_OPTIONS}
 
 
 class _Average(NamedTuple):
@@ -49,15 +54,13 @@ class _Average(NamedTuple):
 
     def backward(self, grad: TensorArg, input: TensorArg, out: TensorArg) -> Launch:
         self._check(input, grad)
-        checks.require_same_dtype(grad, out)
-        checks.require_same_shape(input, out)
+        checks.require_output(like(input), out)
         return self._launch(apply_transposed, grad, out)
 
-    def _check(self, input: TensorArg, pooled: TensorArg) -> None:
+    def _check(self, input: TensorArg, result: TensorArg) -> None:
         checks.require_dtype(dt.FLOATS, input)
-        checks.require_same_dtype(input, pooled)
-        checks.require_same_format(input, pooled)
-        checks.require_shape(pooled_shape(input, self.windows), pooled)
+        checks.require_same_format(input, result)
+        checks.require_output(pooled(input, self.windows), result)
 
     def _launch(self, apply: Callable[..., Array], source: TensorArg, out: TensorArg) -> Launch:
         def kernel(values: Array) -> Array:
@@ -65,6 +68,15 @@ class _Average(NamedTuple):
             return apply(values, maps, out.shape[-len(maps) :]) / (self.divisor or 1)
 
         return NOTHING if source.is_empty or out.is_empty else Launch(kernel, [source], [out])
+
+
+def _sliding_rule(axes: int, chip: Chip, self: TensorArg, *options: Any) -> Output:
+    kernel, stride, padding, ceil_mode, *_ = options
+    return pooled(self, sliding(self, axes, kernel, stride, padding, (1,), ceil_mode))
+
+
+def _adaptive_rule(axes: int, chip: Chip, self: TensorArg, output_size: Shape) -> Output:
+    return pooled(self, adaptive(self, axes, output_size, least=0))
 
 
 def _require_image_format(*tensors: TensorArg) -> None:
@@ -76,7 +88,14 @@ def _check_cube_math_type(mode: int, largest: int) -> None:
     checks.require(0 <= mode <= largest, f"cubeMathType is {mode}; it must be in 0..{largest}")
 
 
-@operator("aclnnAvgPool2d", dtypes=dt.FLOATS, checks="main", note=_CUBE_NOTE)
+@operator(
+    "aclnnAvgPool2d",
+    partial(_sliding_rule, 2),
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_CUBE_NOTE,
+    defaults={"strides": (), "paddings": (0,), **_OPTIONS},
+)
 def avg_pool2d(
     chip: Chip,
     self: TensorArg,
@@ -91,11 +110,18 @@ def avg_pool2d(
 ) -> Launch:
     _require_image_format(self, out)
     _check_cube_math_type(cube_math_type, largest=4)
-    windows = sliding_windows(self, 2, kernel, stride, padding, (1,), ceil_mode)
+    windows = checked_sliding(self, 2, kernel, stride, padding, (1,), ceil_mode)
     return _Average(windows, counts_padding, divisor).forward(self, out)
 
 
-@operator("aclnnAvgPool2dBackward", dtypes=dt.FLOATS, checks="main", note=_CUBE_NOTE)
+@operator(
+    "aclnnAvgPool2dBackward",
+    like_second,
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_CUBE_NOTE,
+    defaults=_DEFAULTS,
+)
 def avg_pool2d_backward(
     chip: Chip,
     grad: TensorArg,
@@ -111,11 +137,18 @@ def avg_pool2d_backward(
 ) -> Launch:
     _require_image_format(grad, self, out)
     _check_cube_math_type(cube_math_type, largest=3)
-    windows = sliding_windows(self, 2, kernel, stride or (), padding, (1,), ceil_mode)
+    windows = checked_sliding(self, 2, kernel, stride or (), padding, (1,), ceil_mode)
     return _Average(windows, counts_padding, divisor).backward(grad, self, out)
 
 
-@operator("aclnnAvgPool3d", dtypes=dt.FLOATS, checks="main", note=_NOTE)
+@operator(
+    "aclnnAvgPool3d",
+    partial(_sliding_rule, 3),
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_NOTE,
+    defaults=_DEFAULTS,
+)
 def avg_pool3d(
     chip: Chip,
     self: TensorArg,
@@ -127,7 +160,7 @@ def avg_pool3d(
     divisor: int,
     out: TensorArg,
 ) -> Launch:
-    windows = sliding_windows(self, 3, kernel, stride, padding, (1,), ceil_mode)
+    windows = checked_sliding(self, 3, kernel, stride, padding, (1,), ceil_mode)
     checks.require(
         all(each.kernel <= each.size for each in windows),
         f"kernelSize is {kernel}; it must fit in self, {self.shape}, without the padding",
@@ -135,7 +168,14 @@ def avg_pool3d(
     return _Average(windows, counts_padding, divisor).forward(self, out)
 
 
-@operator("aclnnAvgPool3dBackward", dtypes=dt.FLOATS, checks="main", note=_NOTE)
+@operator(
+    "aclnnAvgPool3dBackward",
+    like_second,
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_NOTE,
+    defaults=_DEFAULTS,
+)
 def avg_pool3d_backward(
     chip: Chip,
     grad: TensorArg,
@@ -148,31 +188,37 @@ def avg_pool3d_backward(
     divisor: int,
     out: TensorArg,
 ) -> Launch:
-    windows = sliding_windows(self, 3, kernel, stride, padding, (1,), ceil_mode)
+    windows = checked_sliding(self, 3, kernel, stride, padding, (1,), ceil_mode)
     return _Average(windows, counts_padding, divisor).backward(grad, self, out)
 
 
-@operator("aclnnAdaptiveAvgPool2d", dtypes=dt.FLOATS, checks="main")
+@operator("aclnnAdaptiveAvgPool2d", partial(_adaptive_rule, 2), dtypes=dt.FLOATS, checks="main")
 def adaptive_avg_pool2d(chip: Chip, self: TensorArg, output_size: Shape, out: TensorArg) -> Launch:
     _require_image_format(self, out)
     require_planes(self, 2)
-    windows = adaptive_windows(self, 2, output_size, least=0 if chip.is_950 else 1)
+    windows = adaptive(self, 2, output_size, least=0 if chip.is_950 else 1)
     return _Average(windows).forward(self, out)
 
 
-@operator("aclnnAdaptiveAvgPool3d", dtypes=dt.FLOATS, checks="main", note=_NOTE)
+@operator(
+    "aclnnAdaptiveAvgPool3d",
+    partial(_adaptive_rule, 3),
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_NOTE,
+)
 def adaptive_avg_pool3d(chip: Chip, self: TensorArg, output_size: Shape, out: TensorArg) -> Launch:
     require_planes(self, 3)
     checks.require(chip.is_950 or not self.is_empty, "self is an empty batch; the 910B takes none")
-    return _Average(adaptive_windows(self, 3, output_size)).forward(self, out)
+    return _Average(adaptive(self, 3, output_size)).forward(self, out)
 
 
 def _declare_adaptive_backward(name: str, axes: int) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="main", note=_NOTE)
+    @operator(name, like_second, dtypes=dt.FLOATS, checks="main", note=_NOTE)
     def plan(chip: Chip, grad: TensorArg, self: TensorArg, out: TensorArg) -> Launch:
         require_planes(self, axes)
         checks.require_rank([self.rank], grad)
-        windows = adaptive_windows(self, axes, grad.shape[-axes:], least=0 if axes == 2 else 1)
+        windows = adaptive(self, axes, grad.shape[-axes:], least=0 if axes == 2 else 1)
         return _Average(windows).backward(grad, self, out)
 
 

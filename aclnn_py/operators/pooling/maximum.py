@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output, like, like_second
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import device_fault, not_emulated
 from aclnn_py.operators.kit.registry import operator
@@ -23,16 +25,17 @@ from aclnn_py.operators.pooling.windows import (
     Adaptive,
     Sliding,
     Windows,
-    adaptive_windows,
-    pooled_shape,
+    adaptive,
+    checked_sliding,
+    pooled,
     require_planes,
-    sliding_windows,
+    sliding,
 )
 
 _NOTE = "channels-last formats"
 _ON_910B_ONLY = PerChip(on_910b=dt.FLOATS, on_950=())
-_INDICES = (dt.INT32, dt.INT64)
-_NARROW_ON_910B = PerChip(on_910b=[dt.INT32], on_950=_INDICES)
+_NARROW_ON_910B = PerChip(on_910b=[dt.INT32], on_950=dt.INDEXES)
+_DEFAULTS = {"stride": (), "padding": (0,), "dilation": (1,), "ceilMode": False}
 
 
 def _positions(windows: Sliding | Adaptive) -> Array:
@@ -81,7 +84,7 @@ def _windows(
     dilation: Shape,
     ceil_mode: bool,
 ) -> list[Sliding]:
-    windows = sliding_windows(self, axes, kernel, stride, padding, dilation, ceil_mode)
+    windows = checked_sliding(self, axes, kernel, stride, padding, dilation, ceil_mode)
     if max(dilation) > 1:
         checks.require(chip.is_950, f"dilation is {dilation}; the 910B takes only 1")
         if not all(each.taps()[1].any(axis=1).all() for each in windows):
@@ -90,18 +93,16 @@ def _windows(
 
 
 def _check_pooled(
-    dtypes: Sequence[DType], self: TensorArg, windows: Windows, pooled: TensorArg
+    dtypes: Sequence[DType], self: TensorArg, windows: Windows, result: TensorArg
 ) -> None:
     checks.require_dtype(dtypes, self)
-    checks.require_same_dtype(self, pooled)
-    checks.require_same_format(self, pooled)
-    checks.require_shape(pooled_shape(self, windows), pooled)
+    checks.require_same_format(self, result)
+    checks.require_output(pooled(self, windows), result)
 
 
 def _check_like(self: TensorArg, grad_input: TensorArg) -> None:
-    checks.require_same_dtype(self, grad_input)
     checks.require_same_format(self, grad_input)
-    checks.require_same_shape(self, grad_input)
+    checks.require_output(like(self), grad_input)
 
 
 def _forward(self: TensorArg, windows: Windows, out: TensorArg, indices: TensorArg) -> Launch:
@@ -121,7 +122,11 @@ def _backward(
 
 
 def _declare_forward(name: str, axes: int, index_dtypes: PerChip) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="main", note=_NOTE)
+    def rule(chip: Chip, self: TensorArg, *options: Any) -> tuple[Output, Output]:
+        out = pooled(self, sliding(self, axes, *options))
+        return out, out._replace(dtype=dt.INT32)
+
+    @operator(name, rule, out=2, dtypes=dt.FLOATS, checks="main", note=_NOTE, defaults=_DEFAULTS)
     def plan(
         chip: Chip,
         self: TensorArg,
@@ -140,7 +145,7 @@ def _declare_forward(name: str, axes: int, index_dtypes: PerChip) -> None:
 
 
 def _declare_backward(name: str, axes: int, dtypes: PerChip) -> None:
-    @operator(name, dtypes=dtypes, checks="main", note=_NOTE)
+    @operator(name, like_second, dtypes=dtypes, checks="main", note=_NOTE, defaults=_DEFAULTS)
     def plan(
         chip: Chip,
         grad: TensorArg,
@@ -159,22 +164,38 @@ def _declare_backward(name: str, axes: int, dtypes: PerChip) -> None:
         return _backward(grad, self, axes, indices, out)
 
 
-_declare_forward("aclnnMaxPool2dWithIndices", 2, PerChip(_INDICES, _INDICES))
+_declare_forward("aclnnMaxPool2dWithIndices", 2, PerChip(dt.INDEXES, dt.INDEXES))
 _declare_forward("aclnnMaxPool3dWithArgmax", 3, _NARROW_ON_910B)
 _declare_backward("aclnnMaxPool2dWithIndicesBackward", 2, PerChip([dt.FLOAT32], dt.FLOATS))
 _declare_backward("aclnnMaxPool3dWithArgmaxBackward", 3, PerChip(dt.FLOATS, dt.FLOATS))
 
 
-def _mask_holds_indices(self: TensorArg, windows: Sequence[Sliding], mask: TensorArg) -> bool:
-    """Check the mask. It starts with int32 indices, unless each window is a single element."""
+def _mask_of(self: TensorArg, windows: Sequence[Sliding]) -> Output:
     taps = math.prod(each.kernel for each in windows)
     blocks = math.ceil(math.prod(each.number for each in windows) / 16) + 1
-    checks.require_dtype([dt.INT8], mask)
-    checks.require_shape((*self.shape[:-2], taps, 32 * blocks), mask)
-    return taps > 1
+    return Output((*self.shape[:-2], taps, 32 * blocks), dt.INT8)
 
 
-@operator("aclnnMaxPool2dWithMask", dtypes=_ON_910B_ONLY, checks="main", note=_NOTE)
+def _mask_rule(chip: Chip, self: TensorArg, *options: Any) -> tuple[Output, Output]:
+    windows = sliding(self, 2, *options)
+    return pooled(self, windows), _mask_of(self, windows)
+
+
+def _mask_holds_indices(self: TensorArg, windows: Sequence[Sliding], mask: TensorArg) -> bool:
+    """Check the mask. It starts with int32 indices, unless each window is a single element."""
+    checks.require_output(_mask_of(self, windows), mask)
+    return mask.shape[-2] > 1
+
+
+@operator(
+    "aclnnMaxPool2dWithMask",
+    _mask_rule,
+    out=2,
+    dtypes=_ON_910B_ONLY,
+    checks="main",
+    note=_NOTE,
+    defaults=_DEFAULTS,
+)
 def max_pool_with_mask(
     chip: Chip,
     self: TensorArg,
@@ -202,7 +223,14 @@ def max_pool_with_mask(
     return NOTHING if self.is_empty else Launch(pool, [self], [out, mask], fills_outputs=True)
 
 
-@operator("aclnnMaxPool2dWithMaskBackward", dtypes=_ON_910B_ONLY, checks="main", note=_NOTE)
+@operator(
+    "aclnnMaxPool2dWithMaskBackward",
+    like_second,
+    dtypes=_ON_910B_ONLY,
+    checks="main",
+    note=_NOTE,
+    defaults=_DEFAULTS,
+)
 def max_pool_with_mask_backward(
     chip: Chip,
     grad: TensorArg,
@@ -231,34 +259,39 @@ def max_pool_with_mask_backward(
 
 
 def _declare_adaptive(name: str, axes: int, dtypes: Sequence[DType], index_dtypes: PerChip) -> None:
-    @operator(name, dtypes=dtypes, checks="main", note=_NOTE)
+    def windows_of(chip: Chip, self: TensorArg, output_size: Shape) -> Windows:
+        if chip.is_950 and axes == 3 and len(output_size) < 2:
+            output_size = output_size * axes or self.shape[-axes:]
+        return adaptive(self, axes, output_size)
+
+    def rule(chip: Chip, self: TensorArg, output_size: Shape) -> tuple[Output, Output]:
+        out = pooled(self, windows_of(chip, self, output_size))
+        return out, out._replace(dtype=dtypes_on(chip, index_dtypes)[-1])
+
+    @operator(name, rule, out=2, dtypes=dtypes, checks="main", note=_NOTE)
     def plan(
         chip: Chip, self: TensorArg, output_size: Shape, out: TensorArg, indices: TensorArg
     ) -> Launch:
         require_planes(self, axes)
-        if chip.is_950 and axes == 3 and len(output_size) < 2:
-            output_size = output_size * axes or self.shape[-axes:]
-        windows = adaptive_windows(self, axes, output_size)
+        windows = windows_of(chip, self, output_size)
         _check_pooled(dtypes, self, windows, out)
         checks.require_dtype(dtypes_on(chip, index_dtypes), indices)
         return _forward(self, windows, out, indices)
 
 
 def _declare_adaptive_backward(name: str, axes: int, index_dtypes: PerChip) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="main", note=_NOTE)
+    @operator(name, like_second, dtypes=dt.FLOATS, checks="main", note=_NOTE)
     def plan(
         chip: Chip, grad: TensorArg, self: TensorArg, indices: TensorArg, out: TensorArg
     ) -> Launch:
         require_planes(self, axes)
-        _check_pooled(dt.FLOATS, self, adaptive_windows(self, axes, grad.shape[-axes:]), grad)
+        _check_pooled(dt.FLOATS, self, adaptive(self, axes, grad.shape[-axes:]), grad)
         checks.require_dtype(dtypes_on(chip, index_dtypes), indices)
         checks.require_same_format(self, indices)
         return _backward(grad, self, axes, indices, out)
 
 
-_declare_adaptive(
-    "aclnnAdaptiveMaxPool2d", 2, (*dt.FLOATS, dt.FLOAT64), PerChip([dt.INT64], [dt.INT64])
-)
+_declare_adaptive("aclnnAdaptiveMaxPool2d", 2, dt.ALL_FLOATS, PerChip([dt.INT64], [dt.INT64]))
 _declare_adaptive("aclnnAdaptiveMaxPool3d", 3, dt.FLOATS, _NARROW_ON_910B)
-_declare_adaptive_backward("aclnnAdaptiveMaxPool2dBackward", 2, PerChip(_INDICES, _INDICES))
+_declare_adaptive_backward("aclnnAdaptiveMaxPool2dBackward", 2, PerChip(dt.INDEXES, dt.INDEXES))
 _declare_adaptive_backward("aclnnAdaptiveMaxPool3dBackward", 3, _NARROW_ON_910B)

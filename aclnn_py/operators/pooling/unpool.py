@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.pooling.windows import require_planes
@@ -20,12 +22,16 @@ from aclnn_py.operators.pooling.windows import require_planes
 _DTYPES = (dt.FLOAT32, dt.FLOAT16, dt.FLOAT64, *dt.INTEGERS)
 
 
+def _rule(chip: Chip, self: TensorArg, indices: TensorArg, size: Shape, *others: Any) -> Output:
+    return Output((*self.shape[: self.rank - len(size)], *size), self.dtype)
+
+
 def _unpool(
-    self: TensorArg, indices: TensorArg, axes: int, output_size: Shape, out: TensorArg
+    chip: Chip, self: TensorArg, indices: TensorArg, axes: int, output_size: Shape, out: TensorArg
 ) -> Launch:
     checks.require_dtype(_DTYPES, self)
     checks.require_same_dtype(self, out)
-    checks.require_dtype([dt.INT32, dt.INT64], indices)
+    checks.require_dtype(dt.INDEXES, indices)
     require_planes(self, axes)
     checks.require_same_shape(self, indices)
     count, area = math.prod(self.shape[-axes:]), math.prod(output_size)
@@ -34,7 +40,7 @@ def _unpool(
         f"outputSize is {output_size}; it must have {axes} entries, with room for {count} elements",
     )
     status = checks.LATE if axes == 2 else checks.INVALID
-    checks.require_shape((*self.shape[:-axes], *output_size), out, status=status)
+    checks.require_shape(_rule(chip, self, indices, output_size).shape, out, status=status)
 
     def kernel(values: Array, positions: Array) -> Array:
         if positions.min() < 0 or positions.max() >= area:
@@ -46,14 +52,14 @@ def _unpool(
     return NOTHING if self.is_empty else Launch(kernel, [self, indices], [out])
 
 
-@operator("aclnnMaxUnpool2d", dtypes=_DTYPES, checks="main")
+@operator("aclnnMaxUnpool2d", _rule, dtypes=_DTYPES, checks="main")
 def max_unpool2d(
     chip: Chip, self: TensorArg, indices: TensorArg, output_size: Shape, out: TensorArg
 ) -> Launch:
-    return _unpool(self, indices, 2, output_size, out)
+    return _unpool(chip, self, indices, 2, output_size, out)
 
 
-@operator("aclnnMaxUnpool3d", dtypes=_DTYPES, checks="main")
+@operator("aclnnMaxUnpool3d", _rule, dtypes=_DTYPES, checks="main")
 def max_unpool3d(
     chip: Chip,
     self: TensorArg,
@@ -68,4 +74,4 @@ def max_unpool3d(
         len(stride) == len(padding) == 3 and min(stride) > 0,
         f"stride is {stride} and padding is {padding}; each needs 3 entries, the strides positive",
     )
-    return _unpool(self, indices, 3, output_size, out)
+    return _unpool(chip, self, indices, 3, output_size, out)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from aclnn_py.abi.formats import Format
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.refusal import not_emulated
 
 
@@ -56,12 +57,26 @@ class Adaptive(NamedTuple):
 
 Windows: TypeAlias = Sequence[Sliding] | Sequence[Adaptive]
 
+_CHANNELS_LAST = (Format.NHWC, Format.NDHWC)
+
+
+def _pooled_axes(self: TensorArg, axes: int) -> slice:
+    end = self.rank - (self.format in _CHANNELS_LAST)
+    checks.require(end >= axes, f"{self.name} is {self.shape}; it has no {axes} axes to pool")
+    return slice(end - axes, end)
+
+
+def pooled(self: TensorArg, windows: Windows) -> Output:
+    shape = list(self.shape)
+    shape[_pooled_axes(self, len(windows))] = [each.number for each in windows]
+    return Output(tuple(shape), self.dtype, self.format)
+
 
 def require_planes(self: TensorArg, axes: int) -> None:
     """`self` must be channels of `axes` dimensions, alone or in a batch that may be empty."""
     checks.require_rank([axes + 1, axes + 2], self)
     checks.require_plain_format(self)
-    if self.format in (Format.NHWC, Format.NDHWC):
+    if self.format in _CHANNELS_LAST:
         raise not_emulated(f"pooling in format {self.format}")
     message = f"{self.name} is {self.shape}; only its batch axis may be empty"
     checks.require(0 not in self.shape[-axes - 1 :], message)
@@ -75,7 +90,7 @@ def per_axis(name: str, values: Shape, axes: int, least: int) -> Shape:
     return values if len(values) == axes else values * axes
 
 
-def sliding_windows(
+def sliding(
     self: TensorArg,
     axes: int,
     kernel: Shape,
@@ -84,31 +99,33 @@ def sliding_windows(
     dilation: Shape,
     ceil_mode: bool,
 ) -> list[Sliding]:
-    require_planes(self, axes)
     columns = (
         per_axis("kernelSize", kernel, axes, 1),
         per_axis("stride", stride or kernel, axes, 1),
         per_axis("padding", padding, axes, 0),
         per_axis("dilation", dilation, axes, 1),
     )
-    rows = zip(self.shape[-axes:], *columns, strict=True)
+    rows = zip(self.shape[_pooled_axes(self, axes)], *columns, strict=True)
     windows = [Sliding._make((*row, ceil_mode)) for row in rows]
     for each in windows:
-        message = f"padding is {padding}; it may be at most half of kernelSize, {kernel}"
-        checks.require(2 * each.padding <= each.kernel, message)
         checks.require(each.number > 0, f"{self.name} is {self.shape}; no window of {kernel} fits")
     return windows
 
 
-def adaptive_windows(
-    self: TensorArg, axes: int, output_size: Shape, least: int = 1
-) -> list[Adaptive]:
+def checked_sliding(
+    self: TensorArg, axes: int, kernel: Shape, stride: Shape, padding: Shape, *others: Any
+) -> list[Sliding]:
+    require_planes(self, axes)
+    windows = sliding(self, axes, kernel, stride, padding, *others)
+    message = f"padding is {padding}; it may be at most half of kernelSize, {kernel}"
+    checks.require(all(2 * each.padding <= each.kernel for each in windows), message)
+    return windows
+
+
+def adaptive(self: TensorArg, axes: int, output_size: Shape, least: int = 1) -> list[Adaptive]:
     checks.require(
         len(output_size) == axes and min(output_size) >= least,
         f"outputSize is {output_size}; it must have {axes} entries of at least {least}",
     )
-    return [Adaptive(*pair) for pair in zip(self.shape[-axes:], output_size, strict=True)]
-
-
-def pooled_shape(self: TensorArg, windows: Windows) -> Shape:
-    return self.shape[: -len(windows)] + tuple(each.number for each in windows)
+    sizes = self.shape[_pooled_axes(self, axes)]
+    return [Adaptive(*pair) for pair in zip(sizes, output_size, strict=True)]

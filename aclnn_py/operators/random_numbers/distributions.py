@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -13,19 +14,17 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
-from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.launch import NOTHING, Launch, tensors_in
 from aclnn_py.operators.kit.numerics import round_to
+from aclnn_py.operators.kit.outputs import Output, like_first
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import device_fault, late_refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.random_numbers.source import check_probability, drawing
 
-_REALS = (*dt.FLOATS, dt.FLOAT64)
-_NUMBERS = (*_REALS, *dt.INTEGERS)
-_WITH_BOOL = (*_NUMBERS, dt.BOOL)
-_BERNOULLI = PerChip(_WITH_BOOL, (*_WITH_BOOL, *dt.WIDE_UNSIGNED))
-_RANDOM = PerChip((*_WITH_BOOL, *dt.COMPLEXES), _WITH_BOOL)
-_UNBOUNDED_RANDOM = PerChip((), _WITH_BOOL)
+_BERNOULLI = PerChip(dt.ORDERED, dt.ALL_ORDERED)
+_RANDOM = PerChip(dt.STANDARD, dt.ORDERED)
+_UNBOUNDED_RANDOM = PerChip((), dt.ORDERED)
 # The largest whole number up to which a dtype holds them all, where its width does not say.
 _LARGEST_COUNT = {
     dt.BOOL: 1,
@@ -34,6 +33,7 @@ _LARGEST_COUNT = {
     dt.FLOAT32: 2**24,
     dt.FLOAT64: 2**53,
 }
+_EXPONENTIAL_DEFAULTS = {"count": lambda self: self.size, "lambda": 1.0}
 _MAX_CATEGORIES = 2**24
 _MAX_WEIGHTS_ON_AI_CPU = 5000
 
@@ -51,9 +51,15 @@ def _below(values: Array, low: float, high: float, dtype: DType) -> Array:
     return np.where(rounded >= round_to(np.array(high), dtype), low, rounded)
 
 
-@operator("aclnnInplaceUniform", dtypes=_NUMBERS, checks="all")
+@operator(
+    "aclnnInplaceUniform",
+    inout=1,
+    dtypes=dt.NUMBERS,
+    checks="all",
+    defaults={"from": 0.0, "to": 1.0},
+)
 def uniform(chip: Chip, out: TensorArg, low: float, high: float, seed: int, offset: int) -> Launch:
-    _check_out(_NUMBERS, out)
+    _check_out(dt.NUMBERS, out)
     checks.require(not low > high, f"from is {low} and to is {high}; from cannot be the larger")
 
     def draw(random: Generator) -> Array:
@@ -64,7 +70,7 @@ def uniform(chip: Chip, out: TensorArg, low: float, high: float, seed: int, offs
     return drawing(draw, seed, offset, out, repeatable=chip.is_950)
 
 
-@operator("aclnnInplaceRandom", dtypes=_RANDOM, checks="main")
+@operator("aclnnInplaceRandom", inout=1, dtypes=_RANDOM, checks="main")
 def integers(chip: Chip, out: TensorArg, low: int, high: int, seed: int, offset: int) -> Launch:
     _check_out(dtypes_on(chip, _RANDOM), out)
     checks.require(low < high, f"from is {low} and to is {high}; from must be the smaller")
@@ -75,7 +81,7 @@ def integers(chip: Chip, out: TensorArg, low: int, high: int, seed: int, offset:
     return drawing(draw, seed, offset, out, repeatable=chip.is_950)
 
 
-@operator("aclnnInplaceRandomWithoutFromTo", dtypes=_UNBOUNDED_RANDOM, checks="main")
+@operator("aclnnInplaceRandomWithoutFromTo", inout=1, dtypes=_UNBOUNDED_RANDOM, checks="main")
 def any_integers(chip: Chip, out: TensorArg, seed: int, offset: int) -> Launch:
     _check_out(dtypes_on(chip, _UNBOUNDED_RANDOM), out)
     largest = _LARGEST_COUNT.get(out.dtype) or np.iinfo(out.dtype.numpy).max
@@ -84,21 +90,31 @@ def any_integers(chip: Chip, out: TensorArg, seed: int, offset: int) -> Launch:
     )
 
 
-@operator("aclnnRandperm", dtypes=_NUMBERS, checks="all")
+def _permutation_rule(chip: Chip, n: int, *state: Any) -> Output:
+    return Output((n,), dt.INT64, dtype_from="caller")
+
+
+@operator("aclnnRandperm", _permutation_rule, dtypes=dt.NUMBERS, checks="all")
 def permutation(chip: Chip, n: int, seed: int, offset: int, out: TensorArg | None) -> Launch:
     if out is None:
         raise late_refusal("out cannot be NULL")
-    checks.require_dtype(_NUMBERS, out)
+    checks.require_dtype(dt.NUMBERS, out)
     checks.require_shape((n,), out)
     return drawing(lambda random: random.permutation(n), seed, offset, out)
 
 
-@operator("aclnnInplaceNormal", dtypes=_WITH_BOOL, checks="all")
+@operator(
+    "aclnnInplaceNormal",
+    inout=1,
+    dtypes=dt.ORDERED,
+    checks="all",
+    defaults={"mean": 0.0, "std": 1.0},
+)
 def normal_in_place(
     chip: Chip, out: TensorArg, mean: float, std: float, seed: int, offset: int
 ) -> Launch:
     checks.require(not std < 0, f"std is {std}; it cannot be negative")
-    _check_out(_WITH_BOOL, out)
+    _check_out(dt.ORDERED, out)
     return drawing(
         lambda random: mean + std * random.standard_normal(out.shape),
         seed,
@@ -106,6 +122,13 @@ def normal_in_place(
         out,
         repeatable=chip.is_950,
     )
+
+
+def _normal_rule(chip: Chip, *inputs: Any) -> Output:
+    tensors = tensors_in(inputs)
+    if not tensors:
+        return Output((), dt.FLOAT32, shape_from="caller", dtype_from="caller")
+    return Output(checks.broadcast_shape(*tensors), tensors[0].dtype)
 
 
 def _normal(
@@ -117,8 +140,8 @@ def _normal(
     out: TensorArg,
 ) -> Launch:
     tensors = [each for each in (mean, std) if isinstance(each, TensorArg)]
-    checks.require_dtype(_REALS, *tensors)
-    _check_out(_REALS, out)
+    checks.require_dtype(dt.ALL_FLOATS, *tensors)
+    _check_out(dt.ALL_FLOATS, out)
     if isinstance(std, TensorArg):
         checks.require(len(tensors) == 2 or not std.is_empty, "std cannot be empty")
         checks.require_shape(checks.broadcast_shape(*tensors), out)
@@ -133,13 +156,19 @@ def _normal(
     return drawing(draw, seed, offset, out, *tensors)
 
 
-operator("aclnnNormalFloatFloat", dtypes=_REALS, checks="main")(_normal)
-operator("aclnnNormalFloatTensor", dtypes=_REALS, checks="main")(_normal)
-operator("aclnnNormalTensorFloat", dtypes=_REALS, checks="main")(_normal)
-operator("aclnnNormalTensorTensor", dtypes=_REALS, checks="main")(_normal)
+operator("aclnnNormalFloatFloat", _normal_rule, dtypes=dt.ALL_FLOATS, checks="main")(_normal)
+operator("aclnnNormalFloatTensor", _normal_rule, dtypes=dt.ALL_FLOATS, checks="main")(_normal)
+operator("aclnnNormalTensorFloat", _normal_rule, dtypes=dt.ALL_FLOATS, checks="main")(_normal)
+operator("aclnnNormalTensorTensor", _normal_rule, dtypes=dt.ALL_FLOATS, checks="main")(_normal)
 
 
-@operator("aclnnSimThreadExponential", dtypes=dt.FLOATS, checks="main")
+@operator(
+    "aclnnSimThreadExponential",
+    inout=1,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults=_EXPONENTIAL_DEFAULTS,
+)
 def exponential(
     chip: Chip, out: TensorArg, count: int, rate: float, seed: int, offset: int
 ) -> Launch:
@@ -155,7 +184,8 @@ def _bernoulli(
 ) -> Launch:
     _check_out(dtypes_on(chip, _BERNOULLI), self)
     checks.require(
-        prob.dtype in _REALS, f"prob is {prob.dtype}; it must be {checks.one_of(_REALS)}"
+        prob.dtype in dt.ALL_FLOATS,
+        f"prob is {prob.dtype}; it must be {checks.one_of(dt.ALL_FLOATS)}",
     )
     checks.require_same_dtype(self, out)
     checks.require_same_shape(self, out)
@@ -183,13 +213,25 @@ def _bernoulli_in_place(
     return _bernoulli(chip, self, prob, seed, offset, self)
 
 
-operator("aclnnBernoulli", dtypes=_BERNOULLI, checks="all")(_bernoulli)
-operator("aclnnBernoulliTensor", dtypes=_BERNOULLI, checks="main")(_bernoulli)
-operator("aclnnInplaceBernoulli", dtypes=_BERNOULLI, checks="all")(_bernoulli_in_place)
-operator("aclnnInplaceBernoulliTensor", dtypes=_BERNOULLI, checks="main")(_bernoulli_in_place)
+operator("aclnnBernoulli", like_first, dtypes=_BERNOULLI, checks="all")(_bernoulli)
+operator("aclnnBernoulliTensor", like_first, dtypes=_BERNOULLI, checks="main")(_bernoulli)
+operator("aclnnInplaceBernoulli", inout=1, dtypes=_BERNOULLI, checks="all")(_bernoulli_in_place)
+operator("aclnnInplaceBernoulliTensor", inout=1, dtypes=_BERNOULLI, checks="main")(
+    _bernoulli_in_place
+)
 
 
-@operator("aclnnMultinomial", dtypes=_REALS, checks="all")
+def _multinomial_rule(chip: Chip, self: TensorArg, count: int, *others: Any) -> Output:
+    return Output((*self.shape[:-1], count), dt.INT64)
+
+
+@operator(
+    "aclnnMultinomial",
+    _multinomial_rule,
+    dtypes=dt.ALL_FLOATS,
+    checks="all",
+    defaults={"replacement": False},
+)
 def multinomial(
     chip: Chip,
     self: TensorArg,
@@ -199,11 +241,10 @@ def multinomial(
     offset: int,
     out: TensorArg,
 ) -> Launch:
-    checks.require_dtype(_REALS, self)
-    checks.require_dtype([dt.INT64], out)
+    checks.require_dtype(dt.ALL_FLOATS, self)
     checks.require_rank([1, 2], self)
     checks.require(count > 0, f"numsamples is {count}; it must be positive")
-    checks.require_shape((*self.shape[:-1], count), out)
+    checks.require_output(_multinomial_rule(chip, self, count), out)
     categories = self.shape[-1]
     message = f"numsamples is {count}, but without replacement there are only {categories}"
     checks.require(replacement or count <= categories, message)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to
+from aclnn_py.operators.kit.outputs import Output, like, like_first
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
@@ -29,6 +31,14 @@ from aclnn_py.operators.random_numbers.source import (
 )
 
 _ON_950_ONLY = PerChip(on_910b=(), on_950=dt.FLOATS)
+
+
+def _mask_rule(chip: Chip, shape: Shape, *others: Any) -> Output:
+    return Output((mask_bytes(math.prod(shape)),), dt.UINT8)
+
+
+def _dropout_rule(chip: Chip, input: TensorArg, *others: Any) -> tuple[Output, Output]:
+    return like(input), _mask_rule(chip, input.shape)
 
 
 def _check_mask(mask: TensorArg, count: int, may_be_longer: bool = False) -> None:
@@ -55,7 +65,7 @@ def _dropped(values: Array, mask: Array, probability: float) -> Array:
     return apply_mask(values, mask, 1 / (1 - probability)).astype(values.dtype, copy=False)
 
 
-@operator("aclnnDropoutGenMask", dtypes=[dt.UINT8], checks="all")
+@operator("aclnnDropoutGenMask", _mask_rule, dtypes=[dt.UINT8], checks="all")
 def gen_mask(
     chip: Chip, shape: Shape, prob: float, seed: int, offset: int, out: TensorArg
 ) -> Launch:
@@ -68,7 +78,7 @@ def gen_mask(
     return drawing(draw, seed, offset, out, repeatable=chip.is_950 or prob in (0, 1))
 
 
-@operator("aclnnDropoutGenMaskV2", dtypes=[dt.UINT8], checks="main")
+@operator("aclnnDropoutGenMaskV2", _mask_rule, dtypes=[dt.UINT8], checks="main")
 def gen_mask_v2(
     chip: Chip, shape: Shape, prob: float, seed: int, offset: int, prob_dtype: DType, out: TensorArg
 ) -> Launch:
@@ -79,7 +89,7 @@ def gen_mask_v2(
     return gen_mask(chip, shape, prob, seed, offset, out)
 
 
-@operator("aclnnDropoutDoMask", dtypes=dt.FLOATS, checks="all")
+@operator("aclnnDropoutDoMask", like_first, dtypes=dt.FLOATS, checks="all")
 def do_mask(chip: Chip, self: TensorArg, mask: TensorArg, prob: float, out: TensorArg) -> Launch:
     if self.is_empty or mask.is_empty:
         return NOTHING
@@ -89,7 +99,9 @@ def do_mask(chip: Chip, self: TensorArg, mask: TensorArg, prob: float, out: Tens
     return Launch(partial(_dropped, probability=prob), [self, mask], [out])
 
 
-@operator("aclnnDropoutV3", dtypes=_ON_950_ONLY, checks="main")
+@operator(
+    "aclnnDropoutV3", _dropout_rule, out=2, dtypes=_ON_950_ONLY, checks="main", defaults={"p": 0.5}
+)
 def dropout(
     chip: Chip,
     input: TensorArg,
@@ -112,7 +124,7 @@ def dropout(
     return NOTHING if input.is_empty else Launch(kernel, [input], [out, mask_out])
 
 
-@operator("aclnnDropoutV3Grad", dtypes=_ON_950_ONLY, checks="all")
+@operator("aclnnDropoutV3Grad", like_first, dtypes=_ON_950_ONLY, checks="all")
 def dropout_grad(
     chip: Chip, grad: TensorArg, mask: TensorArg, scale: float, out: TensorArg
 ) -> Launch:

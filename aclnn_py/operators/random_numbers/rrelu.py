@@ -11,13 +11,23 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import like_first
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.random_numbers.source import generator
 
+_NOTE = "noise of another shape than self"
+_DEFAULTS = {"lower": 1 / 8, "upper": 1 / 3, "training": False}
+
 
 @operator(
-    "aclnnRReluWithNoise", dtypes=dt.FLOATS, checks="main", note="noise of another shape than self"
+    "aclnnRReluWithNoise",
+    like_first,
+    inout="noise",
+    dtypes=dt.FLOATS,
+    checks="main",
+    note=_NOTE,
+    defaults=_DEFAULTS,
 )
 def rrelu(
     chip: Chip,
@@ -59,9 +69,11 @@ def rrelu(
 
 @operator(
     "aclnnInplaceRReluWithNoise",
+    inout=2,
     dtypes=dt.FLOATS,
     checks="main",
-    note="noise of another shape than self",
+    note=_NOTE,
+    defaults=_DEFAULTS,
 )
 def rrelu_in_place(
     chip: Chip,
