@@ -103,6 +103,7 @@ ALL_ORDERED = (*ORDERED, *WIDE_UNSIGNED)
 STANDARD = (*ORDERED, *COMPLEXES)
 # Every dtype that we compute in. The others can be copied, and little else.
 ALL_STANDARD = (*ALL_ORDERED, *COMPLEXES)
+FLOAT8S = (HIFLOAT8, FLOAT8_E5M2, FLOAT8_E4M3FN, FLOAT8_E8M0)
 
 # CANN's own spellings, where they differ from NumPy's. "float" is 32 bits wide there.
 _ALIASES = {"float": FLOAT32, "half": FLOAT16, "double": FLOAT64, "bf16": BFLOAT16}

@@ -72,6 +72,25 @@ def refused(case: Case, why: str, /, **args: Any) -> Case:
     return changed(case, INVALID, why, **args)
 
 
+def retyped(case: Case, status: int, why: str, /, **dtypes: DTypeLike) -> Case:
+    """`case` with other dtypes for some of its tensors."""
+    tensors = {name: tensor(shape_of(case.args[name]), dtype) for name, dtype in dtypes.items()}
+    return changed(case, status, why, **tensors)
+
+
+def reshaped(case: Case, status: int, why: str, /, **shapes: ShapeLike) -> Case:
+    """`case` with other shapes for some of its tensors."""
+    tensors = {name: tensor(to, case.args[name].spec.acl_dtype) for name, to in shapes.items()}
+    return changed(case, status, why, **tensors)
+
+
+def relabelled(case: Case, status: int, format: str, *names: str) -> Case:
+    """`case` with another format for some of its tensors."""
+    specs = {name: case.args[name].spec for name in names}
+    tensors = {name: tensor(spec.shape, spec.acl_dtype, format) for name, spec in specs.items()}
+    return changed(case, status, f"{' and '.join(names)} in {format}", **tensors)
+
+
 def nulls(case: Case, *names: str, status: int = NULL) -> Iterator[Case]:
     for name in names:
         yield changed(case, status, f"{name} is NULL", **{name: None})
