@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
@@ -12,13 +14,44 @@ from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.axes import not_null, require_result, require_scalar_dtype, scalar_as
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.registry import operator
 
-_RANGE_DTYPES = (*dt.FLOATS, dt.FLOAT64, *dt.INDEXES)
+_RANGE_DTYPES = (*dt.ALL_FLOATS, *dt.INDEXES)
 _EYE_DTYPES = (*dt.BASIC, dt.BOOL)
 
 
-@operator("aclnnArange", dtypes=_RANGE_DTYPES, checks="main")
+def _range_output(start: ScalarArg, end: ScalarArg, step: ScalarArg, *, closed: bool) -> Output:
+    first, last, stride = start.real, end.real, step.real
+    has_length = stride and math.isfinite((last - first) / stride)
+    checks.require(has_length, f"the range from {start} to {end} by {step} has no length")
+    if any(each.dtype.is_floating for each in (start, end, step)):
+        steps = (last - first) / stride
+        length, dtype = math.floor(steps) + 1 if closed else math.ceil(steps), dt.FLOAT32
+    else:
+        length = int((last - first) // stride + 1 if closed else -((first - last) // stride))
+        dtype = dt.FLOAT32 if closed else dt.INT64
+    return Output((max(length, 0),), dtype, dtype_from="caller")
+
+
+def _arange_rule(chip: Chip, start: ScalarArg, end: ScalarArg, step: ScalarArg) -> Output:
+    return _range_output(start, end, step, closed=False)
+
+
+def _range_rule(chip: Chip, *scalars: ScalarArg | None) -> Output:
+    start, end, step = map(not_null, scalars, ("start", "end", "step"))
+    return _range_output(start, end, step, closed=True)
+
+
+def _spaced_rule(chip: Chip, start: object, end: object, steps: int, *base: float) -> Output:
+    return Output((max(steps, 0),), dt.FLOAT32, dtype_from="caller")
+
+
+def _eye_rule(chip: Chip, rows: int, columns: int) -> Output:
+    return Output((rows, columns), dt.FLOAT32, dtype_from="caller")
+
+
+@operator("aclnnArange", _arange_rule, dtypes=_RANGE_DTYPES, checks="main", defaults={"step": 1})
 def arange(chip: Chip, start: ScalarArg, end: ScalarArg, step: ScalarArg, out: TensorArg) -> Launch:
     """As in CANN, the length comes from `out`, and `end` is only checked against the step."""
     scalars = (start, end, step)
@@ -39,7 +72,7 @@ def arange(chip: Chip, start: ScalarArg, end: ScalarArg, step: ScalarArg, out: T
     return NOTHING if out.is_empty else Launch(kernel, (), (out,))
 
 
-@operator("aclnnRange", dtypes=_RANGE_DTYPES, checks="main")
+@operator("aclnnRange", _range_rule, dtypes=_RANGE_DTYPES, checks="main", defaults={"step": 1})
 def closed_range(
     chip: Chip,
     start: ScalarArg | None,
@@ -64,12 +97,12 @@ def _evenly_spaced(start: ScalarArg, end: ScalarArg, steps: int, dtype: DType) -
     return np.where(counts < steps // 2, first + stride * counts, last - stride * counts[::-1])
 
 
-@operator("aclnnLinspace", dtypes=dt.NUMBERS, checks="all")
+@operator("aclnnLinspace", _spaced_rule, dtypes=dt.NUMBERS, checks="all")
 def linspace(
     chip: Chip, start: ScalarArg | None, end: ScalarArg | None, steps: int, out: TensorArg | None
 ) -> Launch:
     start, end, out = not_null(start, "start"), not_null(end, "end"), not_null(out, "out")
-    require_scalar_dtype((*dt.ORDERED, *dt.WIDE_UNSIGNED), start, end)
+    require_scalar_dtype(dt.ALL_ORDERED, start, end)
     checks.require_dtype(dt.NUMBERS, out)
     checks.require(out.size == steps, f"steps is {steps}, but out has {out.size} elements")
     if not steps:
@@ -78,7 +111,7 @@ def linspace(
     return Launch(lambda: _evenly_spaced(start, end, steps, dtype).reshape(out.shape), (), (out,))
 
 
-@operator("aclnnLogSpace", dtypes=dt.FLOATS, checks="all")
+@operator("aclnnLogSpace", _spaced_rule, dtypes=dt.FLOATS, checks="all", defaults={"base": 10.0})
 def logspace(
     chip: Chip,
     start: ScalarArg | None,
@@ -103,10 +136,12 @@ def logspace(
     return Launch(kernel, (), (out,))
 
 
-@operator("aclnnEye", dtypes=_EYE_DTYPES, checks="all")
+@operator(
+    "aclnnEye", _eye_rule, dtypes=_EYE_DTYPES, checks="all", defaults={"m": lambda rows: rows}
+)
 def eye(chip: Chip, rows: int, columns: int, out: TensorArg) -> Launch:
     checks.require_dtype(_EYE_DTYPES, out)
-    checks.require_shape((rows, columns), out)
+    checks.require_shape(_eye_rule(chip, rows, columns).shape, out)
     if out.is_empty:
         return NOTHING
     return Launch(lambda: np.eye(rows, columns, dtype=np.bool_), (), (out,))

@@ -15,6 +15,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
@@ -43,7 +44,21 @@ def _subscript(x: Array, indices: Sequence[Array]) -> Any:
     return tuple(parts)
 
 
-@operator("aclnnIndex", dtypes=_INDEX_DTYPES, checks="main")
+def _index_rule(chip: Chip, self: TensorArg, indices: Sequence[TensorArg]) -> Output:
+    """CANN does not count a mask's elements, so with a mask the shape is the caller's to find."""
+    given = {axis: index for axis, index in enumerate(indices) if not index.is_empty}
+    if any(index.dtype is dt.BOOL for index in given.values()):
+        return Output((), self.dtype, shape_from="caller")
+    if not given or not self.rank:
+        return like(self)
+    free = [length for axis, length in enumerate(self.shape) if axis not in given]
+    # Indexed axes that stand together keep their place in the result; otherwise they go first.
+    ahead = min(given) if max(given) - min(given) < len(given) else 0
+    picked = checks.broadcast_shape(*given.values())
+    return Output((*free[:ahead], *picked, *free[ahead:]), self.dtype)
+
+
+@operator("aclnnIndex", _index_rule, dtypes=_INDEX_DTYPES, checks="main")
 def index(chip: Chip, self: TensorArg, indices: Sequence[TensorArg], out: TensorArg) -> Launch:
     checks.require_dtype(dtypes_on(chip, _INDEX_DTYPES), self)
     checks.require_same_dtype(self, out)
@@ -77,7 +92,12 @@ def _require_masks_fit(self: TensorArg, indices: Sequence[TensorArg]) -> None:
 
 
 @operator(
-    "aclnnIndexPutImpl", dtypes=dt.ORDERED, checks="main", note="which of two equal indices wins"
+    "aclnnIndexPutImpl",
+    inout=1,
+    dtypes=dt.ORDERED,
+    checks="main",
+    note="which of two equal indices wins",
+    defaults={"accumulate": False, "unsafe": False},
 )
 def index_put(
     chip: Chip,

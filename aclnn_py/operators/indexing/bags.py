@@ -12,6 +12,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.refusal import chip_may_differ, device_fault
 from aclnn_py.operators.kit.registry import operator
 
@@ -46,7 +47,45 @@ def _bags(
     return output, owners, sizes, winners
 
 
-@operator("aclnnEmbeddingBag", dtypes=dt.FLOATS, checks="main", note="maxIndices of a sum or mean")
+def _rule(
+    chip: Chip,
+    weight: TensorArg,
+    indices: TensorArg,
+    offsets: TensorArg,
+    by_frequency: bool,
+    mode: int,
+    sparse: bool,
+    scales: TensorArg | None,
+    has_end: bool,
+    padding: int,
+) -> tuple[Output, Output, Output, Output]:
+    count = max(offsets.size - has_end, 0)
+    shape = (count, *weight.shape[1:])
+    dtype = dt.INT64 if dt.INT64 in (indices.dtype, offsets.dtype) else dt.INT32
+    unused = (0 if chip.is_950 else count,)
+    return (
+        Output(shape, weight.dtype),
+        Output((indices.size,), dtype),
+        Output((offsets.size if chip.is_950 else count,), dtype),
+        Output(unused if mode in (_SUM, _MEAN) else shape, dtype),
+    )
+
+
+@operator(
+    "aclnnEmbeddingBag",
+    _rule,
+    out=4,
+    dtypes=dt.FLOATS,
+    checks="main",
+    note="maxIndices of a sum or mean",
+    defaults={
+        "scaleGradByFreq": False,
+        "mode": _SUM,
+        "sparse": False,
+        "includeLastOffset": False,
+        "paddingIdx": -1,
+    },
+)
 def embedding_bag(
     chip: Chip,
     weight: TensorArg,
@@ -75,11 +114,13 @@ def embedding_bag(
     if scales is not None:
         checks.require(chip.is_950 or mode == _SUM, "perSampleWeights needs mode 0, the sum")
         checks.require(scales.size == indices.size, "perSampleWeights needs a value for each index")
-    count = offsets.size - has_end
+    checks.require(offsets.size >= has_end, "offsets is empty, so it has no last offset")
+    options = by_frequency, mode, sparse, scales, has_end, padding
+    folded, _, counted, _ = _rule(chip, weight, indices, offsets, *options)
+    count, slots = folded.shape[0], counted.shape[0]
     takes_max = mode not in (_SUM, _MEAN)
-    checks.require_shape((count, weight.shape[1]), output, winners if takes_max else None)
+    checks.require_shape(folded.shape, output, winners if takes_max else None)
     checks.require(owners.size in (0, indices.size), "offset2bag needs 0 values or one an index")
-    slots = offsets.size if chip.is_950 else count
     checks.require(sizes.size == slots, f"bagSize is {sizes.shape}; it needs {slots} values")
     if not takes_max and not chip.is_950:
         checks.require(winners.size == count, f"maxIndices needs {count} values")
@@ -94,8 +135,8 @@ def embedding_bag(
         bounds = starts.reshape(-1).astype(np.int64)
         bounds = bounds if has_end else np.append(bounds, rows.size)
         rows = rows.reshape(-1).astype(np.int64)
-        folded, bag_of, lengths, best = _bags(table, rows, bounds, factors, mode, padding)
-        return folded, bag_of, np.pad(lengths, (0, slots - count)), best
+        vectors, bag_of, lengths, best = _bags(table, rows, bounds, factors, mode, padding)
+        return vectors, bag_of, np.pad(lengths, (0, slots - count)), best
 
     writes = (output, owners if owners.size else None, sizes, winners if takes_max else None)
     return Launch(kernel, (weight, indices, offsets, scales), writes, needs_workspace=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.axes import filling, require_result, scalar_as
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.promotion import can_cast
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
@@ -22,7 +24,17 @@ from aclnn_py.operators.kit.registry import operator
 _HISTC_DTYPES = (dt.FLOAT32, dt.FLOAT16, *dt.INTEGERS)
 
 
-@operator("aclnnBincount", dtypes=dt.INTEGERS, checks="main")
+def _bincount_rule(chip: Chip, self: TensorArg, weights: TensorArg | None, least: int) -> Output:
+    """The caller finds the largest value, and makes room for a bin more than that."""
+    dtype = dt.INT64
+    if weights is not None:
+        dtype = dt.FLOAT32 if weights.dtype is dt.FLOAT32 else dt.FLOAT64
+    return Output((max(least, 0),), dtype, shape_from="inputs" if self.is_empty else "caller")
+
+
+@operator(
+    "aclnnBincount", _bincount_rule, dtypes=dt.INTEGERS, checks="main", defaults={"minlength": 0}
+)
 def bincount(
     chip: Chip, self: TensorArg, weights: TensorArg | None, least: int, out: TensorArg
 ) -> Launch:
@@ -46,7 +58,18 @@ def bincount(
     return Launch(kernel, (self, weights), (out,))
 
 
-@operator("aclnnHistc", dtypes=_HISTC_DTYPES, checks="main")
+def _histc_rule(chip: Chip, self: TensorArg, bins: int, *bounds: Any) -> Output:
+    checks.require(bins > 0, f"bins is {bins}; it must be positive")
+    return Output((bins,), self.dtype)
+
+
+@operator(
+    "aclnnHistc",
+    _histc_rule,
+    dtypes=_HISTC_DTYPES,
+    checks="main",
+    defaults={"bins": 100, "min": 0, "max": 0},
+)
 def histc(
     chip: Chip, self: TensorArg, bins: int, low: ScalarArg, high: ScalarArg, out: TensorArg
 ) -> Launch:
@@ -54,10 +77,9 @@ def histc(
     finite = math.isfinite(low.real) and math.isfinite(high.real)
     ordered = low.real == high.real or (finite and low.real < high.real)
     checks.require(ordered, f"min is {low} and max is {high}; they must be a finite range")
-    checks.require(bins > 0, f"bins is {bins}; it must be positive")
     message = f"out is {out.dtype}, which cannot be cast to self's {self.dtype}"
     checks.require(can_cast(out.dtype, self.dtype), message)
-    checks.require_shape((bins,), out)
+    checks.require_shape(_histc_rule(chip, self, bins).shape, out)
     checks.require_max_rank(self)
     if self.is_empty:
         return filling(0, out)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -15,20 +16,25 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import filling
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.reductions.norms import limit_norms
 
-_WEIGHT_DTYPES = (*dt.ORDERED, *dt.COMPLEXES)
+_NO_PADDING = 2**64 - 1
 _GRADIENT_INDEX_DTYPES = tuple(dtype for dtype in dt.ORDERED if dtype is not dt.BFLOAT16)
 _CLASS_DTYPES = PerChip(dt.INDEXES, (*dt.INDEXES, dt.UINT8))
 _HOT = (dt.FLOAT32, dt.FLOAT16, *dt.INDEXES)
 _HOT_DTYPES = PerChip(_HOT, (*_HOT, dt.INT8, dt.UINT8))
 
 
-@operator("aclnnEmbedding", dtypes=_WEIGHT_DTYPES, checks="all")
+def _embedding_rule(chip: Chip, weight: TensorArg, indices: TensorArg) -> Output:
+    return Output((*indices.shape, *weight.shape[1:]), weight.dtype)
+
+
+@operator("aclnnEmbedding", _embedding_rule, dtypes=dt.STANDARD, checks="all")
 def embedding(chip: Chip, weight: TensorArg, indices: TensorArg, out: TensorArg) -> Launch:
-    checks.require_dtype(_WEIGHT_DTYPES, weight)
+    checks.require_dtype(dt.STANDARD, weight)
     checks.require_same_dtype(weight, out)
     checks.require_dtype(dt.INDEXES, indices)
     checks.require_max_rank(weight, indices, out)
@@ -37,7 +43,7 @@ def embedding(chip: Chip, weight: TensorArg, indices: TensorArg, out: TensorArg)
     if weight.is_empty or indices.is_empty:
         return NOTHING
     checks.require_rank((2,), weight, status=checks.LATE)
-    checks.require_shape((*indices.shape, weight.shape[1]), out, status=checks.LATE)
+    checks.require_shape(_embedding_rule(chip, weight, indices).shape, out, status=checks.LATE)
 
     def kernel(table: Array, rows: Array) -> Array:
         return np.asarray(table[in_range(rows, len(table), "indices")])
@@ -45,7 +51,19 @@ def embedding(chip: Chip, weight: TensorArg, indices: TensorArg, out: TensorArg)
     return Launch(kernel, (weight, indices), (out,))
 
 
-@operator("aclnnEmbeddingDenseBackward", dtypes=dt.FLOATS, checks="all")
+def _table_rule(
+    chip: Chip, grad: TensorArg, indices: TensorArg, weights: int, *others: Any
+) -> Output:
+    return Output((weights, *grad.shape[-1:]), grad.dtype)
+
+
+@operator(
+    "aclnnEmbeddingDenseBackward",
+    _table_rule,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={"paddingIdx": _NO_PADDING, "scaleGradByFreq": False},
+)
 def embedding_dense_backward(
     chip: Chip,
     grad: TensorArg,
@@ -62,7 +80,7 @@ def embedding_dense_backward(
     width = grad.shape[-1]
     message = f"grad is {grad.shape}; it needs a row for each of the {indices.size} indices"
     checks.require(not width or math.prod(grad.shape[:-1]) == indices.size, message)
-    checks.require_shape((weights, width), out)
+    checks.require_shape(_table_rule(chip, grad, indices, weights).shape, out)
     checks.require_plain_format(grad, indices, out)
     if grad.is_empty:
         return filling(0, out)
@@ -82,7 +100,9 @@ def embedding_dense_backward(
     return Launch(kernel, (grad, indices), (out,), fills_outputs=True, needs_workspace=True)
 
 
-@operator("aclnnEmbeddingRenorm", dtypes=dt.FLOATS, checks="main")
+@operator(
+    "aclnnEmbeddingRenorm", inout=1, dtypes=dt.FLOATS, checks="main", defaults={"normType": 2.0}
+)
 def embedding_renorm(
     chip: Chip, weight: TensorArg, indices: TensorArg, limit: float, p: float
 ) -> Launch:
@@ -103,7 +123,15 @@ def embedding_renorm(
     return Launch(kernel, (weight, indices), (weight,), needs_workspace=True)
 
 
-@operator("aclnnOneHot", dtypes=_CLASS_DTYPES, checks="all")
+def _one_hot_rule(
+    chip: Chip, self: TensorArg, classes: int, on: TensorArg, off: TensorArg, axis: int
+) -> Output:
+    checks.require(-1 <= axis <= self.rank, f"axis is {axis}; it must be in -1..{self.rank}")
+    axis %= self.rank + 1
+    return Output((*self.shape[:axis], classes, *self.shape[axis:]), on.dtype)
+
+
+@operator("aclnnOneHot", _one_hot_rule, dtypes=_CLASS_DTYPES, checks="all", defaults={"axis": -1})
 def one_hot(
     chip: Chip,
     self: TensorArg,
@@ -120,9 +148,7 @@ def one_hot(
     checks.require_max_rank(on, off, out)
     least = int(self.is_empty)
     checks.require(classes >= least, f"numClasses is {classes}; it must be at least {least}")
-    checks.require(-1 <= axis <= self.rank, f"axis is {axis}; it must be in -1..{self.rank}")
-    axis %= self.rank + 1
-    checks.require_shape((*self.shape[:axis], classes, *self.shape[axis:]), out)
+    checks.require_shape(_one_hot_rule(chip, self, classes, on, off, axis).shape, out)
     if out.is_empty:
         return NOTHING
     checks.require(on.size and off.size, "onValue and offValue need an element", checks.LATE)

@@ -12,13 +12,14 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import length_along, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
 
-_DTYPES = (*dt.ORDERED, *dt.WIDE_UNSIGNED, *dt.COMPLEXES)
-_GATHERED = (*dt.ORDERED, *dt.WIDE_UNSIGNED)
-_GATHER_DTYPES = PerChip(_GATHERED, (*_GATHERED, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN, dt.FLOAT8_E8M0))
+_GATHER_DTYPES = PerChip(
+    dt.ALL_ORDERED, (*dt.ALL_ORDERED, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN, dt.FLOAT8_E8M0)
+)
 
 
 def require_within(index: TensorArg, tensor: TensorArg, but_along: int | None = None) -> None:
@@ -34,18 +35,21 @@ def require_within(index: TensorArg, tensor: TensorArg, but_along: int | None = 
 
 
 def _check_lookup(self: TensorArg, index: TensorArg, out: TensorArg) -> None:
-    checks.require_dtype(_DTYPES, self)
+    checks.require_dtype(dt.ALL_STANDARD, self)
     checks.require_same_dtype(self, out)
     checks.require_dtype(dt.INDEXES, index)
     checks.require_plain_format(self, index, out)
 
 
-@operator("aclnnGather", dtypes=_GATHER_DTYPES, checks="all")
+def _gather_rule(chip: Chip, self: TensorArg, dim: int, index: TensorArg) -> Output:
+    return Output(index.shape, self.dtype)
+
+
+@operator("aclnnGather", _gather_rule, dtypes=_GATHER_DTYPES, checks="all")
 def gather(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: TensorArg) -> Launch:
     checks.require_dtype(dtypes_on(chip, _GATHER_DTYPES), self)
-    checks.require_same_dtype(self, out)
     checks.require_max_rank(self, index)
-    checks.require_same_shape(index, out)
+    checks.require_output(_gather_rule(chip, self, dim, index), out)
     axis = checks.axis_of(self, dim)
     require_within(index, self, axis)
     if index.is_empty:
@@ -60,20 +64,25 @@ def gather(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: TensorA
     return Launch(kernel, (self, index), (out,))
 
 
-@operator("aclnnIndexSelect", dtypes=_DTYPES, checks="all")
+def _select_rule(chip: Chip, self: TensorArg, dim: int, index: TensorArg) -> Output:
+    axis = checks.axis_of(self, dim)
+    return Output(with_length(self.shape, axis, index.size) if self.rank else (), self.dtype)
+
+
+@operator("aclnnIndexSelect", _select_rule, dtypes=dt.ALL_STANDARD, checks="all")
 def index_select(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: TensorArg) -> Launch:
     _check_lookup(self, index, out)
     checks.require_max_rank(self)
     checks.require_max_rank(index, limit=1)
     axis = checks.axis_of(self, dim)
-    if not self.rank:
-        checks.require_shape((), out)
-    if self.is_empty or index.is_empty:
+    is_idle = self.is_empty or index.is_empty
+    if not (self.rank and is_idle):
+        checks.require_shape(_select_rule(chip, self, dim, index).shape, out)
+    if is_idle:
         return NOTHING
-    if self.rank:
-        checks.require_shape(with_length(self.shape, axis, index.size), out)
-    else:
-        checks.require(index.size == 1, "self has no dimensions; index must hold one value")
+    checks.require(
+        self.rank or index.size == 1, "self has no dimensions; index must hold one value"
+    )
 
     def kernel(x: Array, positions: Array) -> Array:
         chosen = in_range(positions.reshape(-1), length_along(self, axis))
@@ -82,11 +91,15 @@ def index_select(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: T
     return Launch(kernel, (self, index), (out,))
 
 
-@operator("aclnnTake", dtypes=_DTYPES, checks="all")
+def _take_rule(chip: Chip, self: TensorArg, index: TensorArg) -> Output:
+    return Output(index.shape, self.dtype)
+
+
+@operator("aclnnTake", _take_rule, dtypes=dt.ALL_STANDARD, checks="all")
 def take(chip: Chip, self: TensorArg, index: TensorArg, out: TensorArg) -> Launch:
     _check_lookup(self, index, out)
     checks.require_max_rank(index)
-    checks.require_same_shape(index, out)
+    checks.require_shape(_take_rule(chip, self, index).shape, out)
     if index.is_empty:
         return NOTHING
     checks.require(not self.is_empty, f"self is {self.shape}; there is nothing to take")

@@ -19,11 +19,11 @@ from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.axes import copying, require_result, scalar_as
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import like_first
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.registry import operator
 
-_DTYPES = (*dt.ORDERED, *dt.COMPLEXES)
-_REDUCE_DTYPES = PerChip((dt.FLOAT32,), _DTYPES)
+_REDUCE_DTYPES = PerChip((dt.FLOAT32,), dt.STANDARD)
 
 
 class _Reduce(enum.IntEnum):
@@ -35,6 +35,8 @@ class _Reduce(enum.IntEnum):
     MEAN = 5
 
 
+_REPLACES = {"reduce": 0}
+_WITH_SELF = {"includeSelf": True}
 _UFUNCS: dict[int, np.ufunc] = {
     _Reduce.ADD: np.add,
     _Reduce.MULTIPLY: np.multiply,
@@ -66,7 +68,7 @@ def _scatter(
 
 
 def _check(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: TensorArg) -> int:
-    checks.require_dtype(_DTYPES, self)
+    checks.require_dtype(dt.STANDARD, self)
     checks.require_same_dtype(self, out)
     checks.require_dtype(dt.INDEXES, index)
     if not chip.is_950:
@@ -88,7 +90,7 @@ def _scattering(
     out: TensorArg,
     include_self: bool = True,
 ) -> Launch:
-    checks.require_dtype(_DTYPES, self)
+    checks.require_dtype(dt.STANDARD, self)
     checks.require_same_dtype(self, source, out)
     if index.is_empty:
         return copying(self, out)
@@ -103,7 +105,7 @@ def _scattering(
     )
 
 
-@operator("aclnnScatter", dtypes=_DTYPES, checks="main")
+@operator("aclnnScatter", like_first, dtypes=dt.STANDARD, checks="main", defaults=_REPLACES)
 def scatter(
     chip: Chip,
     self: TensorArg,
@@ -116,21 +118,23 @@ def scatter(
     return _scattering(chip, self, dim, index, source, reduce, out)
 
 
-@operator("aclnnInplaceScatter", dtypes=_DTYPES, checks="main")
+@operator("aclnnInplaceScatter", inout=1, dtypes=dt.STANDARD, checks="main", defaults=_REPLACES)
 def inplace_scatter(
     chip: Chip, self: TensorArg, dim: int, index: TensorArg, source: TensorArg, reduce: int
 ) -> Launch:
     return _scattering(chip, self, dim, index, source, reduce, self)
 
 
-@operator("aclnnScatterAdd", dtypes=_DTYPES, checks="main")
+@operator("aclnnScatterAdd", like_first, dtypes=dt.STANDARD, checks="main")
 def scatter_add(
     chip: Chip, self: TensorArg, dim: int, index: TensorArg, source: TensorArg, out: TensorArg
 ) -> Launch:
     return _scattering(chip, self, dim, index, source, _Reduce.ADD, out)
 
 
-@operator("aclnnScatterReduce", dtypes=_REDUCE_DTYPES, checks="main")
+@operator(
+    "aclnnScatterReduce", like_first, dtypes=_REDUCE_DTYPES, checks="main", defaults=_WITH_SELF
+)
 def scatter_reduce(
     chip: Chip,
     self: TensorArg,
@@ -149,7 +153,9 @@ def scatter_reduce(
     return _scattering(chip, self, dim, index, source, reduce, out, include_self)
 
 
-@operator("aclnnInplaceScatterReduce", dtypes=_REDUCE_DTYPES, checks="main")
+@operator(
+    "aclnnInplaceScatterReduce", inout=1, dtypes=_REDUCE_DTYPES, checks="main", defaults=_WITH_SELF
+)
 def inplace_scatter_reduce(
     chip: Chip,
     self: TensorArg,
@@ -162,7 +168,7 @@ def inplace_scatter_reduce(
     return scatter_reduce(chip, self, dim, index, source, reduce, include_self, self)
 
 
-@operator("aclnnScatterValue", dtypes=_DTYPES, checks="main")
+@operator("aclnnScatterValue", like_first, dtypes=dt.STANDARD, checks="main", defaults=_REPLACES)
 def scatter_value(
     chip: Chip,
     self: TensorArg,
@@ -185,18 +191,22 @@ def scatter_value(
     return Launch(kernel, (self, index), (out,))
 
 
-@operator("aclnnInplaceScatterValue", dtypes=_DTYPES, checks="main")
+@operator(
+    "aclnnInplaceScatterValue", inout=1, dtypes=dt.STANDARD, checks="main", defaults=_REPLACES
+)
 def inplace_scatter_value(
     chip: Chip, self: TensorArg, dim: int, index: TensorArg, value: ScalarArg, reduce: int
 ) -> Launch:
     return scatter_value(chip, self, dim, index, value, reduce, self)
 
 
-@operator("aclnnInplacePut", dtypes=_DTYPES, checks="all")
+@operator(
+    "aclnnInplacePut", inout=1, dtypes=dt.STANDARD, checks="all", defaults={"accumulate": False}
+)
 def put(
     chip: Chip, self: TensorArg, index: TensorArg, source: TensorArg, accumulate: bool
 ) -> Launch:
-    checks.require_dtype(_DTYPES, self)
+    checks.require_dtype(dt.STANDARD, self)
     checks.require(not accumulate or self.dtype is not dt.BFLOAT16, "bfloat16 cannot accumulate")
     checks.require_dtype(dt.INDEXES, index)
     checks.require_same_dtype(self, source)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
@@ -14,12 +16,30 @@ from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.axes import filling, require_result, require_scalar_dtype, scalar_as
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to, widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 
 _SORTED_DTYPES = (dt.FLOAT32, dt.FLOAT16, dt.FLOAT64, *dt.INTEGERS)
+_SEARCH_DEFAULTS = {"outInt32": False, "right": False}
+_IS_IN_DEFAULTS = {"assumeUnique": False, "invert": False}
+
+
+def _search_rule(
+    chip: Chip, sequence: TensorArg, values: TensorArg | ScalarArg, int32: bool, *others: Any
+) -> Output:
+    shape = values.shape if isinstance(values, TensorArg) else ()
+    return Output(shape, dt.INT32 if int32 else dt.INT64)
+
+
+def _bucketize_rule(chip: Chip, self: TensorArg, boundaries: TensorArg, *others: Any) -> Output:
+    return _search_rule(chip, boundaries, self, *others)
+
+
+def _is_in_rule(chip: Chip, elements: TensorArg | ScalarArg, *others: Any) -> Output:
+    return Output(elements.shape if isinstance(elements, TensorArg) else (), dt.BOOL)
 
 
 def _search(sequence: Array, values: Array, sorter: Array | None, right: bool) -> Array:
@@ -60,7 +80,13 @@ def _searching(
     return Launch(kernel, (sequence, values, sorter), (out,))
 
 
-@operator("aclnnSearchSorted", dtypes=_SORTED_DTYPES, checks="main")
+@operator(
+    "aclnnSearchSorted",
+    _search_rule,
+    dtypes=_SORTED_DTYPES,
+    checks="main",
+    defaults=_SEARCH_DEFAULTS,
+)
 def search_sorted(
     chip: Chip,
     sequence: TensorArg,
@@ -80,7 +106,13 @@ def search_sorted(
     return _searching(sequence, self, promote(sequence.dtype, self.dtype), right, sorter, out)
 
 
-@operator("aclnnSearchSorteds", dtypes=_SORTED_DTYPES, checks="main")
+@operator(
+    "aclnnSearchSorteds",
+    _search_rule,
+    dtypes=_SORTED_DTYPES,
+    checks="main",
+    defaults=_SEARCH_DEFAULTS,
+)
 def search_sorted_scalar(
     chip: Chip,
     sequence: TensorArg,
@@ -109,7 +141,13 @@ def search_sorted_scalar(
     return Launch(kernel, (sequence, sorter), (out,))
 
 
-@operator("aclnnBucketize", dtypes=PerChip((), dt.BASIC), checks="all")
+@operator(
+    "aclnnBucketize",
+    _bucketize_rule,
+    dtypes=PerChip((), dt.BASIC),
+    checks="all",
+    defaults=_SEARCH_DEFAULTS,
+)
 def bucketize(
     chip: Chip, self: TensorArg, boundaries: TensorArg, int32: bool, right: bool, out: TensorArg
 ) -> Launch:
@@ -128,15 +166,16 @@ def _with_number(tensor: DType, number: DType) -> DType:
     return number if number.is_floating and not tensor.is_floating else tensor
 
 
-@operator("aclnnIsInScalarTensor", dtypes=dt.NUMBERS, checks="all")
+@operator(
+    "aclnnIsInScalarTensor", _is_in_rule, dtypes=dt.NUMBERS, checks="all", defaults=_IS_IN_DEFAULTS
+)
 def scalar_is_in(
     chip: Chip, element: ScalarArg, members: TensorArg, unique: bool, invert: bool, out: TensorArg
 ) -> Launch:
     require_scalar_dtype(dt.NUMBERS, element)
     checks.require_dtype(dt.NUMBERS, members)
-    checks.require_dtype((dt.BOOL,), out)
     checks.require_max_rank(members)
-    checks.require_shape((), out)
+    checks.require_output(_is_in_rule(chip, element), out)
     combine = promote if members.size >= 10 else _with_number
     dtype = combine(members.dtype, element.dtype)
 
@@ -146,15 +185,16 @@ def scalar_is_in(
     return Launch(kernel, (members,), (out,))
 
 
-@operator("aclnnIsInTensorScalar", dtypes=dt.NUMBERS, checks="all")
+@operator(
+    "aclnnIsInTensorScalar", _is_in_rule, dtypes=dt.NUMBERS, checks="all", defaults=_IS_IN_DEFAULTS
+)
 def is_in_scalar(
     chip: Chip, elements: TensorArg, member: ScalarArg, unique: bool, invert: bool, out: TensorArg
 ) -> Launch:
     checks.require_dtype(dt.NUMBERS, elements)
     require_scalar_dtype(dt.NUMBERS, member)
-    checks.require_dtype((dt.BOOL,), out)
     checks.require_max_rank(elements)
-    checks.require_same_shape(elements, out)
+    checks.require_output(_is_in_rule(chip, elements), out)
     number = dt.FLOAT32 if chip.is_950 and member.dtype.is_floating else member.dtype
     dtype = _with_number(elements.dtype, number)
     if elements.is_empty:

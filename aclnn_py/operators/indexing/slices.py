@@ -16,13 +16,12 @@ from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.axes import copying, length_along, scalar_as, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import like_first
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 
-_COPY_DTYPES = PerChip(
-    (*dt.ORDERED, *dt.COMPLEXES), (*dt.ORDERED, *dt.COMPLEXES, dt.UINT32, dt.UINT64)
-)
+_COPY_DTYPES = PerChip(dt.STANDARD, (*dt.STANDARD, dt.UINT32, dt.UINT64))
 _FILL_DTYPES = PerChip((*dt.FLOATS, *dt.INDEXES, dt.BOOL), dt.ORDERED)
 
 # Changes an array in place, given the subscript of the slices and their new values.
@@ -65,7 +64,7 @@ def _from_source(
     )
 
 
-@operator("aclnnIndexAdd", dtypes=dt.ORDERED, checks="main")
+@operator("aclnnIndexAdd", like_first, dtypes=dt.ORDERED, checks="main", defaults={"alpha": 1})
 def index_add(
     chip: Chip,
     self: TensorArg,
@@ -84,7 +83,7 @@ def index_add(
     return _from_source(add, self, dim, index, source, out)
 
 
-@operator("aclnnIndexCopy", dtypes=_COPY_DTYPES, checks="main")
+@operator("aclnnIndexCopy", like_first, dtypes=_COPY_DTYPES, checks="main")
 def index_copy(
     chip: Chip, self: TensorArg, dim: int, index: TensorArg, source: TensorArg, out: TensorArg
 ) -> Launch:
@@ -93,7 +92,7 @@ def index_copy(
     return _from_source(_replace, self, dim, index, source, out)
 
 
-@operator("aclnnInplaceIndexCopy", dtypes=_COPY_DTYPES, checks="main")
+@operator("aclnnInplaceIndexCopy", inout=1, dtypes=_COPY_DTYPES, checks="main")
 def inplace_index_copy(
     chip: Chip, self: TensorArg, dim: int, index: TensorArg, source: TensorArg
 ) -> Launch:
@@ -101,7 +100,7 @@ def inplace_index_copy(
 
 
 def _declare_fill(name: str, in_place_name: str) -> None:
-    @operator(name, dtypes=_FILL_DTYPES, checks="all")
+    @operator(name, like_first, dtypes=_FILL_DTYPES, checks="all")
     def plan(
         chip: Chip,
         self: TensorArg,
@@ -135,7 +134,7 @@ def _declare_fill(name: str, in_place_name: str) -> None:
             return copying(self, out)
         return Launch(lambda x: kernel(x, np.array(index)), (self,), (out,))
 
-    @operator(in_place_name, dtypes=_FILL_DTYPES, checks="all")
+    @operator(in_place_name, inout=1, dtypes=_FILL_DTYPES, checks="all")
     def in_place(
         chip: Chip, self: TensorArg, dim: int, index: TensorArg | Shape, value: ScalarArg
     ) -> Launch:

@@ -9,14 +9,36 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.axes import length_along
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.registry import operator
 
-_DTYPES = (*dt.ORDERED, *dt.WIDE_UNSIGNED)
-_CONSECUTIVE_DTYPES = (*_DTYPES, *dt.COMPLEXES)
 _NO_DIM = 1000
 _NOTE = "the chip's order when not sorted"
+_DEFAULTS = {"sorted": True, "returnInverse": False}
+
+
+def _outputs(self: TensorArg, dim: int | None) -> tuple[Output, Output, Output]:
+    """Room for the values, the inverse and the counts, whether or not they are asked for."""
+    count = self.size if dim is None else length_along(self, checks.axis_of(self, dim))
+    return (
+        Output((count,) if dim is None else self.shape, self.dtype, shape_from="data"),
+        Output(self.shape if dim is None else (count,), dt.INT64),
+        Output((count,), dt.INT64, shape_from="data"),
+    )
+
+
+def _unique_rule(chip: Chip, self: TensorArg, *flags: bool) -> tuple[Output, ...]:
+    """Each flag after `sorted` goes with one more output."""
+    return _outputs(self, None)[: len(flags)]
+
+
+def _dim_rule(
+    chip: Chip, self: TensorArg, first: bool, second: bool, dim: int
+) -> tuple[Output, ...]:
+    return _outputs(self, None if dim == _NO_DIM else dim)
 
 
 def _distinct(x: Array, axis: int | None, sort: bool) -> tuple[Array, Array, Array]:
@@ -54,7 +76,15 @@ def _finding(
     )
 
 
-@operator("aclnnUnique", dtypes=_DTYPES, checks="main", note=_NOTE)
+@operator(
+    "aclnnUnique",
+    _unique_rule,
+    out=2,
+    dtypes=dt.ALL_ORDERED,
+    checks="main",
+    note=_NOTE,
+    defaults=_DEFAULTS,
+)
 def unique(
     chip: Chip,
     self: TensorArg,
@@ -66,7 +96,15 @@ def unique(
     return unique2(chip, self, in_order, with_inverse, False, values, inverse, inverse)
 
 
-@operator("aclnnUnique2", dtypes=_DTYPES, checks="main", note=_NOTE)
+@operator(
+    "aclnnUnique2",
+    _unique_rule,
+    out=3,
+    dtypes=dt.ALL_ORDERED,
+    checks="main",
+    note=_NOTE,
+    defaults={**_DEFAULTS, "returnCounts": False},
+)
 def unique2(
     chip: Chip,
     self: TensorArg,
@@ -77,7 +115,7 @@ def unique2(
     inverse: TensorArg,
     counts: TensorArg,
 ) -> Launch:
-    checks.require_dtype(_DTYPES, self)
+    checks.require_dtype(dt.ALL_ORDERED, self)
     checks.require_dtype((dt.INT64,), inverse, counts)
     if with_inverse or with_counts:
         checks.require_same_shape(self, inverse)
@@ -87,7 +125,15 @@ def unique2(
     return _finding(self, None, values, *wanted)
 
 
-@operator("aclnnUniqueDim", dtypes=_DTYPES, checks="main", note=_NOTE)
+@operator(
+    "aclnnUniqueDim",
+    _dim_rule,
+    out=3,
+    dtypes=dt.ALL_ORDERED,
+    checks="main",
+    note=_NOTE,
+    defaults=_DEFAULTS,
+)
 def unique_dim(
     chip: Chip,
     self: TensorArg,
@@ -98,13 +144,20 @@ def unique_dim(
     inverse: TensorArg,
     counts: TensorArg,
 ) -> Launch:
-    checks.require_dtype(_DTYPES, self)
+    checks.require_dtype(dt.ALL_ORDERED, self)
     checks.require_dtype((dt.INT64,), inverse, counts)
     checks.require_same_dtype(self, values)
     return _finding(self, dim, values, inverse if with_inverse else None, counts)
 
 
-@operator("aclnnUniqueConsecutive", dtypes=_CONSECUTIVE_DTYPES, checks="main")
+@operator(
+    "aclnnUniqueConsecutive",
+    _dim_rule,
+    out=3,
+    dtypes=dt.ALL_STANDARD,
+    checks="main",
+    defaults={"returnInverse": False, "returnCounts": False, "dim": _NO_DIM},
+)
 def unique_consecutive(
     chip: Chip,
     self: TensorArg,
@@ -115,7 +168,7 @@ def unique_consecutive(
     inverse: TensorArg,
     counts: TensorArg,
 ) -> Launch:
-    checks.require_dtype(_CONSECUTIVE_DTYPES, self)
+    checks.require_dtype(dt.ALL_STANDARD, self)
     checks.require_same_dtype(self, values)
     checks.require_dtype((dt.INT64,), inverse, counts)
     wanted = (inverse if with_inverse else None, counts if with_counts else None)

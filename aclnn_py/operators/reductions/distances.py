@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.layout import Shape, broadcast_shapes
+from aclnn_py.abi.layout import broadcast_shapes
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import filling, require_result
+from aclnn_py.operators.kit.axes import filling, length_along, require_result
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output, like_second
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.reductions.norms import p_norm
@@ -26,14 +28,14 @@ def _require_order(p: float) -> None:
     checks.require(p >= 0, f"p is {p}; it cannot be negative")
 
 
-def _pairs_shape(x1: TensorArg, x2: TensorArg) -> Shape:
+def _cdist_rule(chip: Chip, x1: TensorArg, x2: TensorArg, *others: Any) -> Output:
     batch = broadcast_shapes(x1.shape[:-2], x2.shape[:-2])
-    if batch is None or x1.shape[-1] != x2.shape[-1]:
+    if batch is None or min(x1.rank, x2.rank) < 2 or x1.shape[-1] != x2.shape[-1]:
         raise Refusal(
             f"x1 is {x1.shape} and x2 is {x2.shape}; "
-            "their batches must broadcast and their rows be equally long"
+            "they must be matrices whose batches broadcast and whose rows are equally long"
         )
-    return (*batch, x1.shape[-2], x2.shape[-2])
+    return Output((*batch, x1.shape[-2], x2.shape[-2]), x1.dtype)
 
 
 def _from_row(a: Array, b: Array, row: int) -> Array:
@@ -41,16 +43,22 @@ def _from_row(a: Array, b: Array, row: int) -> Array:
     return np.asarray(widen(a[..., row : row + 1, :]) - b)
 
 
-@operator("aclnnCdist", dtypes=dt.FLOATS, checks="main")
+@operator(
+    "aclnnCdist",
+    _cdist_rule,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults={"p": 2.0, "compute_mode": 2},
+)
 def cdist(chip: Chip, x1: TensorArg, x2: TensorArg, p: float, mode: int, out: TensorArg) -> Launch:
     checks.require_dtype(dt.FLOATS, x1)
     checks.require_same_dtype(x1, x2, out)
     checks.require_rank(range(2, checks.MAX_RANK + 1), x1, x2, out)
     _require_order(p)
     checks.require(p != 2 or mode == 2, f"compute_mode is {mode}; when p is 2 it must be 2")
-    shape = _pairs_shape(x1, x2)
-    if 0 in shape:
+    if 0 in (*x1.shape[:-1], *x2.shape[:-1]) and x1.shape[-1] == x2.shape[-1]:
         return NOTHING
+    shape = _cdist_rule(chip, x1, x2).shape
     require_result(shape, out, status=checks.LATE)
     if x1.is_empty:
         return filling(0, out)
@@ -75,7 +83,7 @@ def _slopes(differences: Array, distances: Array, p: float) -> Array:
     return np.asarray(np.sign(differences) * shares)
 
 
-@operator("aclnnCdistBackward", dtypes=dt.FLOATS, checks="main")
+@operator("aclnnCdistBackward", like_second, dtypes=dt.FLOATS, checks="main")
 def cdist_backward(
     chip: Chip,
     grad: TensorArg,
@@ -90,7 +98,7 @@ def cdist_backward(
     checks.require_same_dtype(grad, x1, x2, distances, out)
     checks.require_rank(range(2, 8), grad)
     checks.require_rank((grad.rank,), x1, x2)
-    shape = _pairs_shape(x1, x2)
+    shape = _cdist_rule(chip, x1, x2).shape
     checks.require_shape(shape, grad, distances)
     checks.require_same_shape(x1, out)
     if p != -1:
@@ -110,13 +118,16 @@ def cdist_backward(
     return Launch(kernel, (grad, x1, x2, distances), (out,), needs_workspace=True)
 
 
-@operator("aclnnPdist", dtypes=_PDIST_DTYPES, checks="all")
+def _pdist_rule(chip: Chip, self: TensorArg, p: float) -> Output:
+    return Output((math.comb(length_along(self, 0), 2),), self.dtype)
+
+
+@operator("aclnnPdist", _pdist_rule, dtypes=_PDIST_DTYPES, checks="all", defaults={"p": 2.0})
 def pdist(chip: Chip, self: TensorArg, p: float, out: TensorArg) -> Launch:
     checks.require_dtype(_PDIST_DTYPES, self)
-    checks.require_same_dtype(self, out)
     checks.require_rank((2,), self)
     count = self.shape[0]
-    checks.require_shape((count * (count - 1) // 2,), out)
+    checks.require_output(_pdist_rule(chip, self, p), out)
     _require_order(p)
     if self.is_empty or out.is_empty:
         return filling(0, out)

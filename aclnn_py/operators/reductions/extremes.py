@@ -13,14 +13,37 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import axes_of, length_along, reduced_shape
+from aclnn_py.operators.kit.axes import axes_of, length_along
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import folding
+from aclnn_py.operators.reductions.folding import (
+    folding,
+    one_element,
+    over_all,
+    reduced,
+    values_and_indices,
+)
 
 _WITH_INDICES = PerChip((*dt.FLOATS, dt.INT64, dt.BOOL), (*dt.FLOATS, *dt.INDEXES, dt.BOOL))
+_DROPS_DIM = {"keepdim": False}
 _ARGMAX_DTYPES = PerChip(dt.NUMBERS, (*dt.NUMBERS, dt.UINT16))
+
+
+def _values_rule(chip: Chip, self: TensorArg, dims: Shape, keep: bool) -> Output:
+    return reduced(self, dims, keep, self.dtype)
+
+
+def _indices_rule(chip: Chip, self: TensorArg, dim: int, keep: bool) -> Output:
+    return reduced(self, (dim,), keep, dt.INT64)
+
+
+def _both_rule(
+    chip: Chip, self: TensorArg, dims: Shape | int = (), keep: bool = False
+) -> tuple[Output, Output]:
+    each = reduced(self, (dims,) if isinstance(dims, int) else dims, keep, self.dtype)
+    return each, each
 
 
 def _require_elements_along(self: TensorArg, dims: Shape) -> None:
@@ -34,7 +57,7 @@ def _locating(locate: Callable[..., Any]) -> Callable[[Array, Shape], Any]:
 
 
 def _declare_whole(name: str, fold: Callable[..., Any]) -> None:
-    @operator(name, dtypes=dt.ORDERED, checks="all")
+    @operator(name, one_element, dtypes=dt.ORDERED, checks="all")
     def plan(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
         checks.require_dtype(dt.ORDERED, self, out)
         checks.require_max_rank(self, out)
@@ -44,14 +67,16 @@ def _declare_whole(name: str, fold: Callable[..., Any]) -> None:
 
 
 def _declare_over_dims(name: str, fold: Callable[..., Any]) -> None:
-    @operator(name, dtypes=dt.ORDERED, checks="all")
+    @operator(
+        name, _values_rule, dtypes=dt.ORDERED, checks="all", defaults=over_all("dim", "keepDim")
+    )
     def plan(chip: Chip, self: TensorArg, dims: Shape, keep: bool, out: TensorArg) -> Launch:
         checks.require_dtype(dt.ORDERED, self)
         checks.require_same_dtype(self, out)
         axes = axes_of(self, dims)
         _require_elements_along(self, dims)
         checks.require_max_rank(self, out)
-        checks.require_shape(reduced_shape(self.shape, axes, keep), out)
+        checks.require_shape(_values_rule(chip, self, dims, keep).shape, out)
         return NOTHING if self.is_empty else folding(fold, self, axes, keep, out)
 
 
@@ -59,7 +84,9 @@ def _declare_with_indices(name: str, fold: Callable[..., Any], locate: Callable[
     def both(x: Array, axes: Shape) -> tuple[Array, Array]:
         return fold(x, axes), _locating(locate)(x, axes)
 
-    @operator(name, dtypes=_WITH_INDICES, checks="main")
+    @operator(
+        name, values_and_indices, out=2, dtypes=_WITH_INDICES, checks="main", defaults=_DROPS_DIM
+    )
     def plan(
         chip: Chip, self: TensorArg, dim: int, keep: bool, out: TensorArg, indices: TensorArg
     ) -> Launch:
@@ -78,7 +105,7 @@ _declare_with_indices("aclnnMaxDim", np.max, np.argmax)
 _declare_with_indices("aclnnMinDim", np.min, np.argmin)
 
 
-@operator("aclnnArgMax", dtypes=_ARGMAX_DTYPES, checks="main")
+@operator("aclnnArgMax", _indices_rule, dtypes=_ARGMAX_DTYPES, checks="main", defaults=_DROPS_DIM)
 def arg_max(chip: Chip, self: TensorArg, dim: int, keep: bool, out: TensorArg) -> Launch:
     checks.require_dtype(dtypes_on(chip, _ARGMAX_DTYPES), self)
     checks.require_max_rank(self, out)
@@ -88,7 +115,7 @@ def arg_max(chip: Chip, self: TensorArg, dim: int, keep: bool, out: TensorArg) -
     return folding(_locating(np.argmax), self, axes, keep, out)
 
 
-@operator("aclnnArgMin", dtypes=dt.NUMBERS, checks="all")
+@operator("aclnnArgMin", _indices_rule, dtypes=dt.NUMBERS, checks="all", defaults=_DROPS_DIM)
 def arg_min(chip: Chip, self: TensorArg, dim: int, keep: bool, out: TensorArg) -> Launch:
     axes = axes_of(self, (dim,))
     checks.require_dtype(dt.NUMBERS, self)
@@ -99,7 +126,14 @@ def arg_min(chip: Chip, self: TensorArg, dim: int, keep: bool, out: TensorArg) -
     return NOTHING if self.is_empty else folding(_locating(np.argmin), self, axes, keep, out)
 
 
-@operator("aclnnAminmax", dtypes=dt.ORDERED, checks="main")
+@operator(
+    "aclnnAminmax",
+    _both_rule,
+    out=2,
+    dtypes=dt.ORDERED,
+    checks="main",
+    defaults=over_all("dim", "keepDim"),
+)
 def aminmax(
     chip: Chip, self: TensorArg, dims: Shape, keep: bool, low: TensorArg, high: TensorArg
 ) -> Launch:
@@ -111,14 +145,21 @@ def aminmax(
     return launch
 
 
-@operator("aclnnAminmaxDim", dtypes=dt.ORDERED, checks="main")
+@operator(
+    "aclnnAminmaxDim",
+    _both_rule,
+    out=2,
+    dtypes=dt.ORDERED,
+    checks="main",
+    defaults={"keepDim": False},
+)
 def aminmax_dim(
     chip: Chip, self: TensorArg, dim: int, keep: bool, low: TensorArg, high: TensorArg
 ) -> Launch:
     return aminmax(chip, self, (dim,), keep, low, high)
 
 
-@operator("aclnnAminmaxAll", dtypes=dt.ORDERED, checks="all")
+@operator("aclnnAminmaxAll", _both_rule, out=2, dtypes=dt.ORDERED, checks="all")
 def aminmax_all(chip: Chip, self: TensorArg, low: TensorArg, high: TensorArg) -> Launch:
     return _both_extremes(self, (), False, low, high)
 

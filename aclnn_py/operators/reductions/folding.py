@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
@@ -20,6 +22,27 @@ from aclnn_py.operators.kit.outputs import Output
 def reduced(self: TensorArg, dims: Sequence[int] | None, keep: bool, dtype: DType) -> Output:
     """The output rule of a reduction."""
     return Output(reduced_shape(self.shape, axes_of(self, dims, repeats=True), keep), dtype)
+
+
+def one_element(chip: Chip, self: TensorArg) -> Output:
+    return Output((), self.dtype)
+
+
+def values_and_indices(chip: Chip, self: TensorArg, dim: int, keep: bool) -> tuple[Output, Output]:
+    return reduced(self, (dim,), keep, self.dtype), reduced(self, (dim,), keep, dt.INT64)
+
+
+def over_all(dims: str, keep: str, **others: Any) -> dict[str, Any]:
+    """The defaults of a reduction, given its header's names for the dims and for keeping them."""
+    return {dims: (), keep: False, **others}
+
+
+def counting(dtype: DType) -> DType:
+    return dt.INT64 if dtype.is_integer or dtype is dt.BOOL else dtype
+
+
+def sum_dtype(self: TensorArg, *others: Any) -> DType:
+    return counting(self.dtype)
 
 
 def accumulator(terms: Array) -> np.dtype[Any]:

@@ -16,11 +16,27 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import axes_of, filling, reduced_shape
 from aclnn_py.operators.kit.launch import Launch
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import average, folding, total
+from aclnn_py.operators.reductions.folding import (
+    average,
+    folding,
+    over_all,
+    reduced,
+    total,
+)
 
+_DEFAULTS = over_all("dim", "keepdim", correction=1)
 _VAR_MEAN_DTYPES = PerChip((dt.FLOAT32, dt.FLOAT16), dt.FLOATS)
+
+
+def _rule(chip: Chip, self: TensorArg, dims: Shape | None, correction: int, keep: bool) -> Output:
+    return reduced(self, dims, keep, self.dtype)
+
+
+def _with_mean_rule(chip: Chip, *inputs: Any) -> tuple[Output, Output]:
+    return _rule(chip, *inputs), _rule(chip, *inputs)
 
 
 def _variance(x: Array, axes: Shape, correction: int) -> Any:
@@ -57,22 +73,22 @@ def _spread(
     return folding(fold, self, axes, keep, *outputs, status=checks.LATE)
 
 
-def _declare_alone(name: str, *, root: bool) -> None:
-    @operator(name, dtypes=dt.FLOATS, checks="all")
+def _declare_alone(name: str, defaults: dict[str, Any], *, root: bool) -> None:
+    @operator(name, _rule, dtypes=dt.FLOATS, checks="all", defaults=defaults)
     def plan(
         chip: Chip, self: TensorArg, dims: Shape | None, correction: int, keep: bool, out: TensorArg
     ) -> Launch:
         return _spread(self, dims, int(correction), keep, (out,), root=root)
 
 
-_declare_alone("aclnnStd", root=True)
-_declare_alone("aclnnVarCorrection", root=False)
+_declare_alone("aclnnStd", _DEFAULTS, root=True)
+_declare_alone("aclnnVarCorrection", _DEFAULTS, root=False)
 # Its flag `unbiased` is a correction of 0 or 1.
-_declare_alone("aclnnVar", root=False)
+_declare_alone("aclnnVar", over_all("dim", "keepdim", unbiased=True), root=False)
 
 
 def _declare_with_mean(name: str, dtypes: PerChip, *, root: bool) -> None:
-    @operator(name, dtypes=dtypes, checks="all")
+    @operator(name, _with_mean_rule, out=2, dtypes=dtypes, checks="all", defaults=_DEFAULTS)
     def plan(
         chip: Chip,
         self: TensorArg,

@@ -13,14 +13,20 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
-from aclnn_py.operators.kit.axes import axes_of, filling, reduced_shape, require_dtype_argument
+from aclnn_py.operators.kit.axes import axes_of, filling, require_dtype_argument
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
+from aclnn_py.operators.kit.outputs import Output, like_first
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip
-from aclnn_py.operators.kit.refusal import not_emulated
+from aclnn_py.operators.kit.refusal import chip_may_differ, not_emulated
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import folding, total
+from aclnn_py.operators.reductions.folding import (
+    folding,
+    over_all,
+    reduced,
+    total,
+)
 
 # The 910B checks no list, and casts whatever it gets to float32.
 _DTYPES = PerChip(dt.ORDERED, dt.FLOATS)
@@ -28,7 +34,7 @@ _DTYPES = PerChip(dt.ORDERED, dt.FLOATS)
 
 def p_norm(x: Array, axes: Shape, p: float) -> Any:
     """The norms over `axes`, which stay as axes of length one."""
-    sizes = np.abs(cast(x, dt.FLOAT32))
+    sizes = np.abs(cast(np.abs(x) if x.dtype.kind == "c" else x, dt.FLOAT32))
     if math.isinf(p):
         return (np.max if p > 0 else np.min)(sizes, axes, keepdims=True)
     if p == 0:
@@ -45,7 +51,28 @@ def limit_norms(x: Array, axis: int, p: float, limit: float) -> Any:
     return widen(x) * np.where(norms > limit, scaled, np.float32(1))
 
 
-@operator("aclnnNorm", dtypes=_DTYPES, checks="all", note="complex inputs on the 910B")
+def _norm_dtype(self: TensorArg, *others: Any) -> DType:
+    return self.dtype if self.dtype.is_floating else dt.FLOAT32
+
+
+def _rule(
+    chip: Chip,
+    self: TensorArg,
+    order: ScalarArg,
+    dims: Shape,
+    keep: bool,
+    dtype: DType | None = None,
+) -> Output:
+    return reduced(self, dims, keep, dtype or _norm_dtype(self))
+
+
+@operator(
+    "aclnnNorm",
+    _rule,
+    dtypes=_DTYPES,
+    checks="all",
+    defaults=over_all("dim", "keepdim", pScalar=2.0),
+)
 def norm(
     chip: Chip, self: TensorArg, order: ScalarArg, dims: Shape, keep: bool, out: TensorArg
 ) -> Launch:
@@ -54,18 +81,26 @@ def norm(
     promote(self.dtype, out.dtype)
     axes = axes_of(self, dims)
     checks.require_max_rank(self, out)
-    checks.require_shape(reduced_shape(self.shape, axes, keep), out)
+    checks.require_shape(_rule(chip, self, order, dims, keep).shape, out)
     if self.is_empty:
         return filling(0, out)
-    if self.dtype not in dt.ORDERED:
+    if self.dtype not in dt.ALL_STANDARD:
         raise not_emulated(f"the norm of a {self.dtype} tensor")
+    if self.dtype.is_complex:
+        chip_may_differ("aclnnNorm: the 910B casts self to float32, and so loses imaginary parts")
     p = float(order.real)
     if not chip.is_950 and abs(p) in (2**31 - 1, 2**31):  # how the 910B's kernel spells infinity
         p = math.copysign(math.inf, p)
     return folding(lambda x, axes: p_norm(x, axes, p), self, axes, keep, out)
 
 
-@operator("aclnnLinalgVectorNorm", dtypes=_DTYPES, checks="all")
+@operator(
+    "aclnnLinalgVectorNorm",
+    _rule,
+    dtypes=_DTYPES,
+    checks="all",
+    defaults=over_all("dims", "keepDims", ord=2.0, dtype=_norm_dtype),
+)
 def linalg_vector_norm(
     chip: Chip,
     self: TensorArg,
@@ -84,7 +119,7 @@ def linalg_vector_norm(
     return norm(chip, self, order, dims, keep, out)
 
 
-@operator("aclnnRenorm", dtypes=dt.FLOATS, checks="all")
+@operator("aclnnRenorm", like_first, dtypes=dt.FLOATS, checks="all")
 def renorm(
     chip: Chip, self: TensorArg, p: ScalarArg, dim: int, limit: ScalarArg, out: TensorArg
 ) -> Launch:
@@ -101,6 +136,6 @@ def renorm(
     return Launch(lambda x: limit_norms(x, axis, p.real, limit.real), (self,), (out,))
 
 
-@operator("aclnnInplaceRenorm", dtypes=dt.FLOATS, checks="all")
+@operator("aclnnInplaceRenorm", inout=1, dtypes=dt.FLOATS, checks="all")
 def inplace_renorm(chip: Chip, self: TensorArg, p: ScalarArg, dim: int, limit: ScalarArg) -> Launch:
     return renorm(chip, self, p, dim, limit, self)

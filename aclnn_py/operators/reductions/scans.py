@@ -14,11 +14,22 @@ from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.axes import require_dtype_argument, require_scalar_dtype
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to, widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import accumulator
+from aclnn_py.operators.reductions.folding import (
+    accumulator,
+    sum_dtype,
+)
 
-_CUMSUM_DTYPES = (*dt.NUMBERS, *dt.COMPLEXES)
 _CUMPROD_DTYPES = (*dt.NUMBERS, *dt.WIDE_UNSIGNED)
+
+
+def _running_rule(chip: Chip, self: TensorArg, dim: object, dtype: DType) -> Output:
+    return like(self, self.dtype if dtype is dt.UNDEFINED else dtype)
+
+
+def _extreme_rule(chip: Chip, self: TensorArg, dim: int) -> tuple[Output, Output]:
+    return like(self), like(self, dt.INT64)
 
 
 def _running(ufunc: np.ufunc, self: TensorArg, dim: int, out: TensorArg) -> Launch:
@@ -33,15 +44,23 @@ def _running(ufunc: np.ufunc, self: TensorArg, dim: int, out: TensorArg) -> Laun
     return NOTHING if self.is_empty else Launch(kernel, (self,), (out,))
 
 
-@operator("aclnnCumsum", dtypes=_CUMSUM_DTYPES, checks="all")
+@operator(
+    "aclnnCumsum", _running_rule, dtypes=dt.ALL_NUMBERS, checks="all", defaults={"dtype": sum_dtype}
+)
 def cumsum(chip: Chip, self: TensorArg, dim: int, dtype: DType, out: TensorArg) -> Launch:
-    checks.require_dtype(_CUMSUM_DTYPES, out)
+    checks.require_dtype(dt.ALL_NUMBERS, out)
     require_dtype_argument(dtype, out)
     checks.require_max_rank(self)
     return _running(np.add, self, dim, out)
 
 
-@operator("aclnnCumprod", dtypes=_CUMPROD_DTYPES, checks="all")
+@operator(
+    "aclnnCumprod",
+    _running_rule,
+    dtypes=_CUMPROD_DTYPES,
+    checks="all",
+    defaults={"dtype": sum_dtype},
+)
 def cumprod(chip: Chip, self: TensorArg, dim: ScalarArg, dtype: DType, out: TensorArg) -> Launch:
     checks.require_dtype(_CUMPROD_DTYPES, self, out)
     require_scalar_dtype(dt.INDEXES, dim)
@@ -50,7 +69,7 @@ def cumprod(chip: Chip, self: TensorArg, dim: ScalarArg, dtype: DType, out: Tens
     return _running(np.multiply, self, int(dim.real), out)
 
 
-@operator("aclnnInplaceCumprod", dtypes=_CUMPROD_DTYPES, checks="all")
+@operator("aclnnInplaceCumprod", inout=1, dtypes=_CUMPROD_DTYPES, checks="all")
 def inplace_cumprod(chip: Chip, self: TensorArg, dim: ScalarArg) -> Launch:
     return cumprod(chip, self, dim, self.dtype, self)
 
@@ -65,7 +84,7 @@ def _running_extreme(ufunc: np.ufunc, x: Array, axis: int) -> tuple[Array, Array
 
 
 def _declare_extreme(name: str, ufunc: np.ufunc, ranks: Sequence[int]) -> None:
-    @operator(name, dtypes=dt.ORDERED, checks="all")
+    @operator(name, _extreme_rule, out=2, dtypes=dt.ORDERED, checks="all")
     def plan(
         chip: Chip, self: TensorArg, dim: int, values: TensorArg, indices: TensorArg
     ) -> Launch:

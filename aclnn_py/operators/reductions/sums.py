@@ -21,28 +21,22 @@ from aclnn_py.operators.kit.outputs import Output, dtype_of_first
 from aclnn_py.operators.kit.promotion import can_cast
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import average, folding, reduced, total
+from aclnn_py.operators.reductions.folding import (
+    average,
+    counting,
+    folding,
+    over_all,
+    reduced,
+    sum_dtype,
+    total,
+)
 
-_SUM_DTYPES = (*dt.ORDERED, *dt.COMPLEXES)
-_MEAN_DTYPES = (*dt.NUMBERS, *dt.COMPLEXES)
 _NANSUM_DTYPES = PerChip((*dt.BASIC, dt.BOOL), dt.FLOATS)
 _LOGSUMEXP_DTYPES = (*dt.BASIC, dt.BOOL)
 
 
-def _counting(dtype: DType) -> DType:
-    return dt.INT64 if dtype.is_integer or dtype is dt.BOOL else dtype
-
-
 def _sum_rule(chip: Chip, self: TensorArg, dims: Shape, keep: bool, dtype: DType) -> Output:
     return reduced(self, dims, keep, dtype)
-
-
-def _sum_dtype(self: TensorArg, *others: Any) -> DType:
-    return _counting(self.dtype)
-
-
-def _over_all(dims: str, keep: str, **others: Any) -> dict[str, Any]:
-    return {dims: (), keep: False, **others}
 
 
 def _folding_in(dtype: DType, ufunc: np.ufunc) -> Callable[[Array, Shape], Any]:
@@ -63,14 +57,14 @@ def _filling_real(value: float, out: TensorArg) -> Launch:
 @operator(
     "aclnnReduceSum",
     _sum_rule,
-    dtypes=_SUM_DTYPES,
+    dtypes=dt.STANDARD,
     checks="all",
-    defaults=_over_all("dims", "keepDims", dtype=_sum_dtype),
+    defaults=over_all("dims", "keepDims", dtype=sum_dtype),
 )
 def reduce_sum(
     chip: Chip, self: TensorArg, dims: Shape, keep: bool, dtype: DType, out: TensorArg
 ) -> Launch:
-    checks.require_dtype(_SUM_DTYPES, self, out)
+    checks.require_dtype(dt.STANDARD, self, out)
     require_dtype_argument(dtype, out)
     checks.require_max_rank(self)
     axes = axes_of(self, dims)
@@ -85,7 +79,7 @@ def reduce_sum(
     _sum_rule,
     dtypes=_NANSUM_DTYPES,
     checks="all",
-    defaults=_over_all("dim", "keepDim", dtype=_sum_dtype),
+    defaults=over_all("dim", "keepDim", dtype=sum_dtype),
 )
 def reduce_nansum(
     chip: Chip, self: TensorArg, dims: Shape, keep: bool, dtype: DType, out: TensorArg
@@ -108,15 +102,15 @@ def reduce_nansum(
 @operator(
     "aclnnMean",
     _sum_rule,
-    dtypes=_MEAN_DTYPES,
+    dtypes=dt.ALL_NUMBERS,
     checks="all",
-    defaults=_over_all("dim", "keepDim", dtype=dtype_of_first),
+    defaults=over_all("dim", "keepDim", dtype=dtype_of_first),
 )
 def mean(
     chip: Chip, self: TensorArg, dims: Shape, keep: bool, dtype: DType, out: TensorArg
 ) -> Launch:
-    checks.require_dtype(_MEAN_DTYPES, self, out)
-    checks.require(dtype in _MEAN_DTYPES, f"dtype is {dtype}; a mean needs a type of number")
+    checks.require_dtype(dt.ALL_NUMBERS, self, out)
+    checks.require(dtype in dt.ALL_NUMBERS, f"dtype is {dtype}; a mean needs a type of number")
     checks.require(can_cast(self.dtype, dtype), f"self is {self.dtype}; dtype cannot be {dtype}")
     checks.require_castable(dtype, out)
     axes = axes_of(self, dims)
@@ -134,7 +128,7 @@ def _prod_rule(chip: Chip, self: TensorArg, dtype: DType) -> Output:
     return Output((), dtype)
 
 
-@operator("aclnnProd", _prod_rule, dtypes=_SUM_DTYPES, checks="all", defaults={"dtype": _sum_dtype})
+@operator("aclnnProd", _prod_rule, dtypes=dt.STANDARD, checks="all", defaults={"dtype": sum_dtype})
 def prod(chip: Chip, self: TensorArg, dtype: DType, out: TensorArg) -> Launch:
     return _product(self, (), False, dtype, out)
 
@@ -146,9 +140,9 @@ def _prod_dim_rule(chip: Chip, self: TensorArg, dim: int, keep: bool, dtype: DTy
 @operator(
     "aclnnProdDim",
     _prod_dim_rule,
-    dtypes=_SUM_DTYPES,
+    dtypes=dt.STANDARD,
     checks="all",
-    defaults={"keepDim": False, "dtype": _sum_dtype},
+    defaults={"keepDim": False, "dtype": sum_dtype},
 )
 def prod_dim(
     chip: Chip, self: TensorArg, dim: int, keep: bool, dtype: DType, out: TensorArg
@@ -157,24 +151,24 @@ def prod_dim(
 
 
 def _product(self: TensorArg, dims: Shape, keep: bool, dtype: DType, out: TensorArg) -> Launch:
-    checks.require_dtype(_SUM_DTYPES, self)
+    checks.require_dtype(dt.STANDARD, self)
     require_dtype_argument(dtype, out)
     checks.require_max_rank(self, out)
     axes = axes_of(self, dims)
     if self.is_empty:
         return _filling_real(1, out)
-    checks.require_dtype(_SUM_DTYPES, out, status=checks.LATE)
+    checks.require_dtype(dt.STANDARD, out, status=checks.LATE)
     return folding(_folding_in(dtype, np.multiply), self, axes, keep, out)
 
 
 def _trace_rule(chip: Chip, self: TensorArg) -> Output:
-    return Output((), _counting(self.dtype))
+    return Output((), counting(self.dtype))
 
 
-@operator("aclnnTrace", _trace_rule, dtypes=_SUM_DTYPES, checks="all")
+@operator("aclnnTrace", _trace_rule, dtypes=dt.STANDARD, checks="all")
 def trace(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
     checks.require_rank((2,), self)
-    checks.require_dtype(_SUM_DTYPES, self)
+    checks.require_dtype(dt.STANDARD, self)
     checks.require_output(_trace_rule(chip, self), out)
     add_up = _folding_in(out.dtype, np.add)
     return Launch(lambda x: add_up(x.diagonal(), (0,)).reshape(()), (self,), (out,))
@@ -219,7 +213,7 @@ def _declare_truth(name: str, ufunc: np.ufunc, *, strict: bool) -> None:
     """All checks more than Any does: formats, repeated dims and the exact shape."""
 
     @operator(
-        name, _truth_rule, dtypes=dt.ORDERED, checks="all", defaults=_over_all("dim", "keepdim")
+        name, _truth_rule, dtypes=dt.ORDERED, checks="all", defaults=over_all("dim", "keepdim")
     )
     def plan(chip: Chip, self: TensorArg, dims: Shape, keep: bool, out: TensorArg) -> Launch:
         checks.require_dtype(dt.ORDERED, self)

@@ -14,9 +14,10 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import not_null, require_result, with_length
+from aclnn_py.operators.kit.axes import length_along, not_null, require_result, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
@@ -24,21 +25,21 @@ from aclnn_py.operators.kit.registry import operator
 
 _EIGHT_BIT_FLOATS = (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, dt.HIFLOAT8, dt.FLOAT8_E8M0)
 _CAT_DTYPES = PerChip(
-    (*dt.ORDERED, dt.COMPLEX64), (*dt.ORDERED, dt.COMPLEX64, *dt.WIDE_UNSIGNED, *_EIGHT_BIT_FLOATS)
+    (*dt.ORDERED, dt.COMPLEX64), (*dt.ALL_ORDERED, dt.COMPLEX64, *_EIGHT_BIT_FLOATS)
 )
-_STACK_DTYPES = (*dt.ORDERED, *dt.COMPLEXES, *dt.WIDE_UNSIGNED)
-_SPLIT_DTYPES = PerChip((*dt.ORDERED, *dt.COMPLEXES), _STACK_DTYPES)
+_SPLIT_DTYPES = PerChip(dt.STANDARD, dt.ALL_STANDARD)
+_ALONG_FIRST = {"dim": 0}
 
 
 def _joining(
     join: Callable[[list[Array], int], Array],
     tensors: Sequence[TensorArg],
     axis: int,
-    shape: Shape,
+    result: Output,
     out: TensorArg,
     status: int = checks.INVALID,
 ) -> Launch:
-    dtype = promote(*(tensor.dtype for tensor in tensors))
+    shape, dtype = result.shape, result.dtype
     checks.require_castable(dtype, out)
     if 0 in shape:
         return NOTHING
@@ -52,7 +53,34 @@ def _joining(
     return Launch(kernel, (tensors,), (out,))
 
 
-@operator("aclnnCat", dtypes=_CAT_DTYPES, checks="all", note="the 950's 4-bit floats")
+def _cat_rule(chip: Chip, members: Sequence[TensorArg], dim: int) -> Output:
+    """As in PyTorch, a member of shape (0,) goes with any other."""
+    checks.require(members, "tensors is an empty list; it needs a tensor")
+    tensors = [tensor for tensor in members if tensor.shape != (0,)]
+    if not tensors:
+        return like(members[0])
+    first = tensors[0]
+    checks.require(first.rank, f"{first.name} has no dimensions, so it cannot be joined")
+    axis = checks.axis_of(first, dim)
+    across = with_length(first.shape, axis, 0)
+    for tensor in tensors:
+        if tensor.rank != first.rank or with_length(tensor.shape, axis, 0) != across:
+            raise Refusal(
+                f"{first.name} is {first.shape} and {tensor.name} is {tensor.shape}; "
+                f"they may differ only along dim {dim}"
+            )
+    shape = with_length(first.shape, axis, sum(tensor.shape[axis] for tensor in tensors))
+    return Output(shape, promote(*(tensor.dtype for tensor in tensors)))
+
+
+@operator(
+    "aclnnCat",
+    _cat_rule,
+    dtypes=_CAT_DTYPES,
+    checks="all",
+    note="the 950's 4-bit floats",
+    defaults=_ALONG_FIRST,
+)
 def cat(chip: Chip, tensors: Sequence[TensorArg], dim: int, out: TensorArg) -> Launch:
     tensors = [tensor for tensor in tensors if tensor.shape != (0,)]
     if not tensors:
@@ -63,36 +91,37 @@ def cat(chip: Chip, tensors: Sequence[TensorArg], dim: int, out: TensorArg) -> L
     checks.require_dtype(dtypes_on(chip, _CAT_DTYPES), *tensors, out)
     checks.require_plain_format(first)
     checks.require_same_format(*tensors, out)
-    checks.require_rank(range(1, checks.MAX_RANK + 1), first)
-    axis = checks.axis_of(first, dim)
-    across = with_length(first.shape, axis, 0)
-    for tensor in tensors:
-        if tensor.rank != first.rank or with_length(tensor.shape, axis, 0) != across:
-            raise Refusal(
-                f"{first.name} is {first.shape} and {tensor.name} is {tensor.shape}; "
-                f"they may differ only along dim {dim}"
-            )
-    shape = with_length(first.shape, axis, sum(tensor.shape[axis] for tensor in tensors))
+    checks.require_max_rank(first)
+    result = _cat_rule(chip, tensors, dim)
+    checks.require(result.dtype is not dt.COMPLEX128, "tensors promote to complex128; cast them")
     # A lone tensor is copied, with no look at the output's shape.
     lone = sum(not tensor.is_empty for tensor in tensors) == 1
     status = checks.LATE if lone else checks.INVALID
-    return _joining(np.concatenate, tensors, axis, shape, out, status)
+    return _joining(np.concatenate, tensors, dim, result, out, status)
 
 
-@operator("aclnnStack", dtypes=_STACK_DTYPES, checks="all")
-def stack(
-    chip: Chip, members: Sequence[TensorArg | None] | None, dim: int, out: TensorArg | None
-) -> Launch:
-    members, out = not_null(members, "tensors"), not_null(out, "out")
-    tensors = [not_null(each, f"tensors[{i}]") for i, each in enumerate(members)]
+def _members(members: Sequence[TensorArg | None] | None) -> list[TensorArg]:
+    return [not_null(each, f"tensors[{i}]") for i, each in enumerate(not_null(members, "tensors"))]
+
+
+def _stack_rule(chip: Chip, members: Sequence[TensorArg | None] | None, dim: int) -> Output:
+    tensors = _members(members)
     checks.require(tensors, "tensors is an empty list; it needs a tensor")
-    checks.require_dtype(_STACK_DTYPES, *tensors, out)
-    checks.require_max_rank(tensors[0])
     checks.require_same_shape(*tensors)
     each, rank = tensors[0].shape, tensors[0].rank + 1
     checks.require(-rank <= dim < rank, f"dim is {dim}; it must be in {-rank}..{rank - 1}")
-    axis = dim % rank
-    return _joining(np.stack, tensors, axis, (*each[:axis], len(tensors), *each[axis:]), out)
+    shape = (*each[: dim % rank], len(tensors), *each[dim % rank :])
+    return Output(shape, promote(*(tensor.dtype for tensor in tensors)))
+
+
+@operator("aclnnStack", _stack_rule, dtypes=dt.ALL_STANDARD, checks="all", defaults=_ALONG_FIRST)
+def stack(
+    chip: Chip, members: Sequence[TensorArg | None] | None, dim: int, out: TensorArg | None
+) -> Launch:
+    tensors, out = _members(members), not_null(out, "out")
+    checks.require_dtype(dt.ALL_STANDARD, *tensors, out)
+    checks.require_max_rank(*tensors)
+    return _joining(np.stack, tensors, dim, _stack_rule(chip, tensors, dim), out)
 
 
 def _in_chunks(x: Array, chunks: int) -> Array:
@@ -101,7 +130,14 @@ def _in_chunks(x: Array, chunks: int) -> Array:
     return np.pad(widen(x), padding).reshape(chunks, -1)
 
 
-@operator("aclnnChunkCat", dtypes=dt.FLOATS, checks="main")
+def _chunks_rule(chip: Chip, tensors: Sequence[TensorArg], dim: int, chunks: int) -> Output:
+    checks.require(chunks > 0, f"numChunks is {chunks}; it must be positive", checks.LATE)
+    rows = [(length_along(each, 0), math.prod(each.shape[1:])) for each in tensors]
+    width = sum(-(-count // chunks) * size for count, size in rows)
+    return Output((chunks, width), tensors[0].dtype if tensors else dt.FLOAT32)
+
+
+@operator("aclnnChunkCat", _chunks_rule, dtypes=dt.FLOATS, checks="main")
 def chunk_cat(
     chip: Chip, tensors: Sequence[TensorArg], dim: int, chunks: int, out: TensorArg
 ) -> Launch:
@@ -115,9 +151,7 @@ def chunk_cat(
     tensors = [tensor for tensor in tensors if not tensor.is_empty]
     if not tensors:
         return NOTHING
-    checks.require(chunks > 0, f"numChunks is {chunks}; it must be positive", checks.LATE)
-    width = sum(-(-each.shape[0] // chunks) * math.prod(each.shape[1:]) for each in tensors)
-    require_result((chunks, width), out)
+    require_result(_chunks_rule(chip, tensors, dim, chunks).shape, out)
 
     def kernel(arrays: list[Array]) -> Array:
         return np.concatenate([_in_chunks(x, chunks) for x in arrays], 1).reshape(out.shape)
@@ -125,7 +159,14 @@ def chunk_cat(
     return Launch(kernel, (tensors,), (out,))
 
 
-@operator("aclnnSplitWithSize", dtypes=_SPLIT_DTYPES, checks="main")
+def _split_rule(chip: Chip, self: TensorArg, sizes: Shape, dim: int) -> list[Output]:
+    axis = checks.axis_of(self, dim)
+    return [Output(with_length(self.shape, axis, size), self.dtype) for size in sizes]
+
+
+@operator(
+    "aclnnSplitWithSize", _split_rule, dtypes=_SPLIT_DTYPES, checks="main", defaults=_ALONG_FIRST
+)
 def split_with_size(
     chip: Chip, self: TensorArg, sizes: Shape, dim: int, parts: Sequence[TensorArg]
 ) -> Launch:
@@ -138,7 +179,7 @@ def split_with_size(
     checks.require(len(sizes) == len(parts), f"out has {len(parts)} tensors for {len(sizes)} sizes")
     if self.is_empty:
         return NOTHING
-    for size, part in zip(sizes, parts, strict=True):
-        require_result(with_length(self.shape, axis, size), part)
+    for result, part in zip(_split_rule(chip, self, sizes, dim), parts, strict=True):
+        require_result(result.shape, part)
     cuts = list(itertools.accumulate(sizes))[:-1]
     return Launch(lambda x: np.split(x, cuts, axis), (self,), (parts,))

@@ -12,11 +12,11 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import axes_of
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import like, like_first
 from aclnn_py.operators.kit.record import DTypes, PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
 
-_SHUFFLE_DTYPES = (*dt.ORDERED, *dt.COMPLEXES)
-_FLIP_DTYPES = PerChip(_SHUFFLE_DTYPES, (*_SHUFFLE_DTYPES, *dt.WIDE_UNSIGNED))
+_FLIP_DTYPES = PerChip(dt.STANDARD, dt.ALL_STANDARD)
 _ROLL_DTYPES = PerChip(
     (*dt.BASIC, dt.BOOL, dt.UINT32), (*dt.BASIC, dt.BOOL, dt.UINT32, dt.COMPLEX64)
 )
@@ -24,12 +24,11 @@ _ROLL_DTYPES = PerChip(
 
 def _check_alike(chip: Chip, dtypes: DTypes, self: TensorArg, out: TensorArg) -> None:
     checks.require_dtype(dtypes_on(chip, dtypes), self)
-    checks.require_same_dtype(self, out)
-    checks.require_same_shape(self, out)
+    checks.require_output(like(self), out)
     checks.require_max_rank(self)
 
 
-@operator("aclnnFlip", dtypes=_FLIP_DTYPES, checks="all")
+@operator("aclnnFlip", like_first, dtypes=_FLIP_DTYPES, checks="all")
 def flip(chip: Chip, self: TensorArg, dims: Shape, out: TensorArg) -> Launch:
     _check_alike(chip, _FLIP_DTYPES, self, out)
     axes = axes_of(self, dims) if dims else ()
@@ -38,7 +37,7 @@ def flip(chip: Chip, self: TensorArg, dims: Shape, out: TensorArg) -> Launch:
     return Launch(lambda x: np.array(np.flip(x, axes)), (self,), (out,))
 
 
-@operator("aclnnRoll", dtypes=_ROLL_DTYPES, checks="all")
+@operator("aclnnRoll", like_first, dtypes=_ROLL_DTYPES, checks="all", defaults={"dims": ()})
 def roll(chip: Chip, self: TensorArg, shifts: Shape, dims: Shape, out: TensorArg) -> Launch:
     _check_alike(chip, _ROLL_DTYPES, self, out)
     wanted = len(dims) or 1
@@ -57,9 +56,9 @@ def roll(chip: Chip, self: TensorArg, shifts: Shape, dims: Shape, out: TensorArg
     return Launch(kernel, (self,), (out,))
 
 
-@operator("aclnnChannelShuffle", dtypes=_SHUFFLE_DTYPES, checks="all")
+@operator("aclnnChannelShuffle", like_first, dtypes=dt.STANDARD, checks="all")
 def channel_shuffle(chip: Chip, self: TensorArg, groups: int, out: TensorArg) -> Launch:
-    _check_alike(chip, _SHUFFLE_DTYPES, self, out)
+    _check_alike(chip, dt.STANDARD, self, out)
     checks.require_rank(range(3, 8), self)
     batch, channels = self.shape[:2]
     divides = groups > 0 and channels % groups == 0

@@ -11,33 +11,54 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import copying, filling, with_length
+from aclnn_py.operators.kit.axes import copying, filling, length_along, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
 
-_TILED = (*dt.ORDERED, *dt.COMPLEXES, *dt.WIDE_UNSIGNED)
-_REPEAT_DTYPES = PerChip(_TILED, (*_TILED, dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN))
+_REPEAT_DTYPES = PerChip(
+    dt.ALL_STANDARD, (*dt.ALL_STANDARD, dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN)
+)
 _DTYPES = PerChip((*dt.BASIC, dt.BOOL), (*dt.BASIC, dt.BOOL, *dt.WIDE_UNSIGNED))
 
 
-@operator("aclnnRepeat", dtypes=_REPEAT_DTYPES, checks="all")
+def _repeat_rule(chip: Chip, self: TensorArg, repeats: Shape) -> Output:
+    checks.require(
+        self.rank <= len(repeats) and all(count >= 0 for count in repeats),
+        f"repeats is {list(repeats)}; it needs {self.rank} counts or more, none of them negative",
+    )
+    lengths = (1,) * (len(repeats) - self.rank) + self.shape
+    return Output(tuple(n * count for n, count in zip(lengths, repeats, strict=True)), self.dtype)
+
+
+@operator("aclnnRepeat", _repeat_rule, dtypes=_REPEAT_DTYPES, checks="all")
 def repeat(chip: Chip, self: TensorArg, repeats: Shape, out: TensorArg) -> Launch:
     checks.require_dtype(dtypes_on(chip, _REPEAT_DTYPES), self)
     checks.require_same_dtype(self, out)
-    checks.require(
-        self.rank <= len(repeats) <= checks.MAX_RANK and all(count >= 0 for count in repeats),
-        f"repeats is {list(repeats)}; it needs {self.rank} to 8 counts, none of them negative",
-    )
+    shape = _repeat_rule(chip, self, repeats).shape
+    message = f"repeats is {list(repeats)}; it may have 8 counts at most"
+    checks.require(len(repeats) <= checks.MAX_RANK, message)
     if self.is_empty or out.is_empty or 0 in repeats:
         return NOTHING
     if not repeats:
         return copying(self, out)
-    lengths = (1,) * (len(repeats) - self.rank) + self.shape
-    checks.require_shape(tuple(n * count for n, count in zip(lengths, repeats, strict=True)), out)
+    checks.require_shape(shape, out)
     return Launch(lambda x: np.tile(x, repeats), (self,), (out,))
+
+
+def _flat_rule(chip: Chip, self: TensorArg, repeats: object, total: int) -> Output:
+    return Output((total,), self.dtype)
+
+
+def _dim_rule(chip: Chip, self: TensorArg, repeats: object, dim: int, total: int) -> Output:
+    return Output(with_length(self.shape, checks.axis_of(self, dim), total), self.dtype)
+
+
+def _total(self: TensorArg, repeats: int, dim: int | None = None) -> int:
+    return repeats * (self.size if dim is None else length_along(self, checks.axis_of(self, dim)))
 
 
 def _interleave(x: Array, repeats: Array, axis: int | None, total: int) -> Array:
@@ -61,12 +82,12 @@ def _interleaving(
     checks.require_dtype(dtypes_on(chip, _DTYPES), self)
     checks.require_same_dtype(self, out)
     checks.require_max_rank(self)
-    shape: Shape = (total,)
+    shape = _flat_rule(chip, self, repeats, total).shape
     axis, length = None, self.size
     if dim is not None:
         checks.require(self.rank, "self has no dimensions, so it cannot have a dim")
         axis = checks.axis_of(self, dim)
-        length, shape = self.shape[axis], with_length(self.shape, axis, total)
+        length, shape = self.shape[axis], _dim_rule(chip, self, repeats, dim, total).shape
     if isinstance(repeats, TensorArg):
         checks.require_dtype(dt.INDEXES, repeats)
         checks.require_max_rank(repeats, limit=1)
@@ -82,14 +103,14 @@ def _interleaving(
     return Launch(lambda x: _interleave(x, np.array(repeats), axis, total), (self,), (out,))
 
 
-def _declare_interleave(flat_name: str, dim_name: str) -> None:
-    @operator(flat_name, dtypes=_DTYPES, checks="main")
+def _declare_interleave(flat_name: str, dim_name: str, **defaults: object) -> None:
+    @operator(flat_name, _flat_rule, dtypes=_DTYPES, checks="main", defaults=defaults)
     def flat(
         chip: Chip, self: TensorArg, repeats: TensorArg | int, total: int, out: TensorArg
     ) -> Launch:
         return _interleaving(chip, self, repeats, None, total, out)
 
-    @operator(dim_name, dtypes=_DTYPES, checks="main")
+    @operator(dim_name, _dim_rule, dtypes=_DTYPES, checks="main", defaults=defaults)
     def along_dim(
         chip: Chip, self: TensorArg, repeats: TensorArg | int, dim: int, total: int, out: TensorArg
     ) -> Launch:
@@ -97,10 +118,16 @@ def _declare_interleave(flat_name: str, dim_name: str) -> None:
 
 
 _declare_interleave("aclnnRepeatInterleave", "aclnnRepeatInterleaveWithDim")
-_declare_interleave("aclnnRepeatInterleaveInt", "aclnnRepeatInterleaveIntWithDim")
+_declare_interleave(
+    "aclnnRepeatInterleaveInt", "aclnnRepeatInterleaveIntWithDim", outputSize=_total
+)
 
 
-@operator("aclnnRepeatInterleaveTensor", dtypes=dt.INDEXES, checks="all")
+def _positions_rule(chip: Chip, repeats: TensorArg, total: int) -> Output:
+    return Output((total,), repeats.dtype)
+
+
+@operator("aclnnRepeatInterleaveTensor", _positions_rule, dtypes=dt.INDEXES, checks="all")
 def repeat_positions(chip: Chip, repeats: TensorArg, total: int, out: TensorArg) -> Launch:
     checks.require_dtype(dt.INDEXES, repeats)
     checks.require_same_dtype(repeats, out)
@@ -109,11 +136,17 @@ def repeat_positions(chip: Chip, repeats: TensorArg, total: int, out: TensorArg)
     checks.require_rank((1,), repeats)
     if out.is_empty:
         return NOTHING
-    checks.require_shape((total,), out)
+    checks.require_shape(_positions_rule(chip, repeats, total).shape, out)
     return Launch(lambda n: _interleave(np.arange(n.size), n, 0, total), (repeats,), (out,))
 
 
-@operator("aclnnRepeatInterleaveGrad", dtypes=dt.FLOATS, checks="main")
+def _grad_rule(chip: Chip, grad: TensorArg, repeats: TensorArg, dim: int) -> Output:
+    """One count for all slices does not say how many there were."""
+    shape = with_length(grad.shape, checks.axis_of(grad, dim, "axis"), repeats.size)
+    return Output(shape, grad.dtype, shape_from="inputs" if repeats.size > 1 else "caller")
+
+
+@operator("aclnnRepeatInterleaveGrad", _grad_rule, dtypes=dt.FLOATS, checks="main")
 def repeat_interleave_grad(
     chip: Chip, grad: TensorArg, repeats: TensorArg, dim: int, out: TensorArg
 ) -> Launch:

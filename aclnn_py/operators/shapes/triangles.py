@@ -13,12 +13,11 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.axes import scalar_as
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import like, like_first
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
 
-_DTYPES = PerChip(
-    (*dt.ORDERED, *dt.WIDE_UNSIGNED), (*dt.ORDERED, *dt.WIDE_UNSIGNED, dt.COMPLEX32, dt.COMPLEX64)
-)
+_DTYPES = PerChip(dt.ALL_ORDERED, (*dt.ALL_ORDERED, dt.COMPLEX32, dt.COMPLEX64))
 
 
 def _triangle(x: Array, diagonal: int, upper: bool) -> Array:
@@ -29,12 +28,11 @@ def _triangle(x: Array, diagonal: int, upper: bool) -> Array:
 
 
 def _declare_triangle(name: str, in_place_name: str, *, upper: bool) -> None:
-    @operator(name, dtypes=_DTYPES, checks="all")
+    @operator(name, like_first, dtypes=_DTYPES, checks="all", defaults={"diagonal": 0})
     def plan(chip: Chip, self: TensorArg, diagonal: int, out: TensorArg) -> Launch:
         checks.require_dtype(dtypes_on(chip, _DTYPES), self)
-        checks.require_same_dtype(self, out)
+        checks.require_output(like(self), out)
         checks.require_same_format(self, out)
-        checks.require_same_shape(self, out)
         checks.require_max_rank(self)
         if upper:
             checks.require_plain_format(self)
@@ -44,7 +42,7 @@ def _declare_triangle(name: str, in_place_name: str, *, upper: bool) -> None:
             return NOTHING
         return Launch(lambda x: _triangle(x, diagonal, upper), (self,), (out,))
 
-    @operator(in_place_name, dtypes=_DTYPES, checks="all")
+    @operator(in_place_name, inout=1, dtypes=_DTYPES, checks="all", defaults={"diagonal": 0})
     def in_place(chip: Chip, self: TensorArg, diagonal: int) -> Launch:
         return plan(chip, self, diagonal, self)
 
@@ -63,7 +61,9 @@ def _overflows(value: float, dtype: DType) -> bool:
     return False
 
 
-@operator("aclnnInplaceFillDiagonal", dtypes=dt.ORDERED, checks="main")
+@operator(
+    "aclnnInplaceFillDiagonal", inout=1, dtypes=dt.ORDERED, checks="main", defaults={"wrap": False}
+)
 def fill_diagonal(chip: Chip, self: TensorArg, value: ScalarArg, wrap: bool) -> Launch:
     checks.require_dtype(dt.ORDERED, self)
     checks.require_rank(range(2, checks.MAX_RANK + 1), self)

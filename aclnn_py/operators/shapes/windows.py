@@ -13,10 +13,15 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import not_null, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.registry import operator
 
 
-@operator("aclnnUnfoldGrad", dtypes=dt.FLOATS, checks="main")
+def _rule(chip: Chip, grad: TensorArg | None, shape: Shape | None, *window: int) -> Output:
+    return Output(not_null(shape, "inputSizes"), not_null(grad, "gradOut").dtype)
+
+
+@operator("aclnnUnfoldGrad", _rule, dtypes=dt.FLOATS, checks="main")
 def unfold_grad(
     chip: Chip,
     grad: TensorArg | None,

@@ -20,15 +20,19 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import (
     filling,
     length_along,
-    reduced_shape,
     require_result,
     with_length,
 )
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.reductions.folding import (
+    one_element,
+    values_and_indices,
+)
 
 _SORT_DTYPES = PerChip((*dt.BASIC, dt.BOOL), (*dt.BASIC, dt.BOOL, *dt.WIDE_UNSIGNED))
 _TOPK_DTYPES = PerChip(dt.NUMBERS, (*dt.NUMBERS, *dt.WIDE_UNSIGNED))
@@ -37,6 +41,22 @@ _TIES = "the chip's order among equal elements"
 
 # From lanes of values along the last axis, the positions to take from each lane.
 Chooser = Callable[[Array], Array]
+
+
+def _sort_rule(chip: Chip, self: TensorArg, *options: Any) -> tuple[Output, Output]:
+    return like(self), like(self, dt.INT64)
+
+
+def _topk_rule(
+    chip: Chip, self: TensorArg, k: int, dim: int, *flags: bool
+) -> tuple[Output, Output]:
+    axis = checks.axis_of(self, dim)
+    shape = with_length(self.shape, axis, k) if self.rank else ()
+    return Output(shape, self.dtype), Output(shape, dt.INT64)
+
+
+def _kth_rule(chip: Chip, self: TensorArg, k: int, dim: int, keep: bool) -> tuple[Output, Output]:
+    return values_and_indices(chip, self, dim, keep)
 
 
 def _order(lanes: Array, descending: bool = False) -> Array:
@@ -73,7 +93,15 @@ def _require_k(self: TensorArg, axis: int, k: int, least: int) -> None:
     checks.require(least <= k <= most, f"k is {k}; along this dim it must be in {least}..{most}")
 
 
-@operator("aclnnSort", dtypes=_SORT_DTYPES, checks="all", note=f"{_TIES}, unless stable")
+@operator(
+    "aclnnSort",
+    _sort_rule,
+    out=2,
+    dtypes=_SORT_DTYPES,
+    checks="all",
+    note=f"{_TIES}, unless stable",
+    defaults={"stable": False, "dim": -1, "descending": False},
+)
 def sort(
     chip: Chip,
     self: TensorArg,
@@ -91,7 +119,15 @@ def sort(
     return _picking(lambda x: _order(x, descending), self, axis, self.shape, values, indices)
 
 
-@operator("aclnnTopk", dtypes=_TOPK_DTYPES, checks="all", note=f"{_TIES}, or when not sorted")
+@operator(
+    "aclnnTopk",
+    _topk_rule,
+    out=2,
+    dtypes=_TOPK_DTYPES,
+    checks="all",
+    note=f"{_TIES}, or when not sorted",
+    defaults={"dim": -1, "largest": True, "sorted": True},
+)
 def topk(
     chip: Chip,
     self: TensorArg,
@@ -107,18 +143,26 @@ def topk(
     _require_k(self, axis, k, 0)
     if values.is_empty or indices.is_empty:
         return NOTHING
-    shape = with_length(self.shape, axis, k)
+    shape = _topk_rule(chip, self, k, dim)[0].shape
     return _picking(lambda x: _order(x, largest)[..., :k], self, axis, shape, values, indices)
 
 
-@operator("aclnnKthvalue", dtypes=_KTH_DTYPES, checks="all", note=_TIES)
+@operator(
+    "aclnnKthvalue",
+    _kth_rule,
+    out=2,
+    dtypes=_KTH_DTYPES,
+    checks="all",
+    note=_TIES,
+    defaults={"dim": -1, "keepdim": False},
+)
 def kthvalue(
     chip: Chip, self: TensorArg, k: int, dim: int, keep: bool, values: TensorArg, indices: TensorArg
 ) -> Launch:
     checks.require_dtype(dtypes_on(chip, _KTH_DTYPES), self)
     axis = _check_picks(self, dim, values, indices)
     _require_k(self, axis, k, 1)
-    shape = reduced_shape(self.shape, (axis,), keep)
+    shape = values_and_indices(chip, self, dim, keep)[0].shape
     return _picking(lambda x: _order(x)[..., k - 1 : k], self, axis, shape, values, indices)
 
 
@@ -160,7 +204,7 @@ def _whole_median(choose: Chooser, self: TensorArg, out: TensorArg, if_empty: fl
     return Launch(kernel, (self,), (out,), needs_workspace=True)
 
 
-@operator("aclnnMedian", dtypes=dt.BASIC, checks="all")
+@operator("aclnnMedian", one_element, dtypes=dt.BASIC, checks="all")
 def median(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
     lowest = {dt.INT32: -(2**31), dt.INT64: -(2**63)}.get(self.dtype, 0)
     return _whole_median(
@@ -168,19 +212,27 @@ def median(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
     )
 
 
-@operator("aclnnNanMedian", dtypes=dt.BASIC, checks="all")
+@operator("aclnnNanMedian", one_element, dtypes=dt.BASIC, checks="all")
 def nan_median(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
     return _whole_median(_middle_of_numbers, self, out, math.nan)
 
 
 def _declare_median_dim(name: str, *, skips_nan: bool) -> None:
-    @operator(name, dtypes=dt.BASIC, checks="all", note=_TIES)
+    @operator(
+        name,
+        values_and_indices,
+        out=2,
+        dtypes=dt.BASIC,
+        checks="all",
+        note=_TIES,
+        defaults={"dim": -1, "keepDim": False},
+    )
     def plan(
         chip: Chip, self: TensorArg, dim: int, keep: bool, values: TensorArg, indices: TensorArg
     ) -> Launch:
         axis = _check_picks(self, dim, values, indices)
         _check_median(self, axis, values)
-        shape = reduced_shape(self.shape, (axis,), keep)
+        shape = values_and_indices(chip, self, dim, keep)[0].shape
         checks.require_rank((len(shape),), values, indices)
         choose = _middle_on_950 if chip.is_950 else _middle_or_first_nan
         if skips_nan:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     LATE,
@@ -15,12 +16,12 @@ from aclnn_py.operators.kit.sampling.cases import (
     changed,
     nulls,
     refused,
+    sweep,
     tensor,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected, summed
-from aclnn_py.operators.kit.sampling.lanes import BASIC, FLOATS, NUMBERS, sweep
 from aclnn_py.operators.kit.sampling.loops import built
 
 
@@ -32,11 +33,11 @@ def _stepping(call: Arguments) -> Expected:
 def _range_cases(end: int, if_null: int) -> Iterator[Case]:
     """-3, -1, 1, 3 is the range up to 5, or through 3."""
 
-    def make(dtype: str) -> Case:
+    def make(dtype: DTypeLike) -> Case:
         return valid(start=-3, end=end, step=2, out=tensor((4,), dtype))
 
     base, whole = make("float32"), make("int64")
-    yield from sweep(make, (*FLOATS, "float64", "int32", "int64"))
+    yield from sweep(make, (*dt.FLOATS, dt.FLOAT64, dt.INT32, dt.INT64))
     yield accepted(base, "downwards", start=1.0, end=0.65, step=-0.1)
     yield accepted(whole, "past 2**53", start=2**60 + 1, end=2**60 + 8)
     yield from nulls(base, "start", "end", "step", "out", status=if_null)
@@ -66,10 +67,10 @@ def _spaced(call: Arguments) -> Array:
 
 @samples("aclnnLinspace", lambda call: {"out": summed(call, "out", _spaced(call), 1)})
 def linspace(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32", steps: int = 5) -> Case:
+    def make(dtype: DTypeLike = "float32", steps: int = 5) -> Case:
         return valid(f"{steps} steps", start=1, end=11, steps=steps, out=tensor((steps,), dtype))
 
-    yield from sweep(make, NUMBERS)
+    yield from sweep(make, dt.NUMBERS)
     yield from (make(steps=steps) for steps in (0, 1, 2))
     yield accepted(make(steps=8), "downwards", start=0.5, end=-2.25)
     yield from nulls(make(), "start", "end", "out", status=LATE)
@@ -80,10 +81,10 @@ def linspace(chip: Chip) -> Iterator[Case]:
 
 @samples("aclnnLogSpace", lambda call: {"result": Close(call.base ** _spaced(call))})
 def logspace(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32", steps: int = 5) -> Case:
+    def make(dtype: DTypeLike = "float32", steps: int = 5) -> Case:
         return valid(start=-1, end=1, steps=steps, base=10.0, result=tensor((steps,), dtype))
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield from (make(steps=steps) for steps in (0, 1))
     yield from nulls(make(), "start", "end", "result", status=LATE)
     yield refused(make(), "negative steps", steps=-1)
@@ -93,7 +94,7 @@ def logspace(chip: Chip) -> Iterator[Case]:
 @samples("aclnnEye", lambda call: {"out": Exact(built(call.out.shape, lambda p: p[0] == p[1]))})
 def eye(chip: Chip) -> Iterator[Case]:
     base = valid(n=3, m=2, out=tensor((3, 2)))
-    yield from sweep(lambda dtype: valid(n=2, m=3, out=tensor((2, 3), dtype)), (*BASIC, "bool"))
+    yield from sweep(lambda dtype: valid(n=2, m=3, out=tensor((2, 3), dtype)), (*dt.BASIC, dt.BOOL))
     yield base
     yield accepted(base, "empty", n=0, out=tensor((0, 2)))
     yield from nulls(base, "out")

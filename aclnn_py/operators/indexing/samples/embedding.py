@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     LATE,
@@ -15,15 +17,15 @@ from aclnn_py.operators.kit.sampling.cases import (
     nulls,
     positions,
     refused,
+    sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import UNSPECIFIED, Arguments, Close, Exact, Expected
-from aclnn_py.operators.kit.sampling.lanes import COMPLEXES, FLOATS, REALS, sweep
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import built
-from aclnn_py.operators.reductions.samples.spreads import limited
+from aclnn_py.operators.reductions.samples.norms import limited
 
 _ROWS = tensor_of([[3, 0], [3, 1]], "int64")
 _NO_PADDING = 2**64 - 1
@@ -35,10 +37,10 @@ def _looked_up(a: Arguments) -> Expected:
 
 @samples("aclnnEmbedding", _looked_up)
 def embedding(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "float32") -> Case:
         return valid(weight=tensor((4, 3), dtype), indices=_ROWS, out=tensor((2, 2, 3), dtype))
 
-    yield from sweep(make, (*REALS, *COMPLEXES))
+    yield from sweep(make, dt.STANDARD)
     yield accepted(make(), "one row", indices=positions((), 4, "int32"), out=tensor((3,)))
     yield accepted(make(), "no rows", indices=positions((0,), 4), out=tensor((0, 3)))
     yield from nulls(make(), "weight", "indices", "out")
@@ -57,12 +59,12 @@ def _gradient(call: Arguments) -> Expected:
 
 @samples("aclnnEmbeddingDenseBackward", _gradient)
 def embedding_dense_backward(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "float32") -> Case:
         options = {"numWeights": 5, "paddingIdx": _NO_PADDING, "scaleGradByFreq": False}
         grad, out = tensor((2, 2, 3), dtype), tensor((5, 3), dtype)
         return valid(grad=grad, indices=_ROWS, **options, out=out)
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield accepted(make(), "padding and frequency", paddingIdx=1, scaleGradByFreq=True)
     yield accepted(make(), "float indices", indices=tensor_of([4, 4, 4, 0], "float16"))
     yield accepted(make(), "no rows", grad=tensor((0, 3)), indices=positions((0,), 5))
@@ -81,68 +83,13 @@ def _renormed(call: Arguments) -> Expected:
 
 @samples("aclnnEmbeddingRenorm", _renormed)
 def embedding_renorm(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "float32") -> Case:
         return valid(selfRef=tensor((4, 3), dtype), indices=_ROWS, maxNorm=1.5, normType=2.0)
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield accepted(make(), "no rows", indices=positions((0,), 4))
     yield from nulls(make(), "selfRef", "indices")
     yield refused(make(), "not a matrix", selfRef=tensor((4,)))
-
-
-def _bagged(call: Arguments) -> Expected:
-    rows = call.indices.tolist()
-    bounds = call.offsets.tolist() + ([] if call.includeLastOffset else [len(rows)])
-    scales = [1] * len(rows) if call.perSampleWeights is None else call.perSampleWeights
-    output, winners = np.zeros(call.output.shape), np.zeros(call.output.shape)
-    owners, sizes = np.zeros(len(rows)), np.zeros(call.bagSize.shape)
-    for bag, column in np.ndindex(*output.shape):
-        owners[bounds[bag] : bounds[bag + 1]] = bag
-        members = [i for i in range(bounds[bag], bounds[bag + 1]) if rows[i] != call.paddingIdx]
-        values = [call.weight[rows[i], column] * scales[i] for i in members]
-        sizes[bag] = len(members)
-        if members:
-            output[bag, column] = [sum(values), sum(values) / len(values), max(values)][call.mode]
-            winners[bag, column] = rows[members[values.index(max(values))]]
-    return {
-        "output": Close(output, reduction_length=3),
-        "offset2bag": Exact(owners),
-        "bagSize": Exact(sizes),
-        "maxIndices": Exact(winners) if call.mode == 2 else UNSPECIFIED,
-    }
-
-
-@samples("aclnnEmbeddingBag", _bagged)
-def embedding_bag(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
-        return valid(
-            weight=tensor((4, 2), dtype),
-            indices=tensor_of([3, 0, 1, 1, 2], "int64"),
-            offsets=tensor_of([0, 3, 3], "int64"),
-            scaleGradByFreq=False,
-            mode=0,
-            sparse=False,
-            perSampleWeights=None,
-            includeLastOffset=False,
-            paddingIdx=-1,
-            output=tensor((3, 2), dtype),
-            offset2bag=tensor((5,), "int64"),
-            bagSize=tensor((3,), "int64"),
-            maxIndices=tensor((3,), "int64"),
-        )
-
-    base = make()
-    ended = {"offsets": tensor_of([0, 1, 3, 5], "int32"), "includeLastOffset": True}
-    yield from sweep(make, FLOATS)
-    yield accepted(base, "weighted", perSampleWeights=tensor((5,)))
-    yield accepted(base, "mean, with padding", mode=1, paddingIdx=1)
-    yield accepted(base, "max", mode=2, maxIndices=tensor((3, 2), "int64"))
-    for size in (3, 4):
-        judge = accepted if size == 3 + chip.is_950 else refused
-        yield judge(base, f"a last offset, {size} sizes", **ended, bagSize=tensor((size,), "int64"))
-    yield from nulls(base, "weight", "indices", "offsets", "output", "bagSize")
-    yield refused(base, "too few weights", perSampleWeights=tensor((4,)))
-    yield refused(base, "output's shape", output=tensor((2, 2)))
 
 
 def _one_hot(call: Arguments) -> Expected:
@@ -156,13 +103,19 @@ def _one_hot(call: Arguments) -> Expected:
 
 @samples("aclnnOneHot", _one_hot)
 def one_hot(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "int64", values: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "int64", values: DTypeLike = "float32") -> Case:
         on, off, out = tensor_of([5], values), tensor_of([1], values), tensor((2, 3), values)
         labels = tensor((2,), dtype, between=(0, 3))
         return valid(self=labels, numClasses=3, onValue=on, offValue=off, axis=-1, out=out)
 
-    hot = ("float32", "float16", "int32", "int64", *(("int8", "uint8") if chip.is_950 else ()))
-    yield from sweep(make, ("int32", "int64", *(["uint8"] if chip.is_950 else [])))
+    hot = (
+        dt.FLOAT32,
+        dt.FLOAT16,
+        dt.INT32,
+        dt.INT64,
+        *((dt.INT8, dt.UINT8) if chip.is_950 else ()),
+    )
+    yield from sweep(make, (dt.INT32, dt.INT64, *([dt.UINT8] if chip.is_950 else [])))
     yield from sweep(lambda values: make(values=values), hot)
     yield accepted(make(), "classes first", axis=0, out=tensor((3, 2)))
     yield accepted(make(), "labels out of range", self=tensor_of([-1, 3], "int64"))

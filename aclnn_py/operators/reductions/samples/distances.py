@@ -7,23 +7,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
     accepted,
     nulls,
     refused,
+    sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
-from aclnn_py.operators.kit.sampling.lanes import FLOATS, sweep
 from aclnn_py.operators.kit.sampling.loops import built
-from aclnn_py.operators.reductions.samples.spreads import norm_of
+from aclnn_py.operators.reductions.samples.norms import norm_of
 
 _ORDERS = (0.0, 0.5, 1.0, 3.0, INF)
 
@@ -35,11 +36,11 @@ def _between(x1: Array, x2: Array, p: float) -> Array:
 
 @samples("aclnnCdist", lambda call: {"out": Close(_between(call.x1, call.x2, call.p), 3)})
 def cdist(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "float32") -> Case:
         x1, x2, out = (tensor(shape, dtype) for shape in ((2, 2, 3), (4, 3), (2, 2, 4)))
         return valid(x1=x1, x2=x2, p=2.0, compute_mode=2, out=out)
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield from (accepted(make(), f"p is {p}", p=p, compute_mode=0) for p in _ORDERS)
     yield accepted(make(), "empty rows", x1=tensor((2, 2, 0)), x2=tensor((4, 0)))
     yield from nulls(make(), "x1", "x2", "out")
@@ -65,7 +66,7 @@ def _differenced(call: Arguments) -> Expected:
 def cdist_backward(chip: Chip) -> Iterator[Case]:
     x1, x2 = np.array([[1, 4], [-2, 0.5]]), np.array([[0, 2], [3, -1], [5, 6]])
 
-    def make(dtype: str = "float32", p: float = 2.0) -> Case:
+    def make(dtype: DTypeLike = "float32", p: float = 2.0) -> Case:
         return valid(
             f"p is {p}",
             grad=tensor((2, 3), dtype),
@@ -76,7 +77,7 @@ def cdist_backward(chip: Chip) -> Iterator[Case]:
             out=tensor((2, 2), dtype),
         )
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield from (make(p=p) for p in (*_ORDERS[:-1], -1.0))
     yield from nulls(make(), "grad", "x1", "x2", "cdist", "out")
     yield refused(make(), "a negative p", p=-2.0)
@@ -91,10 +92,10 @@ def _pairwise(call: Arguments) -> Expected:
 
 @samples("aclnnPdist", _pairwise)
 def pdist(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "float32") -> Case:
         return valid(self=tensor((4, 3), dtype), p=2.0, out=tensor((6,), dtype))
 
-    yield from sweep(make, ("float32", "float16"))
+    yield from sweep(make, (dt.FLOAT32, dt.FLOAT16))
     yield from (accepted(make(), f"p is {p}", p=p) for p in _ORDERS)
     yield accepted(make(), "empty rows", self=tensor((4, 0)))
     yield accepted(make(), "one row", self=tensor((1, 3)), out=tensor((0,)))

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
@@ -15,13 +17,13 @@ from aclnn_py.operators.kit.sampling.cases import (
     nulls,
     refused,
     shape_of,
+    sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected, Reference
-from aclnn_py.operators.kit.sampling.lanes import FLOATS, NUMBERS, REALS, sweep
 from aclnn_py.operators.kit.sampling.loops import fold, folded_shape
 from aclnn_py.operators.reductions.samples.sums import over_dims, reduction
 
@@ -55,7 +57,7 @@ def picking(pickers: Mapping[str, Picker], dim: str = "", keep: str = "") -> Ref
     return reference
 
 
-def over_everything(outputs: Sequence[str], dtypes: Sequence[str]) -> Iterator[Case]:
+def over_everything(outputs: Sequence[str], dtypes: Sequence[DType]) -> Iterator[Case]:
     def make(x: TensorCase) -> Case:
         return valid(self=x, **{name: tensor((), x.spec.acl_dtype) for name in outputs})
 
@@ -83,7 +85,7 @@ def one_dim(keep_name: str, outputs: Mapping[str, str], **others: Any) -> Callab
 
 
 def along_one_dim(
-    make: Callable[..., Case], outputs: Mapping[str, str], dtypes: Sequence[str]
+    make: Callable[..., Case], outputs: Mapping[str, str], dtypes: Sequence[DType]
 ) -> Iterator[Case]:
     base = make(tensor((2, 3, 4)), 1)
     yield from sweep(lambda dtype: make(tensor((2, 5), dtype), -1), dtypes)
@@ -102,12 +104,12 @@ def along_one_dim(
 def _declare(best: Picker, whole: str, over: str, with_indices: str, index_only: str) -> None:
     @samples(whole, picking({"out": _value(best)}))
     def whole_cases(chip: Chip) -> Iterator[Case]:
-        yield from over_everything(["out"], REALS)
+        yield from over_everything(["out"], dt.ORDERED)
 
     @samples(over, picking({"out": _value(best)}, "dim", "keepDim"))
     def over_cases(chip: Chip) -> Iterator[Case]:
         make = reduction(("dim", "keepDim"), "out")
-        yield from sweep(lambda dtype: make(tensor((2, 3), dtype), [1]), REALS)
+        yield from sweep(lambda dtype: make(tensor((2, 3), dtype), [1]), dt.ORDERED)
         yield from over_dims(make, "dim")
         yield make(tensor_of(AWKWARD), [1])
         yield refused(make(tensor((3, 0)), [1]), "an empty dim")
@@ -119,12 +121,12 @@ def _declare(best: Picker, whole: str, over: str, with_indices: str, index_only:
     @samples(with_indices, picking(both, "dim", "keepdim"))
     def with_indices_cases(chip: Chip) -> Iterator[Case]:
         outputs = {"out": "", "indices": "int64"}
-        dtypes = (*FLOATS, "int64", "bool", *(["int32"] if chip.is_950 else []))
+        dtypes = (*dt.FLOATS, dt.INT64, dt.BOOL, *([dt.INT32] if chip.is_950 else []))
         yield from along_one_dim(one_dim("keepdim", outputs), outputs, dtypes)
 
     @samples(index_only, picking({"out": _place(best)}, "dim", "keepdim"))
     def index_cases(chip: Chip) -> Iterator[Case]:
-        dtypes = (*NUMBERS, "uint16") if chip.is_950 and best is max else NUMBERS
+        dtypes = (*dt.NUMBERS, dt.UINT16) if chip.is_950 and best is max else dt.NUMBERS
         make = one_dim("keepdim", {"out": "int64"})
         yield from along_one_dim(make, {"out": "int64"}, dtypes)
         yield accepted(make(tensor((5,)), 0), "int32", out=tensor((), "int32"))
@@ -139,14 +141,14 @@ _BOTH = {"minOut": _value(min), "maxOut": _value(max)}
 
 @samples("aclnnAminmaxAll", picking(_BOTH))
 def aminmax_all(chip: Chip) -> Iterator[Case]:
-    yield from over_everything(list(_BOTH), REALS)
+    yield from over_everything(list(_BOTH), dt.ORDERED)
 
 
 @samples("aclnnAminmaxDim", picking(_BOTH, "dim", "keepDim"))
 def aminmax_dim(chip: Chip) -> Iterator[Case]:
     outputs = dict.fromkeys(_BOTH, "")
     make = one_dim("keepDim", outputs)
-    yield from along_one_dim(make, outputs, REALS)
+    yield from along_one_dim(make, outputs, dt.ORDERED)
     yield refused(make(tensor((3, 0)), 1), "an empty dim")
 
 
@@ -154,7 +156,7 @@ def aminmax_dim(chip: Chip) -> Iterator[Case]:
 def aminmax(chip: Chip) -> Iterator[Case]:
     make = reduction(("dim", "keepDim"), *_BOTH)
     base = make(tensor((2, 3, 2)), [0, 2], True)
-    yield from sweep(lambda dtype: make(tensor((2, 3), dtype), [1]), REALS)
+    yield from sweep(lambda dtype: make(tensor((2, 3), dtype), [1]), dt.ORDERED)
     yield base
     yield make(tensor((0, 3)), [1])
     yield from nulls(base, "self", "dim", *_BOTH)

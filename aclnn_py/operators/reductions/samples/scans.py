@@ -7,7 +7,9 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     RANK_9,
@@ -15,13 +17,13 @@ from aclnn_py.operators.kit.sampling.cases import (
     nulls,
     refused,
     shape_of,
+    sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected, Reference, summed
-from aclnn_py.operators.kit.sampling.lanes import COMPLEXES, NUMBERS, REALS, UNSIGNED, sweep
 from aclnn_py.operators.kit.sampling.loops import along
 from aclnn_py.operators.reductions.samples.extremes import AWKWARD
 
@@ -34,7 +36,7 @@ def _running(combine: Callable[[Any, Any], Any], source: str, out: str) -> Refer
     return reference
 
 
-def _scan_cases(make: Callable[[TensorCase, int], Case], dtypes: Sequence[str]) -> Iterator[Case]:
+def _scan_cases(make: Callable[[TensorCase, int], Case], dtypes: Sequence[DType]) -> Iterator[Case]:
     yield from sweep(lambda dtype: make(tensor((2, 3), dtype), -1), dtypes)
     yield make(tensor((3, 2, 2)), 0)
     yield make(tensor((2, 0)), 1)
@@ -61,7 +63,7 @@ def _output_cases(source: str) -> Iterator[Case]:
 @samples("aclnnCumsum", _running(operator.add, "self", "out"))
 def cumsum(chip: Chip) -> Iterator[Case]:
     make = _into_out("self")
-    yield from _scan_cases(make, (*NUMBERS, *COMPLEXES))
+    yield from _scan_cases(make, dt.ALL_NUMBERS)
     yield from _output_cases("self")
     yield accepted(make(tensor((5,), "int64"), 0), "counting a mask", self=tensor((5,), "bool"))
     yield refused(make(tensor(RANK_9), 0), "rank 9")
@@ -69,14 +71,14 @@ def cumsum(chip: Chip) -> Iterator[Case]:
 
 @samples("aclnnCumprod", _running(operator.mul, "input", "out"))
 def cumprod(chip: Chip) -> Iterator[Case]:
-    yield from _scan_cases(_into_out("input"), (*NUMBERS, *UNSIGNED))
+    yield from _scan_cases(_into_out("input"), (*dt.NUMBERS, *dt.WIDE_UNSIGNED))
     yield from _output_cases("input")
     yield refused(_into_out("input")(tensor((2,)), 0), "dim is a float", dim=0.0)
 
 
 @samples("aclnnInplaceCumprod", _running(operator.mul, "input", "input"))
 def inplace_cumprod(chip: Chip) -> Iterator[Case]:
-    yield from _scan_cases(lambda x, dim: valid(input=x, dim=dim), (*NUMBERS, *UNSIGNED))
+    yield from _scan_cases(lambda x, dim: valid(input=x, dim=dim), (*dt.NUMBERS, *dt.WIDE_UNSIGNED))
     yield from nulls(valid(input=tensor((2,)), dim=0), "dim")
 
 
@@ -101,7 +103,7 @@ def _declare_extreme(op: str, takes_over: Callable[[Any, Any], bool], takes_0d: 
     @samples(op, reference)
     def cases(chip: Chip) -> Iterator[Case]:
         base = make(tensor_of(AWKWARD), 1)
-        yield from _scan_cases(make, REALS)
+        yield from _scan_cases(make, dt.ORDERED)
         yield accepted(base, "NaN, ties and int32", indicesOut=tensor((3, 4), "int32"))
         yield (accepted if takes_0d else refused)(make(tensor(()), 0), "no dimensions")
         yield from nulls(base, "self", "valuesOut", "indicesOut")

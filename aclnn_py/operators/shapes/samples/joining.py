@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     LATE,
@@ -16,22 +18,15 @@ from aclnn_py.operators.kit.sampling.cases import (
     accepted,
     nulls,
     refused,
+    sweep,
     tensor,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
-from aclnn_py.operators.kit.sampling.lanes import (
-    COMPLEXES,
-    EVERY_DTYPE,
-    FLOATS,
-    REALS,
-    UNSIGNED,
-    sweep,
-)
 from aclnn_py.operators.kit.sampling.loops import built, moved
 
-EIGHT_BIT_FLOATS = ("float8_e4m3fn", "float8_e5m2")
+EIGHT_BIT_FLOATS = (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2)
 
 
 def _cat(call: Arguments) -> Expected:
@@ -47,13 +42,15 @@ def _cat(call: Arguments) -> Expected:
 
 @samples("aclnnCat", _cat)
 def cat(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str) -> Case:
+    def make(dtype: DTypeLike) -> Case:
         parts = [tensor((2, 1), dtype), tensor((2, 3), dtype)]
         return valid(tensors=parts, dim=-1, out=tensor((2, 4), dtype))
 
-    more = (*UNSIGNED, *EIGHT_BIT_FLOATS, "hifloat8", "float8_e8m0") if chip.is_950 else ()
+    more = (
+        (*dt.WIDE_UNSIGNED, *EIGHT_BIT_FLOATS, dt.HIFLOAT8, dt.FLOAT8_E8M0) if chip.is_950 else ()
+    )
     base, row = make("float32"), tensor((1, 4))
-    yield from sweep(make, (*REALS, "complex64", *more))
+    yield from sweep(make, (*dt.ORDERED, dt.COMPLEX64, *more))
     yield accepted(base, "promoted", tensors=[tensor((1, 4), "int32"), row], dim=0)
     yield accepted(base, "empty parts", tensors=[tensor((0,)), row, tensor((0, 4)), row], dim=0)
     yield accepted(base, "nothing", tensors=[tensor((0,))], out=tensor((0,)))
@@ -77,11 +74,11 @@ def _stack(call: Arguments) -> Expected:
 
 @samples("aclnnStack", _stack)
 def stack(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str) -> Case:
+    def make(dtype: DTypeLike) -> Case:
         return valid(tensors=[tensor((3,), dtype)] * 2, dim=-1, out=tensor((3, 2), dtype))
 
     base = make("float32")
-    yield from sweep(make, EVERY_DTYPE)
+    yield from sweep(make, dt.ALL_STANDARD)
     yield accepted(base, "in front", dim=0, out=tensor((2, 3)))
     yield accepted(base, "numbers", tensors=[tensor(()), tensor((), "int8")], out=tensor((2,)))
     yield accepted(base, "empty", tensors=[tensor((0,))] * 2, out=tensor((0, 2)))
@@ -103,11 +100,11 @@ def _chunk_cat(call: Arguments) -> Expected:
 
 @samples("aclnnChunkCat", _chunk_cat)
 def chunk_cat(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "float32") -> Case:
         parts = [tensor((4, 2), dtype), tensor((0,), dtype), tensor((3,), dtype)]
         return valid(tensors=parts, dim=0, numChunks=3, out=tensor((3, 5), dtype))
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield accepted(make("float16"), "widened", out=tensor((3, 5)))
     yield from nulls(make(), "tensors", "out")
     yield refused(make(), "narrowed", out=tensor((3, 5), "float16"))
@@ -126,12 +123,12 @@ def _split(call: Arguments) -> Expected:
 
 @samples("aclnnSplitWithSize", _split)
 def split_with_size(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str) -> Case:
+    def make(dtype: DTypeLike) -> Case:
         parts = [tensor((2, size), dtype) for size in (1, 0, 3)]
         return valid(self=tensor((2, 4), dtype), splitSize=[1, 0, 3], dim=-1, out=parts)
 
     base = make("float32")
-    yield from sweep(make, EVERY_DTYPE if chip.is_950 else (*REALS, *COMPLEXES))
+    yield from sweep(make, dt.ALL_STANDARD if chip.is_950 else dt.STANDARD)
     yield from nulls(base, "self", "splitSize", "out")
     yield refused(base, "the sizes do not add up", splitSize=[1, 1, 3])
     yield refused(base, "too few sizes", splitSize=[1, 3])

@@ -7,20 +7,22 @@ from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     accepted,
     changed,
     nulls,
     refused,
+    sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected
-from aclnn_py.operators.kit.sampling.lanes import BASIC, EVERY_DTYPE, FLOATS, UNSIGNED, sweep
 from aclnn_py.operators.kit.sampling.loops import along, built
 from aclnn_py.operators.shapes.samples.joining import EIGHT_BIT_FLOATS
 
@@ -35,12 +37,12 @@ def _tiled(call: Arguments) -> Expected:
 
 @samples("aclnnRepeat", _tiled)
 def repeat(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str) -> Case:
+    def make(dtype: DTypeLike) -> Case:
         return valid(self=tensor((2, 2), dtype), repeats=[2, 1, 2], out=tensor((2, 2, 4), dtype))
 
     base = make("float32")
     yield from sweep(
-        make, (*EVERY_DTYPE, *((*EIGHT_BIT_FLOATS, "hifloat8") if chip.is_950 else ()))
+        make, (*dt.ALL_STANDARD, *((*EIGHT_BIT_FLOATS, dt.HIFLOAT8) if chip.is_950 else ()))
     )
     yield accepted(base, "a number", self=tensor(()), repeats=[], out=tensor(()))
     yield accepted(base, "no times", repeats=[0, 1], out=tensor((0, 2)))
@@ -61,7 +63,7 @@ def _declare_interleave(op: str, *, with_dim: bool, counted_by_tensor: bool) -> 
         x, dim = (call.self, call.dim) if with_dim else (call.self.ravel(), 0)
         return {"out": Exact(along(x, dim, lambda values: _each_repeated(values, call.repeats)))}
 
-    def make(dtype: str = "float32", shape: Sequence[int] = (3, 1)) -> Case:
+    def make(dtype: DTypeLike = "float32", shape: Sequence[int] = (3, 1)) -> Case:
         repeats = tensor_of([4, 0, 2], "int64") if counted_by_tensor else 2
         out = tensor((6, *shape[1:]) if with_dim else (6,), dtype)
         dim = {"dim": 0} if with_dim else {}
@@ -69,7 +71,7 @@ def _declare_interleave(op: str, *, with_dim: bool, counted_by_tensor: bool) -> 
 
     @samples(op, reference)
     def cases(chip: Chip) -> Iterator[Case]:
-        yield from sweep(make, (*BASIC, "bool", *(UNSIGNED if chip.is_950 else ())))
+        yield from sweep(make, (*dt.BASIC, dt.BOOL, *(dt.WIDE_UNSIGNED if chip.is_950 else ())))
         yield from nulls(make(), "self", "out")
         yield refused(make(), "the wrong shape", out=tensor((2, 3)))
         if counted_by_tensor:
@@ -96,11 +98,11 @@ def _repeated_positions(call: Arguments) -> Expected:
 
 @samples("aclnnRepeatInterleaveTensor", _repeated_positions)
 def repeat_positions(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str) -> Case:
+    def make(dtype: DTypeLike) -> Case:
         return valid(repeats=tensor_of([1, 0, 1], dtype), outputSize=2, out=tensor((2,), dtype))
 
     base = make("int64")
-    yield from sweep(make, ("int32", "int64"))
+    yield from sweep(make, (dt.INT32, dt.INT64))
     yield accepted(base, "several times", repeats=tensor_of([0, 2], "int64"))
     yield from nulls(base, "repeats", "out")
     yield refused(base, "a matrix", repeats=tensor_of([[2]], "int64"))
@@ -120,11 +122,11 @@ def _summed_back(call: Arguments) -> Expected:
 
 @samples("aclnnRepeatInterleaveGrad", _summed_back)
 def repeat_interleave_grad(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "float32") -> Case:
         grad, out = tensor((2, 6), dtype), tensor((2, 3), dtype)
         return valid(yGrad=grad, repeats=tensor_of([4, 0, 2], "int64"), axis=-1, out=out)
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield accepted(make(), "one count", repeats=tensor_of(2, "int32"), axis=0, out=tensor((1, 6)))
     yield from nulls(make(), "yGrad", "repeats", "out")
     yield refused(make(), "out's dtype", out=tensor((2, 3), "float16"))

@@ -6,12 +6,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import LATE, accepted, nulls, refused, tensor, valid
+from aclnn_py.operators.kit.sampling.cases import (
+    LATE,
+    accepted,
+    nulls,
+    refused,
+    sweep,
+    tensor,
+    valid,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
-from aclnn_py.operators.kit.sampling.lanes import FLOATS, sweep
 from aclnn_py.operators.kit.sampling.loops import moved
 
 
@@ -25,11 +34,11 @@ def _added_back(call: Arguments) -> Expected:
 
 @samples("aclnnUnfoldGrad", _added_back)
 def unfold_grad(chip: Chip) -> Iterator[Case]:
-    def make(dtype: str = "float32") -> Case:
+    def make(dtype: DTypeLike = "float32") -> Case:
         grad, out = tensor((2, 2, 3), dtype), tensor((2, 6), dtype)
         return valid(gradOut=grad, inputSizes=[2, 6], dim=1, size=3, step=2, gradIn=out)
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield accepted(make(), "with gaps", size=1, step=4, gradOut=tensor((2, 2, 1)))
     yield accepted(make(), "one window", dim=0, size=2, gradOut=tensor((1, 6, 2)))
     yield from nulls(make(), "gradOut", "inputSizes", "gradIn", status=LATE)

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     NAN,
@@ -16,13 +18,13 @@ from aclnn_py.operators.kit.sampling.cases import (
     nulls,
     refused,
     shape_of,
+    sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected, Holds, Reference
-from aclnn_py.operators.kit.sampling.lanes import BASIC, NUMBERS, UNSIGNED, sweep
 from aclnn_py.operators.kit.sampling.loops import along, moved
 from aclnn_py.operators.reductions.samples.extremes import (
     AWKWARD,
@@ -76,7 +78,7 @@ def _with_outputs(x: TensorCase, shape: Sequence[int], **args: Any) -> Case:
     return valid(f"{shape_of(x)}, {args}", self=x, **args, valuesOut=values, indicesOut=indices)
 
 
-def _ordered_cases(make: Callable[..., Case], dtypes: Sequence[str]) -> Iterator[Case]:
+def _ordered_cases(make: Callable[..., Case], dtypes: Sequence[DType]) -> Iterator[Case]:
     base = make(tensor_of(AWKWARD), 1)
     yield from sweep(lambda dtype: make(tensor((2, 6), dtype), -1), dtypes)
     yield base
@@ -94,7 +96,9 @@ def sort(chip: Chip) -> Iterator[Case]:
     def make(x: TensorCase, dim: int, descending: bool = False) -> Case:
         return _with_outputs(x, shape_of(x), stable=True, dim=dim, descending=descending)
 
-    yield from _ordered_cases(make, (*BASIC, "bool", *(UNSIGNED if chip.is_950 else ())))
+    yield from _ordered_cases(
+        make, (*dt.BASIC, dt.BOOL, *(dt.WIDE_UNSIGNED if chip.is_950 else ()))
+    )
     yield make(tensor(()), 0)
     yield make(tensor(RANK_9), 3)
 
@@ -105,7 +109,7 @@ def topk(chip: Chip) -> Iterator[Case]:
         shape = moved(shape_of(x), dim, k)
         return _with_outputs(x, shape, k=k, dim=dim, largest=largest, sorted=True)
 
-    yield from _ordered_cases(make, (*NUMBERS, *(UNSIGNED if chip.is_950 else ())))
+    yield from _ordered_cases(make, (*dt.NUMBERS, *(dt.WIDE_UNSIGNED if chip.is_950 else ())))
     yield make(tensor(()), 0, k=1)
     yield make(tensor((3,)), 0, k=0)
     yield refused(make(tensor((2,)), 0), "k too large")
@@ -115,7 +119,9 @@ def topk(chip: Chip) -> Iterator[Case]:
 @samples("aclnnKthvalue", _choosing(lambda call, v: [_ranking(v)[call.k - 1]]))
 def kthvalue(chip: Chip) -> Iterator[Case]:
     make = one_dim("keepdim", _OUTPUTS, k=1)
-    yield from along_one_dim(make, _OUTPUTS, (*BASIC, *(UNSIGNED if chip.is_950 else ())))
+    yield from along_one_dim(
+        make, _OUTPUTS, (*dt.BASIC, *(dt.WIDE_UNSIGNED if chip.is_950 else ()))
+    )
     for k in range(6):
         yield (accepted if 1 <= k <= 4 else refused)(make(tensor((2, 4)), 1), f"k is {k}", k=k)
 
@@ -125,14 +131,14 @@ def _declare_medians(whole: str, out: str, by_dim: str, skips_nan: bool) -> None
         values = call.self.ravel().tolist() or [NAN]
         return {out: Exact(np.array(values[_middle(values, skips_nan)]))}
 
-    samples(whole, reference)(lambda chip: over_everything([out], BASIC))
+    samples(whole, reference)(lambda chip: over_everything([out], dt.BASIC))
 
     @samples(by_dim, _choosing(lambda call, v: [_middle(v, skips_nan)]))
     def cases(chip: Chip) -> Iterator[Case]:
         make = one_dim("keepDim", _OUTPUTS)
         # Where the 950 and the formula part, no one result is right on both.
         with_nan = skips_nan or not chip.is_950
-        for case in along_one_dim(make, _OUTPUTS, BASIC):
+        for case in along_one_dim(make, _OUTPUTS, dt.BASIC):
             if with_nan or getattr(case.args["self"], "data", None) is not AWKWARD:
                 yield case
         yield refused(make(tensor((3, 1), "bfloat16"), 1), "a lone bfloat16")

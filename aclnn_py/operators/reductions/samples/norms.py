@@ -1,4 +1,4 @@
-"""Variances, standard deviations and norms."""
+"""Vector norms, and scaling slices down to a largest norm."""
 
 from __future__ import annotations
 
@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
-    NAN,
     accepted,
     nulls,
     refused,
+    sweep,
     tensor,
     tensor_of,
     valid,
@@ -24,54 +25,8 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected, Reference
-from aclnn_py.operators.kit.sampling.lanes import FLOATS, REALS, sweep
 from aclnn_py.operators.kit.sampling.loops import fold
 from aclnn_py.operators.reductions.samples.sums import over_dims, reduction
-
-
-def _mean(values: list[float]) -> float:
-    return sum(values) / len(values) if values else NAN
-
-
-def _variance(values: list[float], correction: int) -> float:
-    if len(values) <= max(correction, 0):
-        return INF if len(values) > 1 else NAN
-    return sum((value - _mean(values)) ** 2 for value in values) / (len(values) - correction)
-
-
-def _declare_spread(
-    op: str, outputs: Sequence[str], power: float, correction: str = "correction"
-) -> None:
-    def reference(call: Arguments) -> Expected:
-        spread = fold(
-            call.self, call.dim or [], call.keepdim, lambda v: _variance(v, call[correction])
-        )
-        results = [spread**power, fold(call.self, call.dim or [], call.keepdim, _mean)]
-        return {
-            name: Close(np.asarray(values), reduction_length=8, scale=1.0)
-            for name, values in zip(outputs, results, strict=False)
-        }
-
-    @samples(op, reference)
-    def cases(chip: Chip) -> Iterator[Case]:
-        is_flag = correction == "unbiased"
-        make = reduction(("dim", "keepdim"), *outputs, **{correction: True if is_flag else 1})
-        dtypes = FLOATS[:2] if op == "aclnnVarMean" and not chip.is_950 else FLOATS
-        yield from sweep(lambda dtype: make(tensor((2, 5), dtype), [1]), dtypes)
-        yield from over_dims(make, "dim", outputs[0])
-        yield make(tensor((3, 0)), [1])
-        yield make(tensor_of([1000, 1001, 1002, 1003]), [0])
-        yield accepted(make(tensor((2, 3)), []), "no dim at all", dim=None)
-        yield refused(make(tensor((2, 3)), [1, -1]), "a dim twice")
-        for each in [False] if is_flag else [0, 2, 3, -1]:
-            yield accepted(make(tensor((2, 3)), [1]), f"correction {each}", **{correction: each})
-
-
-_declare_spread("aclnnStd", ["out"], 0.5)
-_declare_spread("aclnnVar", ["out"], 1, "unbiased")
-_declare_spread("aclnnVarCorrection", ["out"], 1)
-_declare_spread("aclnnStdMeanCorrection", ["stdOut", "meanOut"], 0.5)
-_declare_spread("aclnnVarMean", ["varOut", "meanOut"], 1)
 
 
 def norm_of(values: Sequence[Any], p: float) -> float:
@@ -94,8 +49,8 @@ def _norms(order: str, dims: str, keep: str) -> Reference:
 
 
 def _norm_cases(chip: Chip, make: Callable[..., Case], order: str, dims: str) -> Iterator[Case]:
-    for dtype in FLOATS if chip.is_950 else REALS:
-        yield make(tensor((2, 3), dtype), [1], out=dtype if dtype in FLOATS else "float32")
+    for dtype in dt.FLOATS if chip.is_950 else dt.ORDERED:
+        yield make(tensor((2, 3), dtype), [1], out=dtype.name if dtype in dt.FLOATS else "float32")
     yield from over_dims(make, dims)
     for p in (1, 3, 0.5, -2, INF, -INF):
         yield accepted(make(tensor((2, 3)), [1]), f"order {p}", **{order: p})
@@ -138,11 +93,11 @@ def _renormed(source: str, out: str) -> Reference:
 
 
 def _renorm_cases(adapt: Callable[[Case], Case]) -> Iterator[Case]:
-    def make(dtype: str = "float32", shape: Sequence[int] = (4, 3)) -> Case:
+    def make(dtype: DTypeLike = "float32", shape: Sequence[int] = (4, 3)) -> Case:
         x, out = tensor(shape, dtype), tensor(shape, dtype)
         return adapt(valid(self=x, p=2, dim=0, maxNorm=2.0, out=out))
 
-    yield from sweep(make, FLOATS)
+    yield from sweep(make, dt.FLOATS)
     yield accepted(make(shape=(2, 3, 2)), "the middle dim", p=1, dim=-2, maxNorm=4.0)
     yield make(shape=(0, 3))
     yield from nulls(make(), "p", "maxNorm")

@@ -1,0 +1,88 @@
+"""Reading by one index tensor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DTypeLike
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.cases import (
+    accepted,
+    nulls,
+    positions,
+    refused,
+    sweep,
+    tensor,
+    tensor_of,
+    valid,
+)
+from aclnn_py.operators.kit.sampling.catalog import samples
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
+from aclnn_py.operators.kit.sampling.loops import built, moved
+from aclnn_py.operators.shapes.samples.joining import EIGHT_BIT_FLOATS
+
+
+def _lookup_cases(base: Case) -> Iterator[Case]:
+    index, out = base.args["index"].spec.shape, base.args["out"].spec.shape
+    yield accepted(base, "int32", index=positions(index, 2, "int32"))
+    yield from nulls(base, "self", "index", "out")
+    yield refused(base, "an int16 index", index=positions(index, 2, "int16"))
+    yield refused(base, "out's dtype", out=tensor(out, "float16"))
+    yield refused(base, "out's shape", out=tensor((*out, 2)))
+
+
+def _gathered(a: Arguments) -> Expected:
+    return {"out": Exact(built(a.out.shape, lambda at: a.self[moved(at, a.dim, a.index[at])]))}
+
+
+@samples("aclnnGather", _gathered)
+def gather(chip: Chip) -> Iterator[Case]:
+    def make(dtype: DTypeLike = "float32", shape: Sequence[int] = (2, 5), dim: int = -1) -> Case:
+        x, out = tensor((3, 3), dtype), tensor(shape, dtype)
+        return valid(f"{shape}", self=x, dim=dim, index=positions(shape, 3), out=out)
+
+    more = (*EIGHT_BIT_FLOATS, dt.FLOAT8_E8M0) if chip.is_950 else ()
+    yield from sweep(make, (*dt.ALL_ORDERED, *more))
+    yield from _lookup_cases(make())
+    yield make(shape=(4, 2), dim=0)
+    yield make(shape=(0, 7), dim=0)
+    yield valid("numbers", self=tensor(()), dim=0, index=positions((), 1), out=tensor(()))
+    yield refused(make(dim=0), "index is too wide")
+    yield refused(make(shape=(2,)), "ranks differ")
+    yield refused(make(dim=2), "dim out of range")
+    yield refused(make(), "nothing to gather", self=tensor((3, 0)))
+
+
+def _selected(a: Arguments) -> Expected:
+    index = a.index.ravel()
+    return {"out": Exact(built(a.out.shape, lambda at: a.self[moved(at, a.dim, index[at[a.dim]])]))}
+
+
+@samples("aclnnIndexSelect", _selected)
+def index_select(chip: Chip) -> Iterator[Case]:
+    def make(dtype: DTypeLike = "float32") -> Case:
+        x, out = tensor((2, 3), dtype), tensor((2, 4), dtype)
+        return valid(self=x, dim=-1, index=positions((4,), 3), out=out)
+
+    yield from sweep(make, dt.ALL_STANDARD)
+    yield from _lookup_cases(make())
+    yield accepted(make(), "one row", dim=0, index=positions((), 2), out=tensor((1, 3)))
+    yield accepted(make(), "no rows", dim=0, index=positions((0,), 2), out=tensor((0, 3)))
+    yield refused(make(), "a matrix of indices", index=positions((2, 2), 3))
+    yield refused(make(), "dim out of range", dim=2)
+
+
+@samples(
+    "aclnnTake", lambda a: {"out": Exact(built(a.out.shape, lambda at: a.self.item(a.index[at])))}
+)
+def take(chip: Chip) -> Iterator[Case]:
+    def make(dtype: DTypeLike = "float32") -> Case:
+        index = tensor_of([[5, 0], [-1, -6]], "int64")
+        return valid(self=tensor((2, 3), dtype), index=index, out=tensor((2, 2), dtype))
+
+    yield from sweep(make, dt.ALL_STANDARD)
+    yield from _lookup_cases(make())
+    yield accepted(make(), "empty", index=positions((0,), 1), out=tensor((0,)))
+    yield refused(make(), "nothing to take", self=tensor((0,)))
