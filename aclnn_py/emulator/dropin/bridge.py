@@ -17,6 +17,7 @@ from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Signature
 from aclnn_py.emulator.callbacks import as_c_function
 from aclnn_py.emulator.dropin.forwarded import ArgumentReader, reader_for
+from aclnn_py.emulator.dropin.graph import run_graph_operator
 from aclnn_py.emulator.dropin.native import Native, c_text, pointer_type
 from aclnn_py.emulator.dropin.runtime import DropInRuntime
 from aclnn_py.emulator.phases import Phases
@@ -88,7 +89,11 @@ class Bridge:
             self._change_executor(function, reader.read(self._native, arguments))
 
     def _launch(self, name: Any, workspace: int, size: int, executor: int, stream: int) -> None:
-        self.phases.phase_two(c_text(name), workspace, size, executor, stream)
+        function = c_text(name)
+        if function == "aclopCompileAndExecute":
+            run_graph_operator(self._runtime, executor, workspace, stream)
+        else:
+            self.phases.phase_two(function, workspace, size, executor, stream)
 
     def _phase_one(self, name: str, arguments: int) -> None:
         operator = find_operator(name)

@@ -53,6 +53,10 @@ typedef enum {
     CONTEXT,
     STREAM,
     EVENT,
+    GRAPH_TENSOR,
+    GRAPH_BUFFER,
+    GRAPH_ATTRIBUTES,
+    KIND_COUNT,
 } Kind;
 
 /* A handle is never a pointer and is never reused, so a stale one is always recognised. These

@@ -15,7 +15,7 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static Slot* slots;
 static uint32_t capacity, first_free;
 static uint32_t used = 1; /* Slot 0 stays empty, so that 0 can mean "none". */
-static size_t live[EVENT + 1];
+static size_t live[KIND_COUNT];
 
 static void lock(void) { pthread_mutex_lock(&mutex); }
 static void unlock(void) { pthread_mutex_unlock(&mutex); }
@@ -108,5 +108,5 @@ ACL_API bool aclnnPyIsAlive(const void* handle) {
 
 ACL_API uint64_t aclnnPyCountObjects(int kind) {
     LOCKED;
-    return kind >= TENSOR && kind <= EVENT ? live[kind] : 0;
+    return kind >= TENSOR && kind < KIND_COUNT ? live[kind] : 0;
 }

@@ -166,7 +166,7 @@ ACL_API aclError aclrtCtxGetSysParamOpt(unsigned option, int64_t* value) {
     return aclrtGetSysParamOpt(option, value);
 }
 
-/* Options of the graph compiler. They are kept to be read back; what they govern is refused. */
+/* Options of the graph compiler. They are only kept to be read back. */
 enum { JIT_OPTION = 10, COMPILE_OPTIONS = 32, OPTION_SIZE = 4096 };
 static char compile_options[COMPILE_OPTIONS][OPTION_SIZE];
 
@@ -225,20 +225,6 @@ ACL_API aclError aclmdlRICaptureGetInfo(aclrtStream stream, int* status, void** 
 ACL_API int HcclSetConfig(int option, int value) {
     (void)option, (void)value;
     return 0;
-}
-
-/* torch_npu's other way to run an operator: as a graph, compiled on the spot. */
-ACL_API aclError aclopCompileAndExecute(const char* opType) {
-    return FAIL(UNSUPPORTED,
-                "the graph operator %.256s is not emulated; only aclnn operators are. torch_npu "
-                "takes this route for calls with no aclnn form, with jit_compile=True, and for "
-                "convolutions unless torch.npu.config.allow_internal_format = False. Older "
-                "releases (2.9) need that line, or --soc Ascend910_9391, where it is the default",
-                opType ? opType : "(NULL)");
-}
-
-ACL_API aclError aclopCompileAndExecuteV2(const char* opType) {
-    return aclopCompileAndExecute(opType);
 }
 
 /* There is no log file, so an application's messages show when CANN's would be printed. */

@@ -1,0 +1,73 @@
+"""Runs the call of a graph operator that c/graph.c has written down."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.formats import format_from_code
+from aclnn_py.abi.layout import contiguous_strides
+from aclnn_py.abi.status import Status
+from aclnn_py.emulator.dropin.runtime import DropInRuntime
+from aclnn_py.emulator.job import Job
+from aclnn_py.operators.graph.table import GraphOperand, find_graph_operator
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.refusal import Refusal
+
+
+def run_graph_operator(
+    runtime: DropInRuntime, name_address: int, text_address: int, stream: int
+) -> None:
+    name = ctypes.string_at(name_address).decode(errors="replace")
+    row = find_graph_operator(name)
+    lines = [line.split(" ") for line in ctypes.string_at(text_address).decode().splitlines()]
+    attributes = dict(_attribute(*line[1:]) for line in lines if line[0] == "attribute")
+    runtime.current_device()
+    try:
+        inputs = _operands(row.inputs, [line[1:] for line in lines if line[0] == "input"])
+        outputs = _operands(row.outputs, [line[1:] for line in lines if line[0] == "output"])
+        job = Job(name, row.launch(runtime.chip, inputs | outputs, attributes), runtime)
+    except Refusal as refusal:
+        status = Status.ACL_INVALID_PARAM if refusal.status == checks.INVALID else refusal.status
+        raise Refusal(f"in the graph operator {name}, {refusal}", status) from None
+    runtime.submit(stream, job)
+
+
+def _operands(names: list[str], lines: list[list[str]]) -> dict[str, GraphOperand]:
+    checks.require(len(lines) <= len(names), f"{len(lines)} tensors stand for {' '.join(names)}")
+    given = {
+        name: _operand(name, *map(int, line)) for name, line in zip(names, lines, strict=False)
+    }
+    return dict.fromkeys(names) | given
+
+
+def _operand(
+    name: str, code: int, format: int, on_host: int, address: int, nbytes: int, *shape: int
+) -> GraphOperand:
+    dtype = dt.dtype_from_code(code)
+    if dtype is dt.UNDEFINED:
+        return None
+    checks.require(min(shape, default=0) >= 0, f"{name} is {shape}; no size may be negative")
+    strides = contiguous_strides(shape)
+    tensor = TensorArg(name, 0, shape, dtype, strides, 0, format_from_code(format), shape, address)
+    needed = dtype.nbytes(tensor.size)
+    checks.require(needed <= nbytes, f"{name} is {tensor}, but its buffer has only {nbytes} bytes")
+    if not on_host:
+        return tensor
+    checks.require(address or not needed, f"{name} has a NULL address")
+    return np.frombuffer(ctypes.string_at(address, needed), dtype.numpy).reshape(shape)
+
+
+def _attribute(name: str, kind: str, digits: str) -> tuple[str, Any]:
+    data = bytes.fromhex(digits)
+    value: Any
+    if kind == "text":
+        value = data.decode(errors="replace")
+    else:
+        values = np.frombuffer(data, kind.removesuffix("[]")).tolist()
+        value = tuple(values) if kind.endswith("[]") else values[0]
+    return bytes.fromhex(name).decode(errors="replace"), value
