@@ -17,11 +17,12 @@ from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.signature import ParameterKind, parameter_kind
 from aclnn_py.abi.status import Status, describe_status
 from aclnn_py.emulator import settings
+from aclnn_py.emulator.doubts import warn_of_doubts
 from aclnn_py.emulator.job import Job, Memory, workspace_size
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import Launch, tensors_in
 from aclnn_py.operators.kit.record import Record
-from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, late_refusal
+from aclnn_py.operators.kit.refusal import Refusal, late_refusal
 from aclnn_py.operators.kit.registry import find_operator
 
 _CACHE_LIMIT = 10_000
@@ -179,11 +180,7 @@ class Phases:
                 raise Refusal(f"{tensor.name} is {tensor.shape}; no size may be negative")
         launch = operator.plan(runtime.chip, *values)
         name = operator.signature.name
-        if operator.unlisted_on == runtime.chip.family:
-            chip_may_differ(
-                f"the vendor's page does not list the {operator.unlisted_on} for {name}, so that "
-                "chip may lack its kernel"
-            )
+        warn_of_doubts(operator, runtime.chip, values, launch)
         key = hash((name, *map(_without_addresses, values)))
         executor = Executor(name, launch, device, descriptors, key)
         if operator.checks == "user":

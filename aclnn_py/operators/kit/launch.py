@@ -18,6 +18,9 @@ class Launch(NamedTuple):
     tuple if there are several, a list for a tensor list). Each is cast to its output's dtype and
     broadcast into it; the result for a None output is dropped. The arrays in `reads` are read-only
     and keep their own dtype and strides. Floating-point errors are silenced, as on the chip.
+
+    An output with elements that `writes` leaves out gets a ChipMayDifferWarning. Put None in its
+    place if the caller has turned it off.
     """
 
     kernel: Callable[..., Any]
