@@ -21,16 +21,13 @@ from aclnn_py.operators.elementwise.conditions import (
     same_format,
     same_shape,
 )
-from aclnn_py.operators.elementwise.rule import (
-    Call,
-    Rule,
-    elementwise,
-    planned,
-)
+from aclnn_py.operators.elementwise.results import widest
+from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise, planned
 from aclnn_py.operators.elementwise.special import erf, log1p_exp, sigmoid
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.launch import Launch
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output, like, like_second
 from aclnn_py.operators.kit.registry import operator
 
 _SAME = Rule(dt.FLOATS, [same_dtype])
@@ -88,14 +85,20 @@ def _mixed_only_on_950(call: Call) -> None:
 
 
 _GELU = Rule(dt.FLOATS, [same_dtype, plain_format])
-_GELU_V2_BACKWARD = Rule(dt.FLOATS, [out_is_promoted, _known_approximation], any_rank=True)
+_GELU_V2_BACKWARD = Rule(
+    dt.FLOATS,
+    [out_is_promoted, _known_approximation],
+    any_rank=True,
+    result=widest,
+    defaults={"approximate": "none"},
+)
 _FAST_GELU = Rule(dt.FLOATS, [same_dtype, same_shape, same_format])
-_SILU_BACKWARD = Rule(dt.FLOATS, [_mixed_only_on_950, on_910b(same_shape)])
+_SILU_BACKWARD = Rule(dt.FLOATS, [_mixed_only_on_950, on_910b(same_shape)], result=widest)
 
 # The first two have only the tanh approximation, whichever PyTorch was asked for.
 elementwise("aclnnGelu", None, gelu, _GELU)
 elementwise("aclnnGeluBackward", None, gelu_backward, Rule(dt.FLOATS, reproduces="main"))
-elementwise("aclnnGeluV2", None, gelu, _SAME._replace(any_rank=True))
+elementwise("aclnnGeluV2", None, gelu, _SAME._replace(any_rank=True, defaults={"approximate": 0}))
 elementwise("aclnnGeluBackwardV2", None, gelu_backward, _GELU_V2_BACKWARD)
 elementwise("aclnnFastGelu", None, lambda x: x * sigmoid(_FAST_SLOPE * x), _FAST_GELU)
 elementwise(
@@ -136,11 +139,13 @@ def log_sigmoid(x: Array) -> Array:
     return -log1p_exp(-x)
 
 
+_SOFTPLUS = Rule(dt.FLOATS, [real_scalars, castable], defaults={"beta": 1.0, "threshold": 20.0})
 _SOFTPLUS_BACKWARD = Rule(
     dt.ALL_FLOATS,
     [_real_gradients, same_shape],
     _float32_unless_alike,
     promoted_only=True,
+    defaults=_SOFTPLUS.defaults,
     reproduces="main",
 )
 _LOG_SIGMOID = _ALIKE._replace(any_rank=True)
@@ -151,22 +156,29 @@ elementwise(
 elementwise(
     "aclnnTanhBackward", None, lambda grad, y: grad * (1 - y * y), Rule(dt.ALL_FLOATS, [same_dtype])
 )
-elementwise("aclnnSoftplus", None, softplus, Rule(dt.FLOATS, [real_scalars, castable]))
+elementwise("aclnnSoftplus", None, softplus, _SOFTPLUS)
 elementwise("aclnnSoftplusBackward", None, softplus_backward, _SOFTPLUS_BACKWARD)
 elementwise("aclnnMish", "aclnnInplaceMish", lambda x: x * np.tanh(log1p_exp(x)), _SAME)
 elementwise("aclnnMishBackward", None, mish_backward, Rule(dt.FLOATS, [out_in(dt.FLOATS)]))
 elementwise("aclnnLogSigmoid", None, log_sigmoid, _LOG_SIGMOID)
 
 
-@operator("aclnnLogSigmoidForward", dtypes=dt.FLOATS, checks="all")
+def _log_sigmoid_rule(chip: Chip, self: TensorArg) -> tuple[Output, Output]:
+    return like(self), Output((0,), self.dtype)
+
+
+@operator("aclnnLogSigmoidForward", _log_sigmoid_rule, out=2, dtypes=dt.FLOATS, checks="all")
 def log_sigmoid_forward(
     chip: Chip, self: TensorArg, out: TensorArg, buffer: TensorArg | None
 ) -> Launch:
     """The vendor never touches `buffer`."""
-    return planned(Call(chip, [self], out), log_sigmoid, _LOG_SIGMOID)
+    launch = planned(Call(chip, [self], out), log_sigmoid, _LOG_SIGMOID)
+    if launch is NOTHING:
+        return launch
+    return launch._replace(kernel=lambda x, y, _: launch.kernel(x, y), writes=[out, buffer])
 
 
-@operator("aclnnLogSigmoidBackward", dtypes=dt.FLOATS, checks="all")
+@operator("aclnnLogSigmoidBackward", like_second, dtypes=dt.FLOATS, checks="all")
 def log_sigmoid_backward(
     chip: Chip, grad_output: TensorArg, self: TensorArg, buffer: TensorArg, grad_input: TensorArg
 ) -> Launch:

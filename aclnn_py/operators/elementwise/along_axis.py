@@ -12,8 +12,10 @@ from aclnn_py.operators.elementwise.rectifiers import leaky_relu, leaky_relu_bac
 from aclnn_py.operators.elementwise.special import sigmoid
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.axes import with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to, widen
+from aclnn_py.operators.kit.outputs import Output, like, like_first, like_second
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.registry import operator
 
@@ -26,7 +28,7 @@ def _slopes_shape(self: TensorArg, weight: TensorArg) -> Shape:
     return tuple(weight.size if axis == 1 else 1 for axis in range(self.rank))
 
 
-@operator("aclnnPrelu", dtypes=dt.FLOATS, checks="all")
+@operator("aclnnPrelu", like_first, dtypes=dt.FLOATS, checks="all")
 def prelu(chip: Chip, self: TensorArg, weight: TensorArg, out: TensorArg) -> Launch:
     checks.require_dtype(dt.FLOATS, self, weight, out)
     checks.require_max_rank(self, weight)
@@ -40,7 +42,13 @@ def prelu(chip: Chip, self: TensorArg, weight: TensorArg, out: TensorArg) -> Lau
     return Launch(kernel, [self, weight], [out])
 
 
-@operator("aclnnPreluBackward", dtypes=dt.FLOATS, checks="all")
+def _prelu_gradients(
+    chip: Chip, grad_output: TensorArg, self: TensorArg, weight: TensorArg
+) -> tuple[Output, Output]:
+    return like(self), Output(weight.shape if weight.size == 1 else (weight.size,), weight.dtype)
+
+
+@operator("aclnnPreluBackward", _prelu_gradients, out=2, dtypes=dt.FLOATS, checks="all")
 def prelu_backward(
     chip: Chip,
     grad_output: TensorArg,
@@ -54,7 +62,7 @@ def prelu_backward(
     checks.require_max_rank(grad_output, self, weight)
     checks.require_same_shape(self, grad_input)
     shape = _slopes_shape(self, weight)
-    checks.require_shape(weight.shape if weight.size == 1 else (weight.size,), grad_weight)
+    checks.require_output(_prelu_gradients(chip, grad_output, self, weight)[1], grad_weight)
     checks.require_shape(checks.broadcast_shape(self, grad_output), self)
     if self.is_empty:
         return NOTHING
@@ -68,20 +76,25 @@ def prelu_backward(
     return Launch(kernel, [grad_output, self, weight], [grad_input, grad_weight])
 
 
-def _halved_axis(self: TensorArg, dim: int, half: TensorArg) -> int:
-    checks.require_max_rank(self)
-    checks.require(self.rank, "self is 0-d; it needs an axis to halve")
+def halved(chip: Chip, self: TensorArg, dim: int) -> Output:
+    checks.require(self.rank, f"{self.name} is 0-d; it needs an axis to halve")
     axis = checks.axis_of(self, dim)
-    size = self.shape[axis]
-    checks.require(size % 2 == 0, f"self is {self.shape}; its size along dim {dim} must be even")
-    checks.require_shape((*self.shape[:axis], size // 2, *self.shape[axis + 1 :]), half)
-    return axis
+    return Output(with_length(self.shape, axis, self.shape[axis] // 2), self.dtype)
 
 
-@operator("aclnnGlu", dtypes=dt.ALL_FLOATS, checks="all")
+def halved_axis(chip: Chip, self: TensorArg, dim: int, half: TensorArg) -> int:
+    checks.require_max_rank(self)
+    shape = halved(chip, self, dim).shape
+    message = f"{self.name} is {self.shape}; its size along dim {dim} must be even"
+    checks.require(self.shape[dim] % 2 == 0, message)
+    checks.require_shape(shape, half)
+    return dim % self.rank
+
+
+@operator("aclnnGlu", halved, dtypes=dt.ALL_FLOATS, checks="all", defaults={"dim": -1})
 def glu(chip: Chip, self: TensorArg, dim: int, out: TensorArg) -> Launch:
     checks.require_dtype(dt.ALL_FLOATS, self, out)
-    axis = _halved_axis(self, dim, out)
+    axis = halved_axis(chip, self, dim, out)
 
     def kernel(x: Array) -> Array:
         value, gate = np.split(widen(x), 2, axis)
@@ -90,13 +103,13 @@ def glu(chip: Chip, self: TensorArg, dim: int, out: TensorArg) -> Launch:
     return Launch(kernel, [self], [out])
 
 
-@operator("aclnnGluBackward", dtypes=dt.ALL_FLOATS, checks="all")
+@operator("aclnnGluBackward", like_second, dtypes=dt.ALL_FLOATS, checks="all", defaults={"dim": -1})
 def glu_backward(
     chip: Chip, grad_out: TensorArg, self: TensorArg, dim: int, out: TensorArg
 ) -> Launch:
     checks.require_dtype(dt.ALL_FLOATS, self)
     checks.require_same_dtype(self, grad_out, out)
-    axis = _halved_axis(self, dim, grad_out)
+    axis = halved_axis(chip, self, dim, grad_out)
     checks.require_same_shape(self, out)
 
     def kernel(grad: Array, x: Array) -> Array:

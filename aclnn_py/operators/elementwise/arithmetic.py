@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.elementwise.conditions import (
     castable,
@@ -15,6 +16,7 @@ from aclnn_py.operators.elementwise.conditions import (
     on_910b,
     on_950,
     out_in,
+    out_is,
     plain_format,
     promoted_in,
     require_scalar_castable,
@@ -32,10 +34,15 @@ from aclnn_py.operators.elementwise.promotions import (
     weak_scalar_unrounded,
     weak_zero_dim,
 )
-from aclnn_py.operators.elementwise.rule import Call, Formula, Rule, elementwise
+from aclnn_py.operators.elementwise.results import complex_whole, floating
+from aclnn_py.operators.elementwise.rule import Call, Formula, Rule, check, elementwise
 from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.promotion import result_type
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import Refusal
+from aclnn_py.operators.kit.registry import operator
 
 
 def add(x: Array, y: Array, alpha: Array, *, out: Array | None = None) -> Any:
@@ -56,8 +63,8 @@ def _alpha_fits(call: Call) -> None:
 
 
 def _tensor_in_float32(call: Call) -> DType:
-    floating = call.tensors[0].dtype.is_floating and not call.scalars[0].dtype.is_complex
-    return dt.FLOAT32 if floating else scalar_guided_by_out(call)
+    is_real = call.tensors[0].dtype.is_floating and not call.scalars[0].dtype.is_complex
+    return dt.FLOAT32 if is_real else scalar_guided_by_out(call)
 
 
 def _muls_on_910b(call: Call) -> DType:
@@ -72,22 +79,28 @@ def _rsubs_on_910b(call: Call) -> DType:
     )
 
 
-_SIGNED = (*dt.INEXACT, *dt.INTEGERS)
-_ADD = Rule(dt.STANDARD, [_alpha_fits, castable])
+_ALPHA = {"alpha": 1}
+_ADD = Rule(dt.STANDARD, [_alpha_fits, castable], defaults=_ALPHA)
 _ADDS = Rule(
     dt.STANDARD,
     [_alpha_fits, castable, on_950(promoted_in(dt.STANDARD))],
     per_chip(scalar_guided_by_out, weak_scalar_unrounded),
     operands=2,
+    defaults=_ALPHA,
 )
 _ADD_TO_SCALAR = Rule(
-    (*dt.FLOATS, dt.INT32, dt.INT8), [_alpha_fits, castable], _tensor_in_float32, operands=2
+    (*dt.FLOATS, dt.INT32, dt.INT8),
+    [_alpha_fits, castable],
+    _tensor_in_float32,
+    operands=2,
+    defaults=_ALPHA,
 )
 _RSUBS = Rule(
-    _SIGNED,
-    [scalar_in(_SIGNED), _alpha_fits, castable],
+    dt.ALL_NUMBERS,
+    [scalar_in(dt.ALL_NUMBERS), _alpha_fits, castable],
     per_chip(_rsubs_on_910b, weak_scalar_unrounded),
     operands=2,
+    defaults=_ALPHA,
 )
 _MULS = Rule(
     dt.STANDARD,
@@ -102,7 +115,7 @@ elementwise("aclnnAdds", "aclnnInplaceAdds", add, _ADDS)
 elementwise("aclnnAddV3", None, add, _ADD_TO_SCALAR)
 elementwise("aclnnSub", "aclnnInplaceSub", subtract, _ADD)
 elementwise("aclnnSubs", "aclnnInplaceSubs", subtract, _ADDS)
-elementwise("aclnnRsub", None, subtract_from, _ADD._replace(dtypes=_SIGNED))
+elementwise("aclnnRsub", None, subtract_from, _ADD._replace(dtypes=dt.ALL_NUMBERS))
 elementwise("aclnnRsubs", None, subtract_from, _RSUBS)
 elementwise(
     "aclnnMul",
@@ -166,9 +179,11 @@ def _power_on_910b(call: Call) -> DType:
 _POW_CHECKS = (scalar_in(dt.STANDARD), _not_both_bool, _strong_scalar_castable, castable)
 _POW_OF_SCALAR = Rule(dt.STANDARD, _POW_CHECKS, per_chip(_power_on_910b, weak_scalar), operands=2)
 _POWS = _POW_OF_SCALAR._replace(
-    checks=(*_POW_CHECKS, on_950(_exponent_fits)), variant=_quick_power, inplace_dtypes=_SIGNED
+    checks=(*_POW_CHECKS, on_950(_exponent_fits)),
+    variant=_quick_power,
+    inplace_dtypes=dt.ALL_NUMBERS,
 )
-_POW = Rule(dt.STANDARD, [_not_both_bool, castable], inplace_dtypes=_SIGNED)
+_POW = Rule(dt.STANDARD, [_not_both_bool, castable], inplace_dtypes=dt.ALL_NUMBERS)
 
 elementwise("aclnnPowTensorTensor", "aclnnInplacePowTensorTensor", power, _POW)
 elementwise("aclnnPowTensorScalar", "aclnnInplacePowTensorScalar", power, _POWS)
@@ -184,9 +199,10 @@ def _float_scalar(call: Call) -> DType:
     return dtype if dtype in dt.FLOATS else dt.FLOAT32
 
 
-def _complex_of_parts(call: Call) -> None:
-    wholes = {dt.FLOAT16: dt.COMPLEX32, dt.FLOAT32: dt.COMPLEX64, dt.FLOAT64: dt.COMPLEX128}
-    checks.require_dtype([wholes[call.dtype]], call.out)
+def _computed_float(self: TensorArg, other: TensorArg) -> DType:
+    """The vendor stores no float64 here."""
+    dtype = result_type(self, other)
+    return dtype if dtype in dt.FLOATS else dt.FLOAT32
 
 
 def make_complex(real: Array, imag: Array) -> Array:
@@ -201,35 +217,62 @@ def polar(size: Array, angle: Array) -> Array:
 
 _ONE_FORMAT = (on_950(same_format), on_950(plain_format))
 _EXTREME = Rule(dt.ORDERED, [out_in(dt.ORDERED), castable], weak_zero_dim)
-_XLOGY = Rule((*dt.FLOATS, *dt.WHOLE), promotion=inexact)
+_XLOGY = Rule((*dt.FLOATS, *dt.WHOLE), promotion=inexact, result=floating)
 _XLOGYS = Rule(
     _XLOGY.dtypes,
     [scalar_in(dt.ORDERED), castable],
     _float_scalar,
     operands=2,
     inplace_dtypes=dt.FLOATS,
+    result=floating,
 )
-_LOG_ADD_EXP = Rule(dt.ALL_ORDERED, [out_in(dt.FLOATS), inputs_castable, *_ONE_FORMAT], as_out)
+_LOG_ADD_EXP = Rule(
+    dt.ALL_ORDERED,
+    [out_in(dt.FLOATS), inputs_castable, *_ONE_FORMAT],
+    as_out,
+    result=_computed_float,
+)
 _GCD = Rule(
     PerChip((dt.INT16, dt.INT32, dt.INT64), dt.INTEGERS),
     [out_in((*dt.INTEGERS, *dt.WIDE_UNSIGNED))],
     promoted_only=True,
 )
-_COMPLEX = Rule(
-    (dt.FLOAT32, dt.FLOAT64),
-    [inputs_of_one_dtype, _complex_of_parts, *_ONE_FORMAT],
-    not_emulated=[dt.FLOAT16],
-    note="no complex32",
-)
 
 elementwise("aclnnMaximum", None, np.maximum, _EXTREME)
 elementwise("aclnnMinimum", None, np.minimum, _EXTREME)
-elementwise("aclnnAtan2", "aclnnInplaceAtan2", np.arctan2, Rule(dt.ORDERED, promotion=inexact))
+elementwise(
+    "aclnnAtan2",
+    "aclnnInplaceAtan2",
+    np.arctan2,
+    Rule(dt.ORDERED, promotion=inexact, result=floating),
+)
 elementwise("aclnnXLogYTensor", "aclnnInplaceXLogYTensor", xlogy, _XLOGY)
 elementwise("aclnnXLogYScalarOther", "aclnnInplaceXLogYScalarOther", xlogy, _XLOGYS)
 elementwise("aclnnXLogYScalarSelf", None, xlogy, _XLOGYS)
 elementwise("aclnnLogAddExp", None, np.logaddexp, _LOG_ADD_EXP)
 elementwise("aclnnLogAddExp2", None, np.logaddexp2, _LOG_ADD_EXP)
 elementwise("aclnnGcd", None, np.gcd, _GCD)
-elementwise("aclnnComplex", None, make_complex, _COMPLEX)
-elementwise("aclnnPolar", None, polar, Rule([dt.FLOAT32], [_complex_of_parts, *_ONE_FORMAT]))
+elementwise(
+    "aclnnPolar",
+    None,
+    polar,
+    Rule([dt.FLOAT32], [out_is(complex_whole), *_ONE_FORMAT], result=complex_whole),
+)
+
+_PARTS = (dt.FLOAT32, dt.FLOAT16, dt.FLOAT64)
+_COMPLEX = Rule(
+    _PARTS, [inputs_of_one_dtype, out_is(complex_whole), *_ONE_FORMAT], result=complex_whole
+)
+
+
+@operator("aclnnComplex", _COMPLEX.output, dtypes=_PARTS, checks="all")
+def from_parts(chip: Chip, real: TensorArg, imag: TensorArg, out: TensorArg) -> Launch:
+    if real.is_empty or imag.is_empty:
+        return NOTHING
+    check(Call(chip, [real, imag], out), _COMPLEX)
+
+    def kernel(first: Array, second: Array, whole: Array) -> None:
+        parts = whole[..., None].view(first.dtype)
+        parts[..., 0], parts[..., 1] = first, second
+
+    return Launch(kernel, [real, imag], [out], fills_outputs=True)

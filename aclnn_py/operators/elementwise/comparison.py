@@ -9,11 +9,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
-from aclnn_py.operators.elementwise.conditions import (
-    inputs_of_one_dtype,
-    out_in,
-    scalar_in,
-)
+from aclnn_py.operators.elementwise.conditions import inputs_of_one_dtype, out_in, scalar_in
 from aclnn_py.operators.elementwise.promotions import (
     fits,
     per_chip,
@@ -22,11 +18,13 @@ from aclnn_py.operators.elementwise.promotions import (
     weak_scalar,
     weak_zero_dim,
 )
+from aclnn_py.operators.elementwise.results import truth
 from aclnn_py.operators.elementwise.rule import Call, Promotion, Rule, elementwise
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import round_to
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import DTypes, PerChip
 from aclnn_py.operators.kit.registry import operator
@@ -47,12 +45,12 @@ def _float_at_most(call: Call) -> DType:
 
 
 def _with_tensor(dtypes: DTypes, outs: DTypes) -> Rule:
-    return Rule(dtypes, [out_in(outs)], weak_zero_dim)
+    return Rule(dtypes, [out_in(outs)], weak_zero_dim, result=truth)
 
 
 def _with_scalar(dtypes: DTypes, outs: DTypes, promotion_on_910b: Promotion) -> Rule:
     promotion = per_chip(promotion_on_910b, weak_scalar)
-    return Rule(dtypes, [scalar_in(dtypes), out_in(outs)], promotion, operands=2)
+    return Rule(dtypes, [scalar_in(dtypes), out_in(outs)], promotion, operands=2, result=truth)
 
 
 _EQUATED = PerChip(dt.STANDARD, (*dt.STANDARD, dt.UINT64))
@@ -93,17 +91,31 @@ def is_close(x: Array, y: Array, rtol: float, atol: float, equal_nan: bool) -> A
     return close | (np.isnan(x) & np.isnan(y)) if equal_nan else close
 
 
-_IS_CLOSE = Rule(dt.ORDERED, [inputs_of_one_dtype, out_in([dt.BOOL])], reproduces="main")
+def _bool_out(call: Call) -> None:
+    if not call.out.is_empty:
+        checks.require_dtype([dt.BOOL], call.out)
+
+
+_IS_CLOSE = Rule(
+    dt.ORDERED,
+    [inputs_of_one_dtype, _bool_out],
+    reproduces="main",
+    result=truth,
+    defaults={"rtol": 1e-5, "atol": 1e-8, "equalNan": False},
+)
 elementwise("aclnnIsClose", None, is_close, _IS_CLOSE)
 
 
-@operator("aclnnEqual", dtypes=dt.ALL_ORDERED, checks="all")
+def _verdict(chip: Chip, self: TensorArg, other: TensorArg) -> Output:
+    return Output((1,), dt.BOOL)
+
+
+@operator("aclnnEqual", _verdict, dtypes=dt.ALL_ORDERED, checks="all")
 def equal(chip: Chip, self: TensorArg, other: TensorArg, out: TensorArg) -> Launch:
     checks.require_dtype(dt.ALL_ORDERED, self, other)
     dtype = promote(self.dtype, other.dtype)
-    checks.require_dtype([dt.BOOL], out)
     checks.require_max_rank(self, other)
-    checks.require_shape((1,), out)
+    checks.require_output(_verdict(chip, self, other), out)
 
     def kernel(x: Array, y: Array) -> Array:
         return np.array([np.array_equal(round_to(x, dtype), round_to(y, dtype))])

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.elementwise.rule import Call, Check, require_promoted_dtype
 from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.axes import require_scalar_dtype
 from aclnn_py.operators.kit.promotion import can_cast
 from aclnn_py.operators.kit.record import DTypes, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal
@@ -29,6 +32,11 @@ def inputs_of_one_dtype(call: Call) -> None:
 
 def out_is_promoted(call: Call) -> None:
     checks.require_dtype([call.dtype], call.out)
+
+
+def out_is(result: Callable[..., DType]) -> Check:
+    """Only the natural dtype will do."""
+    return lambda call: checks.require_dtype([result(*call.arguments)], call.out)
 
 
 def out_is_not_cast(call: Call) -> None:
@@ -76,13 +84,7 @@ def promoted_in(dtypes: DTypes) -> Check:
 
 def scalar_in(dtypes: DTypes) -> Check:
     """The dtype of the first scalar."""
-
-    def check(call: Call) -> None:
-        scalar, allowed = call.scalars[0], dtypes_on(call.chip, dtypes)
-        if scalar.dtype not in allowed:
-            raise Refusal(f"{scalar.name} is {scalar.dtype}; it must be {checks.one_of(allowed)}")
-
-    return check
+    return lambda call: require_scalar_dtype(dtypes_on(call.chip, dtypes), call.scalars[0])
 
 
 def on_910b(check: Check) -> Check:

@@ -12,19 +12,19 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import store, widen
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 
-_FLOAT8 = (dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN)
 _FLOAT4 = (dt.FLOAT4_E1M2, dt.FLOAT4_E2M1)
-_CONVERTIBLE = (*dt.ALL_STANDARD, *_FLOAT8)
+_CONVERTIBLE = (*dt.ALL_STANDARD, *dt.FLOAT8S)
 _COPYABLE = (*_CONVERTIBLE, dt.HIFLOAT8, dt.FLOAT8_E8M0)
 _CAST = PerChip(dt.ALL_STANDARD, _CONVERTIBLE)
 _CAST_ON_CHIP = PerChip(dt.ALL_STANDARD, (*_CONVERTIBLE, dt.HIFLOAT8, dt.COMPLEX32, *_FLOAT4))
-_ZEROED = PerChip((*dt.STANDARD, dt.UINT16), (*dt.STANDARD, dt.UINT16, *_FLOAT8))
+_ZEROED = PerChip((*dt.STANDARD, dt.UINT16), (*dt.STANDARD, dt.UINT16, *dt.FLOAT8S))
 
 
 def _convert_block(out: Array, source: Array) -> None:
@@ -55,6 +55,7 @@ def _fill(out: TensorArg, value: Array) -> Launch:
 
 @operator(
     "aclnnInplaceCopy",
+    inout=1,
     dtypes=_CONVERTIBLE,
     checks="all",
     note="hifloat8 and float8_e8m0 are copied, but not converted",
@@ -67,7 +68,17 @@ def inplace_copy(chip: Chip, self: TensorArg, src: TensorArg) -> Launch:
     return _copy(src, self)
 
 
-@operator("aclnnCast", dtypes=_CAST, checks="all", note="no hifloat8, complex32 or 4-bit types")
+def _converted(chip: Chip, self: TensorArg, dtype: DType) -> Output:
+    return like(self, dtype)
+
+
+@operator(
+    "aclnnCast",
+    _converted,
+    dtypes=_CAST,
+    checks="all",
+    note="no hifloat8, complex32 or 4-bit types",
+)
 def cast(chip: Chip, self: TensorArg, dtype: DType, out: TensorArg) -> Launch:
     allowed = dtypes_on(chip, _CAST_ON_CHIP)
     checks.require_dtype(allowed, self)
@@ -80,7 +91,7 @@ def cast(chip: Chip, self: TensorArg, dtype: DType, out: TensorArg) -> Launch:
     return _copy(self, out)
 
 
-@operator("aclnnInplaceFillScalar", dtypes=dt.ALL_STANDARD, checks="all")
+@operator("aclnnInplaceFillScalar", inout=1, dtypes=dt.ALL_STANDARD, checks="all")
 def fill_scalar(chip: Chip, self: TensorArg, value: ScalarArg) -> Launch:
     checks.require_dtype(dt.ALL_STANDARD, self)
     promote(self.dtype, value.dtype)
@@ -88,7 +99,7 @@ def fill_scalar(chip: Chip, self: TensorArg, value: ScalarArg) -> Launch:
     return _fill(self, scalar_value(value, self.dtype))
 
 
-@operator("aclnnInplaceFillTensor", dtypes=dt.STANDARD, checks="all")
+@operator("aclnnInplaceFillTensor", inout=1, dtypes=dt.STANDARD, checks="all")
 def fill_tensor(chip: Chip, self: TensorArg, value: TensorArg) -> Launch:
     checks.require_dtype(dt.STANDARD, self)
     checks.require_max_rank(self)
@@ -99,7 +110,9 @@ def fill_tensor(chip: Chip, self: TensorArg, value: TensorArg) -> Launch:
     return launch._replace(kernel=lambda source, out: copy_into(source.reshape(()), out))
 
 
-@operator("aclnnInplaceZero", dtypes=_ZEROED, checks="all", note="no hifloat8 or 4-bit types")
+@operator(
+    "aclnnInplaceZero", inout=1, dtypes=_ZEROED, checks="all", note="no hifloat8 or 4-bit types"
+)
 def zero(chip: Chip, self: TensorArg) -> Launch:
     if chip.is_950 and self.dtype in (dt.HIFLOAT8, *_FLOAT4):
         raise not_emulated(f"zeroing {self.dtype}")
@@ -107,7 +120,7 @@ def zero(chip: Chip, self: TensorArg) -> Launch:
     return _fill(self, np.zeros((), self.dtype.numpy))
 
 
-@operator("aclnnInplaceOne", dtypes=dt.ORDERED, checks="all")
+@operator("aclnnInplaceOne", inout=1, dtypes=dt.ORDERED, checks="all")
 def one(chip: Chip, self: TensorArg) -> Launch:
     checks.require_dtype(dt.ORDERED, self)
     checks.require_max_rank(self)

@@ -20,7 +20,6 @@ from aclnn_py.operators.elementwise.conditions import (
     scalar_in,
 )
 from aclnn_py.operators.elementwise.promotions import (
-    as_inexact,
     as_out,
     inexact,
     per_chip,
@@ -28,15 +27,10 @@ from aclnn_py.operators.elementwise.promotions import (
     strong_scalar,
     weak_scalar,
 )
-from aclnn_py.operators.elementwise.rule import (
-    Call,
-    Formula,
-    Rule,
-    common_dtype,
-    elementwise,
-)
+from aclnn_py.operators.elementwise.results import floating
+from aclnn_py.operators.elementwise.rule import Call, Formula, Rule, common_dtype, elementwise
 from aclnn_py.operators.kit import checks
-from aclnn_py.operators.kit.promotion import promote
+from aclnn_py.operators.kit.promotion import as_inexact, promote, result_type
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import Refusal
 
@@ -60,6 +54,10 @@ def _mode(call: Call) -> int:
     mode: int = call.arguments[2] if len(call.arguments) > 2 else _EXACT
     checks.require(0 <= mode <= 2, f"mode is {mode}; it must be 0 (exact), 1 (trunc) or 2 (floor)")
     return mode
+
+
+def _quotient_dtype(self: Any, other: Any, mode: int) -> DType:
+    return floating(self, other) if mode == _EXACT else result_type(self, other)
 
 
 def _not_bool(dtype: DType) -> DType:
@@ -136,15 +134,19 @@ def _floor_fits(call: Call) -> None:
 
 # The 950 does not store an exact quotient in an integer tensor; the 910B does.
 _WRITABLE = PerChip(dt.STANDARD, dt.INEXACT)
-_DIV = Rule(dt.STANDARD, [_quotient_fits, plain_format], inexact, inplace_dtypes=_WRITABLE)
+_DIV = Rule(
+    dt.STANDARD, [_quotient_fits, plain_format], inexact, inplace_dtypes=_WRITABLE, result=floating
+)
 _DIVS = _DIV._replace(
     checks=[scalar_in(dt.STANDARD), *_DIV.checks],
     promotion=_divs_dtype,
     operands=2,
     variant=_by_reciprocal,
 )
-_DIV_MOD = Rule(dt.STANDARD, _DIV.checks, _tensors_in_mode)
-_DIV_MODS = Rule(dt.STANDARD, _DIVS.checks, _scalar_in_mode, operands=2)
+_DIV_MOD = Rule(
+    dt.STANDARD, _DIV.checks, _tensors_in_mode, result=_quotient_dtype, defaults={"mode": _EXACT}
+)
+_DIV_MODS = _DIV_MOD._replace(checks=_DIVS.checks, promotion=_scalar_in_mode, operands=2)
 _FLOOR_DIVIDE = Rule(dt.ORDERED, [on_950(_floor_fits)], lambda call: _not_bool(common_dtype(call)))
 _FLOOR_DIVIDES = Rule(
     dt.ORDERED, [scalar_in(dt.ORDERED), on_950(_floor_fits)], _floor_divides_dtype, operands=2
@@ -178,7 +180,7 @@ _REMAINDER_BY_SCALAR = Rule(
 _REMAINDER_OF_SCALAR = _REMAINDER_BY_SCALAR._replace(
     checks=[real_scalars, out_in(_REMAINDER_DTYPES), on_910b(inputs_castable), castable],
     promotion=per_chip(as_out, weak_scalar),
-    null_status=checks.LATE,
+    null_fails_late=True,
     reproduces="main",
 )
 

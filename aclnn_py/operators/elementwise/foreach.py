@@ -18,10 +18,11 @@ from aclnn_py.operators.elementwise.arithmetic import add, power, subtract
 from aclnn_py.operators.elementwise.copying import copy_into
 from aclnn_py.operators.elementwise.rule import Formula, filler, scalar_value
 from aclnn_py.operators.elementwise.ternary import add_product, add_quotient, lerp
-from aclnn_py.operators.elementwise.unary import fraction, sign
+from aclnn_py.operators.elementwise.unary import fraction, of_floats, sign
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.record import DTypes, PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
@@ -48,6 +49,16 @@ def require_alike(dtypes: Sequence[DType], first: Tensors, *others: Tensors) -> 
 def require_same_length(*lists: Sequence[object]) -> None:
     lengths = [len(each) for each in lists]
     checks.require(len(set(lengths)) == 1, f"the lists' lengths are {lengths}; they must be equal")
+
+
+def like_members(chip: Chip, *inputs: Any) -> list[Output]:
+    """One output for each member of the first tensor list."""
+    return [like(member) for member in next(each for each in inputs if isinstance(each, tuple))]
+
+
+def _one(first: Tensors, *others: Any) -> float:
+    """The scalar must be of the tensors' kind."""
+    return 1 if first and first[0].dtype.is_integer else 1.0
 
 
 def _scalar(chip: Chip, scalar: ScalarArg, dtype: DType, precise: Precise) -> Array:
@@ -80,14 +91,23 @@ def _launch(formula: Formula, columns: Sequence[Sequence[Any]], out: Tensors) ->
 
 
 def foreach(
-    name: str, formula: Formula, dtypes: DTypes, precise: Precise = None, lacking: DTypes = ()
+    name: str,
+    formula: Formula,
+    dtypes: DTypes,
+    precise: Precise = None,
+    lacking: DTypes = (),
+    *,
+    factor: str = "",
 ) -> None:
     """Declare an operator of tensor lists, scalars and scalar lists, whose output comes last.
 
-    The vendor takes the dtypes in `lacking` too, but we do not emulate them.
+    The vendor takes the dtypes in `lacking` too, but we do not emulate them. `factor` names a
+    scalar that is 1 by default.
     """
 
-    @operator(name, dtypes=dtypes, checks="main")
+    defaults = {factor: _one} if factor else {}
+
+    @operator(name, like_members, dtypes=dtypes, checks="main", defaults=defaults)
     def plan(chip: Chip, *arguments: Any) -> Launch:
         *inputs, out = arguments
         lists = [each for each in arguments if not isinstance(each, ScalarArg)]
@@ -139,10 +159,10 @@ foreach("aclnnForeachSqrt", np.sqrt, dt.FLOATS)
 foreach("aclnnForeachTan", np.tan, dt.FLOATS)
 foreach("aclnnForeachTanh", np.tanh, dt.FLOATS)
 
-foreach("aclnnForeachAddListV2", add, _NARROW_ON_910B, "neither")
+foreach("aclnnForeachAddListV2", add, _NARROW_ON_910B, "neither", factor="alpha")
 foreach("aclnnForeachAddScalarV2", np.add, _NARROW_ON_910B, "950")
 foreach("aclnnForeachAddScalarList", np.add, _TO_INT32)
-foreach("aclnnForeachSubListV2", subtract, _NARROW_ON_910B, "neither")
+foreach("aclnnForeachSubListV2", subtract, _NARROW_ON_910B, "neither", factor="alpha")
 foreach("aclnnForeachSubScalarV2", np.subtract, _TO_INT32, "neither")
 foreach("aclnnForeachSubScalarList", np.subtract, _TO_INT32)
 foreach("aclnnForeachMulList", np.multiply, _ALL)
@@ -163,12 +183,12 @@ foreach("aclnnForeachPowScalarList", power, _TO_INT32)
 foreach("aclnnForeachPowScalarAndTensor", power, _TO_INT32)
 foreach("aclnnForeachLerpList", lerp, dt.FLOATS)
 foreach("aclnnForeachLerpScalar", lerp, dt.FLOATS)
-foreach("aclnnForeachAddcmulScalarV2", add_product, _TO_INT32, "950")
-foreach("aclnnForeachAddcdivScalarV2", add_quotient, dt.FLOATS, "neither")
+foreach("aclnnForeachAddcmulScalarV2", add_product, _TO_INT32, "950", factor="scalar")
+foreach("aclnnForeachAddcdivScalarV2", add_quotient, dt.FLOATS, "neither", factor="scalar")
 
 
 def _with_values_on_device(name: str, formula: Formula, dtypes: Sequence[DType]) -> None:
-    @operator(name, dtypes=dtypes, checks="main")
+    @operator(name, like_members, dtypes=dtypes, checks="main")
     def plan(
         chip: Chip, x1: Tensors, x2: Tensors, x3: Tensors, scalars: TensorArg, out: Tensors
     ) -> Launch:
@@ -190,14 +210,27 @@ def _with_values_on_device(name: str, formula: Formula, dtypes: Sequence[DType])
 _with_values_on_device("aclnnForeachAddcmulScalarList", add_product, _TO_INT32)
 _with_values_on_device("aclnnForeachAddcdivScalarList", add_quotient, dt.FLOATS)
 
-_ROUNDINGS: dict[complex, Formula] = {1: np.rint, 2: np.floor, 3: np.ceil, 5: np.trunc, 7: fraction}
+
+def _half_away(x: Array) -> Any:
+    return np.trunc(x) + np.trunc(2 * (x - np.trunc(x)))
+
+
+_ROUNDINGS: dict[complex, Formula] = {
+    1: of_floats(np.rint),
+    2: of_floats(np.floor),
+    3: of_floats(np.ceil),
+    4: of_floats(lambda x: np.where(np.isinf(x), x, _half_away(x))),
+    5: of_floats(np.trunc),
+    7: fraction,
+}
 
 
 @operator(
     "aclnnForeachRoundOffNumberV2",
+    like_members,
     dtypes=dt.FLOATS,
     checks="main",
-    note="no integers, and only the modes of round, floor, ceil, trunc and frac (1, 2, 3, 5, 7)",
+    note="no int32, and not the modes 0 and 6",
 )
 def round_off(chip: Chip, x: Tensors, mode: ScalarArg, out: Tensors) -> Launch:
     require_alike(_TO_INT32 if chip.is_950 else (*_TO_INT32, dt.INT16), x, out)
@@ -205,7 +238,7 @@ def round_off(chip: Chip, x: Tensors, mode: ScalarArg, out: Tensors) -> Launch:
     checks.require(mode.dtype in (dt.INT8, dt.INT64), message)
     if not out:
         return NOTHING
-    if mode.value not in _ROUNDINGS or x[0].dtype.is_integer:
+    if mode.value not in _ROUNDINGS or x[0].dtype is dt.INT32:
         raise not_emulated(f"roundMode {mode} on {x[0].dtype}")
     return _launch(_ROUNDINGS[mode.value], [x], out)
 
@@ -214,7 +247,7 @@ _COPIED = (*dt.ORDERED, dt.UINT16, dt.UINT32)
 _ZEROED = (*_TO_INT32, dt.INT16)
 
 
-@operator("aclnnForeachCopy", dtypes=_COPIED, checks="main")
+@operator("aclnnForeachCopy", like_members, dtypes=_COPIED, checks="main")
 def copy(chip: Chip, x: Tensors, out: Tensors) -> Launch:
     require_same_length(x, out)
     require_alike(_COPIED, x)
@@ -236,7 +269,7 @@ def copy(chip: Chip, x: Tensors, out: Tensors) -> Launch:
     return Launch(kernel, [x], [out], fills_outputs=True)
 
 
-@operator("aclnnForeachZeroInplace", dtypes=_ZEROED, checks="main")
+@operator("aclnnForeachZeroInplace", inout=1, dtypes=_ZEROED, checks="main")
 def zero(chip: Chip, x: Tensors) -> Launch:
     require_alike(_ZEROED, x)
     return Launch(lambda: [np.zeros((), member.dtype.numpy) for member in x], [], [x])

@@ -11,28 +11,28 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.axes import require_scalar_dtype
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import as_float32, cast, store, widen
+from aclnn_py.operators.kit.outputs import like_first, like_second
 from aclnn_py.operators.kit.overlap import warn_of_partial_overlap
 from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 
-_CLIPPED = (*dt.FLOATS, dt.FLOAT64, *dt.INTEGERS)
+_BOUNDS = {"clipValueMin": -1, "clipValueMax": 1}
 _INFINITY_BITS = {dt.FLOAT16: 0x7C00, dt.BFLOAT16: 0x7F80}
 _SIGN = 0x8000
 # The passes over a block are so quick that smaller ones would spend their time in Python.
 _BLOCK_BYTES = 1 << 19
 
 
-@operator("aclnnHardtanh", dtypes=_CLIPPED, checks="all")
+@operator("aclnnHardtanh", like_first, dtypes=dt.NUMBERS, checks="all", defaults=_BOUNDS)
 def hardtanh(
     chip: Chip, self: TensorArg, low: ScalarArg, high: ScalarArg, out: TensorArg
 ) -> Launch:
-    checks.require_dtype(_CLIPPED, self)
-    for bound in (low, high):
-        if bound.dtype not in _CLIPPED:
-            raise Refusal(f"{bound.name} is {bound.dtype}; it must be {checks.one_of(_CLIPPED)}")
+    checks.require_dtype(dt.NUMBERS, self)
+    require_scalar_dtype(dt.NUMBERS, low, high)
     checks.require_same_dtype(self, out)
     checks.require_max_rank(self)
     checks.require_same_shape(self, out)
@@ -53,12 +53,18 @@ def hardtanh(
     return Launch(kernel, [self], [out], fills_outputs=True)
 
 
-@operator("aclnnInplaceHardtanh", dtypes=_CLIPPED, checks="all")
+@operator("aclnnInplaceHardtanh", inout=1, dtypes=dt.NUMBERS, checks="all", defaults=_BOUNDS)
 def inplace_hardtanh(chip: Chip, self: TensorArg, low: ScalarArg, high: ScalarArg) -> Launch:
     return hardtanh(chip, self, low, high, self)
 
 
-@operator("aclnnHardtanhBackward", dtypes=dt.FLOATS, checks="all")
+@operator(
+    "aclnnHardtanhBackward",
+    like_second,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={"min": -1.0, "max": 1.0},
+)
 def hardtanh_backward(
     chip: Chip, grad: TensorArg, self: TensorArg, low: ScalarArg, high: ScalarArg, out: TensorArg
 ) -> Launch:

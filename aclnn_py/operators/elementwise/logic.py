@@ -14,14 +14,11 @@ from aclnn_py.operators.elementwise.conditions import (
     same_dtype,
     scalar_in,
 )
-from aclnn_py.operators.elementwise.promotions import (
-    boolean,
-    per_chip,
-    strong_scalar,
-    weak_scalar,
-)
+from aclnn_py.operators.elementwise.promotions import boolean, per_chip, strong_scalar, weak_scalar
+from aclnn_py.operators.elementwise.results import truth
 from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise
 from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip
 
@@ -32,14 +29,15 @@ def _room_for_complex_parts(call: Call) -> None:
         checks.require_max_rank(*(each for each in call.tensors if each.dtype.is_complex), limit=7)
 
 
-_NOT = Rule(dt.ORDERED, [out_in(dt.ORDERED), rank_limit_if_strided], boolean, any_rank=True)
-_OR = Rule(dt.STANDARD, [out_in(PerChip(dt.STANDARD, dt.ALL_STANDARD))], boolean)
-_XOR = Rule(dt.STANDARD, [out_in(dt.STANDARD), _room_for_complex_parts], boolean)
+_AND = Rule(dt.STANDARD, (), boolean, result=truth)
+_NOT = _AND._replace(
+    dtypes=dt.ORDERED, checks=[out_in(dt.ORDERED), rank_limit_if_strided], any_rank=True
+)
+_OR = _AND._replace(checks=[out_in(PerChip(dt.STANDARD, dt.ALL_STANDARD))])
+_XOR = _AND._replace(checks=[out_in(dt.STANDARD), _room_for_complex_parts])
 
 elementwise("aclnnLogicalNot", "aclnnInplaceLogicalNot", np.logical_not, _NOT)
-elementwise(
-    "aclnnLogicalAnd", "aclnnInplaceLogicalAnd", np.logical_and, Rule(dt.STANDARD, (), boolean)
-)
+elementwise("aclnnLogicalAnd", "aclnnInplaceLogicalAnd", np.logical_and, _AND)
 elementwise("aclnnLogicalOr", "aclnnInplaceLogicalOr", np.logical_or, _OR)
 elementwise("aclnnLogicalXor", None, np.logical_xor, _XOR)
 
@@ -56,7 +54,7 @@ _WIDE_ON_950 = PerChip(dt.WHOLE, _ALL_WHOLE)
 _OR_SCALAR_DTYPES = PerChip(_TO_UINT16, _ALL_WHOLE)
 _SHIFTED = (*dt.INTEGERS, *dt.WIDE_UNSIGNED)
 
-_INVERT = Rule(_WIDE_ON_950, [same_dtype, plain_format], null_status=checks.LATE)
+_INVERT = Rule(_WIDE_ON_950, [same_dtype, plain_format], null_fails_late=True)
 _BIT_AND = Rule(_TO_UINT16, [castable, plain_format])
 _BIT_OR = Rule(_ALL_WHOLE, [castable])
 _BIT_XOR = Rule(_WIDE_ON_950, [castable])
@@ -81,4 +79,9 @@ elementwise("aclnnBitwiseXorTensor", "aclnnInplaceBitwiseXorTensor", np.bitwise_
 elementwise("aclnnBitwiseXorScalar", "aclnnInplaceBitwiseXorScalar", np.bitwise_xor, _BIT_XORS)
 elementwise("aclnnLeftShift", None, np.left_shift, _LEFT)
 elementwise("aclnnLeftShifts", None, np.left_shift, _LEFTS)
-elementwise("aclnnRightShift", None, np.right_shift, Rule(_SHIFTED, [out_in(_SHIFTED)]))
+elementwise(
+    "aclnnRightShift",
+    None,
+    np.right_shift,
+    Rule(_SHIFTED, [out_in(_SHIFTED)], result=dtype_of_first),
+)

@@ -1,4 +1,4 @@
-"""The promotions that several families share.
+"""The dtypes that calls are computed in.
 
 The 950 treats a scalar as PyTorch does: it can raise the kind of the result but not its width. On
 the 910B each operator has a rule of its own, in which the scalar's dtype often counts in full.
@@ -10,24 +10,15 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import DType
-from aclnn_py.operators.elementwise.rule import (
-    Call,
-    Promotion,
-    common_dtype,
-    scalar_value,
-)
+from aclnn_py.operators.elementwise.rule import Call, Promotion, common_dtype, scalar_value
 from aclnn_py.operators.kit.arguments import ScalarArg
-from aclnn_py.operators.kit.promotion import promote
+from aclnn_py.operators.kit.promotion import as_inexact, by_kind, default_dtype, promote
 
 FLOAT32_EPSILON = float(np.finfo(np.float32).eps)
 
 
 def per_chip(on_910b: Promotion, on_950: Promotion) -> Promotion:
     return lambda call: on_950(call) if call.chip.is_950 else on_910b(call)
-
-
-def as_inexact(dtype: DType) -> DType:
-    return dtype if dtype in dt.INEXACT else dt.FLOAT32
 
 
 def inexact(call: Call) -> DType:
@@ -41,25 +32,6 @@ def boolean(call: Call) -> DType:
 
 def as_out(call: Call) -> DType:
     return call.out.dtype
-
-
-def by_kind(strong: DType, weak: DType) -> DType:
-    """`strong`, unless `weak` is of a higher kind."""
-    if strong.is_complex:
-        return strong
-    if weak.is_complex and strong.is_floating:
-        return promote(strong, dt.COMPLEX64)
-    if weak.is_complex:
-        return weak
-    if not strong.is_floating and (strong is dt.BOOL or weak.is_floating):
-        return promote(strong, weak)
-    return strong
-
-
-def default_dtype(scalar: ScalarArg) -> DType:
-    if scalar.dtype.is_complex:
-        return dt.COMPLEX64
-    return dt.FLOAT32 if scalar.dtype.is_floating else scalar.dtype
 
 
 def weak_scalar(call: Call) -> DType:

@@ -21,8 +21,10 @@ from aclnn_py.operators.elementwise.conditions import (
     scalar_in,
 )
 from aclnn_py.operators.elementwise.promotions import FLOAT32_EPSILON, inexact
+from aclnn_py.operators.elementwise.results import dtype_of_second, widest
 from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise
 from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import chip_may_differ
 
@@ -51,7 +53,9 @@ def _int64_only_at_zero(call: Call) -> None:
 
 
 _SMALL = (*dt.FLOATS, dt.INT8, dt.UINT8, dt.INT32)
-_THRESHOLD = Rule((*dt.FLOATS, *dt.INTEGERS), [on_910b(castable)], operands=3)
+_THRESHOLD = Rule(
+    (*dt.FLOATS, *dt.INTEGERS), [on_910b(castable)], operands=3, result=dtype_of_first
+)
 _THRESHOLD_BACKWARD = Rule(PerChip(_SMALL, (*_SMALL, dt.INT64)), [same_dtype, _int64_only_at_zero])
 
 elementwise(
@@ -117,26 +121,28 @@ def _finite_settings(call: Call) -> None:
         chip_may_differ("with an alpha or inputScale that is not finite, ELU has no exponential")
 
 
-_LEAKY_BACKWARD = Rule(dt.ALL_FLOATS, [scalar_in(dt.ORDERED), _result_shows_sign, castable])
+_LEAKY = Rule(dt.ALL_FLOATS, [castable], defaults={"negativeSlope": 0.01})
+_LEAKY_BACKWARD = Rule(
+    dt.ALL_FLOATS,
+    [scalar_in(dt.ORDERED), _result_shows_sign, castable],
+    result=dtype_of_second,
+    defaults={**_LEAKY.defaults, "selfIsResult": False},
+)
+_ELU = Rule(
+    dt.ALL_FLOATS,
+    [real_scalars, castable, _finite_settings],
+    defaults={"alpha": 1.0, "scale": 1.0, "inputScale": 1.0},
+)
+_CELU = Rule(dt.FLOATS, [real_scalars, castable, _alpha_not_zero], defaults={"alpha": 1.0})
 _ELU_BACKWARD = Rule(
     dt.FLOATS, [inputs_of_one_dtype, real_scalars, castable, same_shape, _result_shows_sign]
 )
 
-elementwise("aclnnLeakyRelu", "aclnnInplaceLeakyRelu", leaky_relu, Rule(dt.ALL_FLOATS, [castable]))
+elementwise("aclnnLeakyRelu", "aclnnInplaceLeakyRelu", leaky_relu, _LEAKY)
 elementwise("aclnnLeakyReluBackward", None, leaky_relu_backward, _LEAKY_BACKWARD)
-elementwise(
-    "aclnnElu",
-    "aclnnInplaceElu",
-    elu,
-    Rule(dt.ALL_FLOATS, [real_scalars, castable, _finite_settings]),
-)
+elementwise("aclnnElu", "aclnnInplaceElu", elu, _ELU)
 elementwise("aclnnEluBackward", None, elu_backward, _ELU_BACKWARD)
-elementwise(
-    "aclnnCelu",
-    "aclnnInplaceCelu",
-    celu,
-    Rule(dt.FLOATS, [real_scalars, castable, _alpha_not_zero]),
-)
+elementwise("aclnnCelu", "aclnnInplaceCelu", celu, _CELU)
 
 
 def hardsigmoid(x: Array) -> Any:
@@ -166,8 +172,8 @@ def _limit_not_negative(call: Call) -> None:
 
 _HARDSIGMOID = Rule((*dt.FLOATS, dt.INT32), [same_dtype, same_format], inexact)
 _HARDSWISH_BACKWARD = Rule(dt.FLOATS, [same_dtype, same_shape])
-_SHRINK = Rule(dt.FLOATS, [out_in(dt.FLOATS)])
-_SOFTSHRINK = Rule(dt.FLOATS, [out_in(dt.FLOATS), _limit_not_negative])
+_SHRINK = Rule(dt.FLOATS, [out_in(dt.FLOATS)], defaults={"lambd": 0.5})
+_SOFTSHRINK = _SHRINK._replace(checks=[*_SHRINK.checks, _limit_not_negative])
 
 elementwise("aclnnHardsigmoid", "aclnnInplaceHardsigmoid", hardsigmoid, _HARDSIGMOID)
 elementwise(
@@ -180,7 +186,7 @@ elementwise(
     "aclnnHardswish",
     "aclnnInplaceHardswish",
     lambda x: x * hardsigmoid(x),
-    _SHRINK._replace(any_rank=True),
+    Rule(dt.FLOATS, [out_in(dt.FLOATS)], any_rank=True),
 )
 elementwise("aclnnHardswishBackward", None, hardswish_backward, _HARDSWISH_BACKWARD)
 elementwise(
@@ -195,5 +201,7 @@ elementwise(
     "aclnnSoftshrinkBackward",
     None,
     hardshrink_backward,
-    _SOFTSHRINK._replace(checks=[*_SOFTSHRINK.checks, out_is_not_cast]),
+    _SOFTSHRINK._replace(
+        checks=[*_SOFTSHRINK.checks, out_is_not_cast], result=widest, defaults={"lambda": 0.5}
+    ),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,13 +11,15 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.headers import bundled_index
-from aclnn_py.abi.status import Status
+from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.axes import not_null
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, store, widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.parallel import fill_in_blocks
-from aclnn_py.operators.kit.promotion import promote
+from aclnn_py.operators.kit.promotion import promote, result_type
 from aclnn_py.operators.kit.record import DTypes, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
@@ -75,11 +77,31 @@ class Rule(NamedTuple):
     any_rank: bool = False
     # The vendor accepts an empty input before it checks anything.
     empty_passes: bool = False
-    null_status: Status = Status.PARAM_NULLPTR
+    null_fails_late: bool = False
     # Picks another formula for the calls that need one.
     variant: Callable[[Call], Formula | None] | None = None
     reproduces: Literal["all", "main"] = "all"
     note: str = ""
+    # The output's natural dtype, from the other parameters, if it is not the operands' result_type.
+    result: Callable[..., DType] | None = None
+    defaults: Mapping[str, Any] = {}
+    unlisted_on: str = ""
+
+    def output(self, chip: Chip, *arguments: Any) -> Output:
+        tensors = [each for each in arguments if isinstance(each, TensorArg)]
+        checks.require(tensors, "every tensor is NULL", checks.LATE)
+        shape = broadcast_of(tensors)
+        if self.result:
+            return Output(shape, self.result(*arguments))
+        return Output(shape, result_type(*tensors, *arguments[: self.operands]))
+
+
+def broadcast_of(tensors: Sequence[TensorArg]) -> Shape:
+    shape = tensors[0].shape
+    for tensor in tensors:
+        if tensor.shape != shape:
+            return checks.broadcast_shape(*tensors)
+    return shape
 
 
 def elementwise(name: str | None, inplace_name: str | None, formula: Formula, rule: Rule) -> None:
@@ -100,14 +122,21 @@ def _declare(name: str, formula: Formula, rule: Rule, *, inplace: bool) -> None:
         if None in arguments:
             signature = bundled_index().find(name)
             assert signature is not None
-            missing = signature.parameters[arguments.index(None)].name
-            raise Refusal(f"{missing} is NULL", rule.null_status)
+            not_null(None, signature.parameters[arguments.index(None)].name)
         return plan(chip, *arguments)
 
-    usual = rule.null_status is Status.PARAM_NULLPTR
     dtypes = rule.inplace_dtypes if inplace and rule.inplace_dtypes else rule.dtypes
-    declare = operator(name, dtypes=dtypes, checks=rule.reproduces, note=rule.note)
-    declare(plan if usual else plan_with_own_null_status)
+    declare = operator(
+        name,
+        None if inplace else rule.output,
+        inout=int(inplace),
+        dtypes=dtypes,
+        checks=rule.reproduces,
+        note=rule.note,
+        defaults=rule.defaults,
+        unlisted_on=rule.unlisted_on,
+    )
+    declare(plan_with_own_null_status if rule.null_fails_late else plan)
 
 
 def planned(call: Call, formula: Formula, rule: Rule) -> Launch:
@@ -133,8 +162,7 @@ def check(call: Call, rule: Rule) -> None:
         extra(call)
     if not rule.any_rank:
         checks.require_max_rank(*call.tensors)
-    if any(tensor.shape != call.out.shape for tensor in call.tensors):
-        checks.require_shape(checks.broadcast_shape(*call.tensors), call.out)
+    checks.require_shape(broadcast_of(call.tensors), call.out)
 
 
 def require_promoted_dtype(allowed: Sequence[DType], call: Call) -> None:

@@ -10,44 +10,33 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.status import Status
-from aclnn_py.operators.elementwise.conditions import (
-    castable,
-    inputs_castable,
-    out_in,
-    promoted_in,
-)
-from aclnn_py.operators.elementwise.promotions import (
-    as_out,
-    by_kind,
-    default_dtype,
-    per_chip,
-)
-from aclnn_py.operators.elementwise.rule import (
-    Call,
-    Rule,
-    elementwise,
-    planned,
-    scalar_value,
-)
+from aclnn_py.operators.elementwise.conditions import castable, inputs_castable, out_in, promoted_in
+from aclnn_py.operators.elementwise.promotions import as_out, per_chip
+from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise, planned, scalar_value
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import cast, store
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.parallel import fill_in_blocks
-from aclnn_py.operators.kit.promotion import promote
+from aclnn_py.operators.kit.promotion import by_kind, default_dtype, promote, result_type
 from aclnn_py.operators.kit.registry import operator
 
 _FILLED = (*dt.FLOATS, dt.INT8, dt.INT32, dt.INT64, dt.BOOL)
 
 
-@operator("aclnnSWhere", dtypes=dt.ALL_STANDARD, checks="main")
+def _chosen(chip: Chip, condition: TensorArg, self: TensorArg, other: TensorArg) -> Output:
+    return Output(checks.broadcast_shape(condition, self, other), result_type(self, other))
+
+
+@operator("aclnnSWhere", _chosen, dtypes=dt.ALL_STANDARD, checks="main")
 def where(
     chip: Chip, condition: TensorArg, self: TensorArg, other: TensorArg, out: TensorArg
 ) -> Launch:
     checks.require_dtype(dt.ALL_STANDARD, self, other, out)
     checks.require_dtype([dt.BOOL, dt.UINT8], condition)
     checks.require_max_rank(condition, self, other)
-    checks.require_shape(checks.broadcast_shape(condition, self, other), out)
+    checks.require_shape(_chosen(chip, condition, self, other).shape, out)
     dtype = promote(self.dtype, other.dtype)
 
     def fill(result: Array, chosen: Array, x: Array, y: Array) -> None:
@@ -70,7 +59,7 @@ def _fill_masked(mask: Array, value: Array, out: Array) -> None:
     np.copyto(out, value.astype(out.dtype), where=mask)
 
 
-@operator("aclnnInplaceMaskedFillScalar", dtypes=_FILLED, checks="all")
+@operator("aclnnInplaceMaskedFillScalar", inout=1, dtypes=_FILLED, checks="all")
 def masked_fill_scalar(chip: Chip, self: TensorArg, mask: TensorArg, value: ScalarArg) -> Launch:
     _check_masked_fill(self, mask)
     filling = scalar_value(value, self.dtype)
@@ -79,7 +68,7 @@ def masked_fill_scalar(chip: Chip, self: TensorArg, mask: TensorArg, value: Scal
     )
 
 
-@operator("aclnnInplaceMaskedFillTensor", dtypes=_FILLED, checks="all")
+@operator("aclnnInplaceMaskedFillTensor", inout=1, dtypes=_FILLED, checks="all")
 def masked_fill_tensor(chip: Chip, self: TensorArg, mask: TensorArg, value: TensorArg) -> Launch:
     _check_masked_fill(self, mask)
     checks.require_dtype(_FILLED, value)
@@ -117,14 +106,14 @@ def _clamp(chip: Chip, self: TensorArg, low: Any, high: Any, out: TensorArg, rul
     return planned(Call(chip, (self, low, high), out), clamp, rule)
 
 
-@operator("aclnnClamp", dtypes=dt.NUMBERS, checks="main")
+@operator("aclnnClamp", _BY_SCALARS.output, dtypes=dt.NUMBERS, checks="main")
 def clamp_by_scalars(
     chip: Chip, self: TensorArg, low: ScalarArg | None, high: ScalarArg | None, out: TensorArg
 ) -> Launch:
     return _clamp(chip, self, low, high, out, _BY_SCALARS)
 
 
-@operator("aclnnClampTensor", dtypes=dt.NUMBERS, checks="main")
+@operator("aclnnClampTensor", _BY_TENSORS.output, dtypes=dt.NUMBERS, checks="main")
 def clamp_by_tensors(
     chip: Chip, self: TensorArg, low: TensorArg | None, high: TensorArg | None, out: TensorArg
 ) -> Launch:

@@ -48,8 +48,11 @@ _ADDCMUL = Rule(
     _PRODUCT_DTYPES,
     [promoted_in(_PRODUCT_DTYPES), castable, plain_format],
     rounds_settings_on_910b=True,
+    defaults={"value": 1},
 )
-_ADDCDIV = Rule((*dt.ALL_FLOATS, dt.INT64), [castable], rounds_settings_on_910b=True)
+_ADDCDIV = Rule(
+    (*dt.ALL_FLOATS, dt.INT64), [castable], rounds_settings_on_910b=True, defaults={"value": 1}
+)
 
 elementwise("aclnnLerp", "aclnnInplaceLerp", lerp, _LERP)
 elementwise("aclnnLerps", "aclnnInplaceLerps", lerp, _LERPS)

@@ -13,24 +13,28 @@ from aclnn_py.operators.elementwise.conditions import (
     castable,
     on_950,
     out_in,
+    out_is,
     out_is_promoted,
     plain_format,
     same_dtype,
     same_format,
     same_shape,
 )
-from aclnn_py.operators.elementwise.promotions import as_inexact, inexact
+from aclnn_py.operators.elementwise.promotions import inexact
+from aclnn_py.operators.elementwise.results import floating, real_part, truth
 from aclnn_py.operators.elementwise.rule import Call, Check, Formula, Rule, elementwise
-from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.promotion import as_inexact
 from aclnn_py.operators.kit.record import PerChip
 
 _ALSO_WHOLE = (dt.BOOL, dt.INT64)
+_LARGEST = {dt.FLOAT16: 65504.0, dt.BFLOAT16: 255 * 2.0**120}
 
 
 def _to_float(dtypes: tuple[DType, ...], *conditions: Check) -> Rule:
     """For a function that gives float32 for integers, which it therefore cannot do in place."""
     writable = [dtype for dtype in dtypes if dtype in dt.INEXACT]
-    return Rule(dtypes, conditions, inexact, inplace_dtypes=writable)
+    return Rule(dtypes, conditions, inexact, inplace_dtypes=writable, result=floating)
 
 
 def _whole_numbers_as_out(call: Call) -> DType:
@@ -74,7 +78,7 @@ _ACOSH = _to_float(dt.STANDARD, out_in(dt.INEXACT), castable, on_950(plain_forma
 _TANH = _to_float((*dt.FLOATS, *dt.WHOLE), out_in(dt.FLOATS), same_format, plain_format)
 _ERF = _to_float((*dt.ALL_FLOATS, *_ALSO_WHOLE), castable)
 _RECIPROCAL = _to_float(dt.STANDARD, out_in(dt.INEXACT), same_format)
-_LOGIT = Rule(dt.FLOATS, [same_dtype, same_shape], reproduces="main")
+_LOGIT = Rule(dt.FLOATS, [same_dtype, same_shape], reproduces="main", defaults={"eps": -1.0})
 _LGAMMA = Rule((dt.FLOAT32, dt.FLOAT16, dt.FLOAT64), [same_dtype, same_format])
 
 elementwise("aclnnSin", "aclnnInplaceSin", np.sin, _ANY)
@@ -89,7 +93,7 @@ elementwise("aclnnTanh", "aclnnInplaceTanh", np.tanh, _TANH)
 elementwise("aclnnAsinh", "aclnnInplaceAsinh", np.arcsinh, _ANY_PLAIN)
 elementwise("aclnnAcosh", "aclnnInplaceAcosh", np.arccosh, _ACOSH)
 elementwise("aclnnAtanh", "aclnnInplaceAtanh", np.arctanh, _ANY)
-elementwise("aclnnSinc", "aclnnInplaceSinc", sinc, _REAL._replace(null_status=checks.LATE))
+elementwise("aclnnSinc", "aclnnInplaceSinc", sinc, _REAL._replace(null_fails_late=True))
 elementwise("aclnnExp", "aclnnInplaceExp", np.exp, _to_float((*dt.INEXACT, *_ALSO_WHOLE), castable))
 elementwise("aclnnExp2", "aclnnInplaceExp2", np.exp2, _to_float(dt.ORDERED, castable))
 elementwise(
@@ -144,13 +148,13 @@ def nan_to_num(x: Array, nan: float, posinf: float, neginf: float) -> Array:
     return np.nan_to_num(x, nan=nan, posinf=posinf, neginf=neginf)
 
 
-def _real_part_dtype(call: Call) -> None:
-    parts = {dt.COMPLEX32: dt.FLOAT16, dt.COMPLEX64: dt.FLOAT32, dt.COMPLEX128: dt.FLOAT64}
-    checks.require_dtype([parts.get(call.dtype, call.dtype)], call.out)
+def _largest(self: TensorArg, *others: Any) -> float:
+    """The largest finite value, as far as the float parameter can hold it."""
+    return _LARGEST.get(self.dtype, float(np.finfo(np.float32).max))
 
 
-def _angle_dtype(call: Call) -> None:
-    checks.require_dtype([call.dtype if call.dtype in dt.FLOATS else dt.FLOAT32], call.out)
+def _angle_dtype(self: TensorArg) -> DType:
+    return as_inexact(real_part(self))
 
 
 def angle(x: Array) -> Any:
@@ -164,34 +168,46 @@ def _sign_bit_on_950(call: Call) -> Formula | None:
 
 _FLOOR = Rule((*dt.NUMBERS, *dt.WIDE_UNSIGNED), [same_dtype, plain_format])
 _ROUND = Rule((*dt.ALL_FLOATS, dt.INT32, dt.INT64), [same_dtype, plain_format])
+_DECIMALS = _ROUND._replace(defaults={"decimals": 0})
 _TRUNC = Rule(PerChip(dt.FLOATS, (*dt.FLOATS, dt.INT8, dt.UINT8, dt.INT32)), [same_dtype])
 _ABS = Rule(
     (*dt.ORDERED, dt.COMPLEX64),
-    [_real_part_dtype, same_format, plain_format],
+    [out_is(real_part), same_format, plain_format],
     not_emulated=PerChip((), [dt.COMPLEX32]),
     note="no complex32",
+    result=real_part,
 )
 _NEG = Rule((*dt.INEXACT, dt.INT8, dt.INT32, dt.INT64), [castable])
 _SIGN = Rule(
     (*dt.INEXACT, dt.INT32, dt.INT64, dt.BOOL), [same_dtype], any_rank=True, reproduces="main"
 )
-_SIGNBIT = Rule(dt.ALL_ORDERED, [out_in(dt.ALL_ORDERED)], variant=_sign_bit_on_950)
-_NAN_TO_NUM = Rule((*dt.FLOATS, *dt.WHOLE), [same_dtype])
-_IS_INFINITY = Rule((*dt.FLOATS, *dt.WHOLE), [out_in([dt.BOOL])])
+_SIGNBIT = Rule(dt.ALL_ORDERED, [out_in(dt.ALL_ORDERED)], variant=_sign_bit_on_950, result=truth)
+_NAN_TO_NUM = Rule(
+    (*dt.FLOATS, *dt.WHOLE),
+    [same_dtype],
+    defaults={"nan": 0.0, "posinf": _largest, "neginf": lambda *given: -_largest(*given)},
+)
+_IS_INFINITY = Rule((*dt.FLOATS, *dt.WHOLE), [out_is(truth)], result=truth)
 _REAL_PART_OF = (dt.FLOAT32, dt.FLOAT16, dt.COMPLEX64)
 _REAL_PART = Rule(
     PerChip((*_REAL_PART_OF, dt.COMPLEX128), _REAL_PART_OF),
-    [_real_part_dtype, on_950(plain_format)],
+    [out_is(real_part), on_950(plain_format)],
     not_emulated=[dt.COMPLEX32],
     note="no complex32",
+    result=real_part,
 )
-_ANGLE = Rule((*dt.FLOATS, *dt.WHOLE, dt.COMPLEX64), [_angle_dtype], reproduces="main")
+_ANGLE = Rule(
+    (*dt.FLOATS, *dt.WHOLE, dt.COMPLEX64),
+    [out_is(_angle_dtype)],
+    result=_angle_dtype,
+    reproduces="main",
+)
 
 elementwise("aclnnCeil", "aclnnInplaceCeil", np.ceil, Rule(dt.ALL_FLOATS, [same_dtype]))
 elementwise("aclnnFloor", "aclnnInplaceFloor", of_floats(np.floor), _FLOOR)
 elementwise("aclnnTrunc", "aclnnInplaceTrunc", of_floats(np.trunc), _TRUNC)
 elementwise("aclnnRound", "aclnnInplaceRound", of_floats(np.rint), _ROUND)
-elementwise("aclnnRoundDecimals", "aclnnInplaceRoundDecimals", of_floats(round_decimals), _ROUND)
+elementwise("aclnnRoundDecimals", "aclnnInplaceRoundDecimals", of_floats(round_decimals), _DECIMALS)
 elementwise(
     "aclnnFrac", "aclnnInplaceFrac", fraction, Rule((*dt.FLOATS, *dt.INTEGERS), [same_dtype])
 )
@@ -200,8 +216,10 @@ elementwise("aclnnNeg", "aclnnInplaceNeg", np.negative, _NEG)
 elementwise("aclnnSign", None, sign, _SIGN)
 elementwise("aclnnSignbit", None, lambda x: x < 0, _SIGNBIT)
 elementwise("aclnnNanToNum", "aclnnInplaceNanToNum", nan_to_num, _NAN_TO_NUM)
-elementwise("aclnnIsFinite", None, np.isfinite, Rule(dt.ORDERED, [out_in([dt.BOOL])]))
-elementwise("aclnnIsInf", None, np.isinf, Rule(dt.FLOATS, [out_in([dt.BOOL])], reproduces="main"))
+elementwise("aclnnIsFinite", None, np.isfinite, Rule(dt.ORDERED, [out_is(truth)], result=truth))
+elementwise(
+    "aclnnIsInf", None, np.isinf, Rule(dt.FLOATS, [out_is(truth)], result=truth, reproduces="main")
+)
 elementwise("aclnnIsPosInf", None, lambda x: x == np.inf, _IS_INFINITY)
 elementwise("aclnnIsNegInf", None, lambda x: x == -np.inf, _IS_INFINITY)
 elementwise("aclnnReal", None, np.real, _REAL_PART)

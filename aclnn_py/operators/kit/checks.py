@@ -137,3 +137,8 @@ def axis_of(tensor: TensorArg, dim: int, name: str = "dim") -> int:
             f"it must be in {-rank}..{rank - 1}"
         )
     return dim % rank
+
+
+def require_one_element(*tensors: TensorArg) -> None:
+    for tensor in tensors:
+        require(tensor.size == 1, f"{tensor.name} is {tensor.shape}; it must hold one value")

@@ -73,6 +73,11 @@ def test_rounding_keeps_large_integers(npu, name):
     assert run(npu, name, np.array([2**62 + 1])) == 2**62 + 1
 
 
+def test_float16_parts_make_a_complex32(npu):
+    whole = run(npu, "Complex", np.array([1, 2], np.float16), half(-3), out="complex32")
+    assert whole.view(np.float16).tolist() == [1, -3, 2, -3]
+
+
 def test_integer_powers_with_negative_exponents(npu):
     bases, exponents = np.array([2, 1, -1, -1, 3]), np.array([-1, -5, -3, -2, 2])
     assert run(npu, "PowTensorTensor", bases, exponents).tolist() == [0, 1, -1, 1, 9]
@@ -141,15 +146,9 @@ REFUSALS = [
     ("InplaceSin", (spec("int32"),), 161002, "selfRef is int32"),
     ("Sinc", (spec(), None), 561103, "out is NULL"),
     ("Gcd", (spec(), spec(), spec("int32")), 161002, "promote to float32"),
-    (
-        "Complex",
-        (spec("float16"), spec("float16"), spec("complex32")),
-        561003,
-        "complex32 is not",
-    ),
     ("InplaceCopy", (spec(), spec("hifloat8")), 561003, "hifloat8 to float32 is not emulated"),
     ("ForeachNorm", ([spec()], 3, [spec(shape=())]), 561003, "order 3 is not emulated"),
-    ("ForeachRoundOffNumberV2", ([spec()], 4, [spec()]), 561003, "roundMode 4 on float32 is not"),
+    ("ForeachRoundOffNumberV2", ([spec()], 6, [spec()]), 561003, "roundMode 6 on float32 is not"),
 ]
 
 

@@ -3,52 +3,57 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DType
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.specs import Scalar
-from aclnn_py.operators.elementwise.samples.formulas import erf, erfc, lerp, logistic, sign
+from aclnn_py.operators.elementwise.samples.formulas import (
+    add_product,
+    add_quotient,
+    erf,
+    erfc,
+    larger,
+    lerp,
+    logistic,
+    sign,
+    smaller,
+)
 from aclnn_py.operators.elementwise.samples.table import (
-    FLOATS,
-    INVALID,
-    NULL,
     NUMBER,
     POSITIVE,
-    REALS,
     UNIT,
-    WHOLE,
     Call,
-    Names,
     Number,
     Operand,
     X,
     as_number,
     described,
     expected_of,
-    parameter_names,
 )
-from aclnn_py.operators.kit.sampling.case import Case, TensorCase
-from aclnn_py.operators.kit.sampling.cases import tensor
+from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case, TensorCase
+from aclnn_py.operators.kit.sampling.cases import INVALID, NULL, parameter_names, tensor, tensor_of
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected
 
 SHAPES = ((2, 3), ())
-TO_INT32 = (*FLOATS, "int32")
-NARROW = (*TO_INT32, "int16", "int8", "uint8")
+TO_INT32 = (*dt.FLOATS, dt.INT32)
+NARROW = (*TO_INT32, dt.INT16, dt.INT8, dt.UINT8)
 # A parameter that is a scalar list, and one that is a tensor with a value for each member.
 EACH, ON_DEVICE = object(), object()
 
 
 def members(
-    dtype: str, operand: Operand = X, shapes: tuple[Shape, ...] = SHAPES
+    dtype: DType, operand: Operand = X, shapes: tuple[Shape, ...] = SHAPES
 ) -> list[TensorCase]:
     return [operand.of(shape, dtype) for shape in shapes]
 
 
-def argument(parameter: Any, dtype: str) -> Any:
+def argument(parameter: Any, dtype: DType) -> Any:
     if isinstance(parameter, Operand):
         return members(dtype, parameter)
     if parameter is EACH:
@@ -62,11 +67,11 @@ def foreach(
     name: str,
     formula: Callable[..., Any],
     parameters: tuple[Any, ...] = (X,),
-    dtypes: Names = FLOATS,
-    on_950: Names | None = None,
+    dtypes: Sequence[DType] = dt.FLOATS,
+    on_950: Sequence[DType] | None = None,
 ) -> None:
     def reference(given: Arguments) -> Expected:
-        inputs = [given[each] for each in parameter_names(f"aclnnForeach{name}")[:-1]]
+        inputs = [given[each] for each in parameter_names(name)[:-1]]
         results = []
         for index, out in enumerate(given.out):
             row = [each if np.isscalar(each) else each[index] for each in inputs]
@@ -74,69 +79,78 @@ def foreach(
             results.append(Close(values, scale=3 if len(inputs) > 1 else None))
         return {"out": results}
 
-    @described(f"Foreach{name}", reference)
+    @described(name, reference)
     def cases(chip: Chip, call: Call) -> Iterator[Case]:
-        def inputs(dtype: str) -> list[Any]:
+        def inputs(dtype: DType) -> list[Any]:
             return [argument(parameter, dtype) for parameter in parameters]
 
         for dtype in on_950 if chip.is_950 and on_950 else dtypes:
             yield call(0, dtype, *inputs(dtype), members(dtype))
-        usual = inputs("float32")
-        yield call(INVALID, "float64", *inputs("float64"), members("float64"))
-        yield call(INVALID, "an output of another dtype", *usual, members("float16"))
-        yield call(INVALID, "an output too few", *usual, members("float32")[:1])
-        yield call(INVALID, "an output of another shape", *usual, members("float32")[::-1])
+        usual = inputs(dt.FLOAT32)
+        yield call(INVALID, dt.FLOAT64, *inputs(dt.FLOAT64), members(dt.FLOAT64))
+        yield call(INVALID, "an output of another dtype", *usual, members(dt.FLOAT16))
+        yield call(INVALID, "an output too few", *usual, members(dt.FLOAT32)[:1])
+        yield call(INVALID, "an output of another shape", *usual, members(dt.FLOAT32)[::-1])
         yield call(NULL, "NULL", *usual, None)
         if name.endswith("V2") and parameters[-1] is NUMBER:
-            yield call(INVALID, "an integer scalar for floats", *usual[:-1], 2, members("float32"))
+            yield call(INVALID, "an integer scalar for floats", *usual[:-1], 2, members(dt.FLOAT32))
 
 
-OF_ONE_LIST: list[tuple[str, Callable[..., Any], Operand]] = [
-    ("Abs", abs, X),
-    ("Acos", np.arccos, UNIT),
-    ("Asin", np.arcsin, UNIT),
-    ("Atan", np.arctan, X),
-    ("Cos", np.cos, X),
-    ("Cosh", np.cosh, X),
-    ("Erf", erf, X),
-    ("Erfc", erfc, X),
-    ("Exp", np.exp, X),
-    ("Expm1", np.expm1, X),
-    ("Log", np.log, POSITIVE),
-    ("Log10", np.log10, POSITIVE),
-    ("Log1p", np.log1p, POSITIVE),
-    ("Log2", np.log2, POSITIVE),
-    ("Reciprocal", lambda x: 1 / x, POSITIVE),
-    ("Sigmoid", logistic, X),
-    ("Sin", np.sin, X),
-    ("Sinh", np.sinh, X),
-    ("Sqrt", np.sqrt, POSITIVE),
-    ("Tan", np.tan, X),
-    ("Tanh", np.tanh, X),
-]
-for name, function, operand in OF_ONE_LIST:
-    foreach(name, function, (operand,))
-
-foreach("Neg", operator.neg, (X,), NARROW, TO_INT32)
-foreach("Sign", sign, (X,), (*TO_INT32, "int8", "int64"))
-foreach("AddListV2", lambda x, y, alpha: x + alpha * y, (X, X, NUMBER), NARROW, TO_INT32)
-foreach("AddScalarV2", operator.add, (X, NUMBER), NARROW, TO_INT32)
-foreach("AddScalarList", operator.add, (X, EACH), TO_INT32)
-foreach("SubListV2", lambda x, y, alpha: x - alpha * y, (X, X, NUMBER), NARROW, TO_INT32)
-foreach("SubScalarV2", operator.sub, (X, NUMBER), TO_INT32)
-foreach("SubScalarList", operator.sub, (X, EACH), TO_INT32)
-for suffix, other in [("List", POSITIVE), ("ScalarV2", NUMBER), ("ScalarList", EACH)]:
-    foreach(f"Mul{suffix}", operator.mul, (X, other), NARROW if suffix == "List" else TO_INT32)
-    foreach(f"Div{suffix}", operator.truediv, (X, other))
-    foreach(f"Maximum{suffix}", lambda x, y: np.where(x > y, x, y), (X, other), TO_INT32)
-    foreach(f"Minimum{suffix}", lambda x, y: np.where(x < y, x, y), (X, other), TO_INT32)
-    foreach(f"Pow{suffix}", operator.pow, (POSITIVE, other), TO_INT32)
-foreach("PowScalarAndTensor", operator.pow, (NUMBER, POSITIVE), TO_INT32)
-foreach("LerpList", lerp, (X, X, UNIT))
-foreach("LerpScalar", lerp, (X, X, 0.25))
-for suffix, other in [("ScalarV2", NUMBER), ("ScalarList", ON_DEVICE)]:
-    foreach(f"Addcmul{suffix}", lambda x, y, z, k: x + k * (y * z), (X, X, X, other), TO_INT32)
-    foreach(f"Addcdiv{suffix}", lambda x, y, z, k: x + k * (y / z), (X, X, POSITIVE, other))
+foreach("aclnnForeachAbs", abs)
+foreach("aclnnForeachAcos", np.arccos, (UNIT,))
+foreach("aclnnForeachAsin", np.arcsin, (UNIT,))
+foreach("aclnnForeachAtan", np.arctan)
+foreach("aclnnForeachCos", np.cos)
+foreach("aclnnForeachCosh", np.cosh)
+foreach("aclnnForeachErf", erf)
+foreach("aclnnForeachErfc", erfc)
+foreach("aclnnForeachExp", np.exp)
+foreach("aclnnForeachExpm1", np.expm1)
+foreach("aclnnForeachLog", np.log, (POSITIVE,))
+foreach("aclnnForeachLog10", np.log10, (POSITIVE,))
+foreach("aclnnForeachLog1p", np.log1p, (POSITIVE,))
+foreach("aclnnForeachLog2", np.log2, (POSITIVE,))
+foreach("aclnnForeachReciprocal", lambda x: 1 / x, (POSITIVE,))
+foreach("aclnnForeachSigmoid", logistic)
+foreach("aclnnForeachSin", np.sin)
+foreach("aclnnForeachSinh", np.sinh)
+foreach("aclnnForeachSqrt", np.sqrt, (POSITIVE,))
+foreach("aclnnForeachTan", np.tan)
+foreach("aclnnForeachTanh", np.tanh)
+foreach("aclnnForeachNeg", operator.neg, (X,), NARROW, TO_INT32)
+foreach("aclnnForeachSign", sign, (X,), (*TO_INT32, dt.INT8, dt.INT64))
+foreach(
+    "aclnnForeachAddListV2", lambda x, y, alpha: x + alpha * y, (X, X, NUMBER), NARROW, TO_INT32
+)
+foreach("aclnnForeachAddScalarV2", operator.add, (X, NUMBER), NARROW, TO_INT32)
+foreach("aclnnForeachAddScalarList", operator.add, (X, EACH), TO_INT32)
+foreach(
+    "aclnnForeachSubListV2", lambda x, y, alpha: x - alpha * y, (X, X, NUMBER), NARROW, TO_INT32
+)
+foreach("aclnnForeachSubScalarV2", operator.sub, (X, NUMBER), TO_INT32)
+foreach("aclnnForeachSubScalarList", operator.sub, (X, EACH), TO_INT32)
+foreach("aclnnForeachMulList", operator.mul, (X, POSITIVE), NARROW)
+foreach("aclnnForeachMulScalarV2", operator.mul, (X, NUMBER), TO_INT32)
+foreach("aclnnForeachMulScalarList", operator.mul, (X, EACH), TO_INT32)
+foreach("aclnnForeachDivList", operator.truediv, (X, POSITIVE))
+foreach("aclnnForeachDivScalarV2", operator.truediv, (X, NUMBER))
+foreach("aclnnForeachDivScalarList", operator.truediv, (X, EACH))
+foreach("aclnnForeachMaximumList", larger, (X, POSITIVE), TO_INT32)
+foreach("aclnnForeachMaximumScalarV2", larger, (X, NUMBER), TO_INT32)
+foreach("aclnnForeachMaximumScalarList", larger, (X, EACH), TO_INT32)
+foreach("aclnnForeachMinimumList", smaller, (X, POSITIVE), TO_INT32)
+foreach("aclnnForeachMinimumScalarV2", smaller, (X, NUMBER), TO_INT32)
+foreach("aclnnForeachMinimumScalarList", smaller, (X, EACH), TO_INT32)
+foreach("aclnnForeachPowList", operator.pow, (POSITIVE, POSITIVE), TO_INT32)
+foreach("aclnnForeachPowScalarV2", operator.pow, (POSITIVE, NUMBER), TO_INT32)
+foreach("aclnnForeachPowScalarList", operator.pow, (POSITIVE, EACH), TO_INT32)
+foreach("aclnnForeachAddcmulScalarV2", add_product, (X, X, X, NUMBER), TO_INT32)
+foreach("aclnnForeachAddcdivScalarV2", add_quotient, (X, X, POSITIVE, NUMBER))
+foreach("aclnnForeachAddcmulScalarList", add_product, (X, X, X, ON_DEVICE), TO_INT32)
+foreach("aclnnForeachAddcdivScalarList", add_quotient, (X, X, POSITIVE, ON_DEVICE))
+foreach("aclnnForeachPowScalarAndTensor", operator.pow, (NUMBER, POSITIVE), TO_INT32)
+foreach("aclnnForeachLerpList", lerp, (X, X, UNIT))
+foreach("aclnnForeachLerpScalar", lerp, (X, X, 0.25))
 
 ROUNDINGS: dict[int, Callable[..., Any]] = {
     1: np.round,
@@ -144,44 +158,37 @@ ROUNDINGS: dict[int, Callable[..., Any]] = {
     3: np.ceil,
     5: np.trunc,
     7: lambda x: np.fmod(x, 1),
+    4: lambda x: np.sign(x) * np.floor(abs(x) + 0.5),
 }
 
 
-@described("ForeachRoundOffNumberV2", lambda a: {"out": [ROUNDINGS[a.roundMode](x) for x in a.x]})
+@described(
+    "aclnnForeachRoundOffNumberV2", lambda a: {"out": [ROUNDINGS[a.roundMode](x) for x in a.x]}
+)
 def round_off(chip: Chip, call: Call) -> Iterator[Case]:
-    for mode, dtype in zip(ROUNDINGS, FLOATS * 2, strict=False):
-        yield call(0, f"mode {mode}", members(dtype), Scalar(mode, "int8"), members(dtype))
-    yield call(INVALID, "a float mode", members("float32"), 1.0, members("float32"))
+    for mode, dtype in zip(ROUNDINGS, dt.FLOATS * 2, strict=False):
+        yield call(0, f"mode {mode}", members(dtype), Scalar(mode, dt.INT8), members(dtype))
+    halves = [tensor_of([0.5, -0.5, 2.5, -1.49, 0.49999997, np.inf])]
+    yield call(0, "ties away from zero", halves, 4, [tensor(6)])
+    yield call(INVALID if chip.is_950 else 0, "int16", members(dt.INT16), 3, members(dt.INT16))
+    yield call(NOT_EMULATED, "to odd", members(dt.FLOAT32), 6, members(dt.FLOAT32))
+    yield call(INVALID, "a float mode", members(dt.FLOAT32), 1.0, members(dt.FLOAT32))
 
 
-@described("ForeachCopy", lambda given: {"out": [Exact(x) for x in given.x]})
+@described("aclnnForeachCopy", lambda given: {"out": [Exact(x) for x in given.x]})
 def copy(chip: Chip, call: Call) -> Iterator[Case]:
-    for dtype in (*REALS, *WHOLE, "uint16", "uint32"):
+    for dtype in (*dt.ORDERED, dt.UINT16, dt.UINT32):
         yield call(0, dtype, members(dtype), members(dtype))
-    yield call(0, "narrowed", members("float32"), members("bfloat16"))
-    yield call(0, "widened", members("float16"), members("float32"))
-    yield call(INVALID, "between 16-bit floats", members("float16"), members("bfloat16"))
-    yield call(INVALID, "an output too few", members("float32"), members("float32")[:1])
+    yield call(0, "narrowed", members(dt.FLOAT32), members(dt.BFLOAT16))
+    yield call(0, "widened", members(dt.FLOAT16), members(dt.FLOAT32))
+    yield call(INVALID, "between 16-bit floats", members(dt.FLOAT16), members(dt.BFLOAT16))
+    yield call(INVALID, "an output too few", members(dt.FLOAT32), members(dt.FLOAT32)[:1])
 
 
-@described("ForeachZeroInplace", lambda given: {"x": [Exact(np.zeros_like(x)) for x in given.x]})
+@described(
+    "aclnnForeachZeroInplace", lambda given: {"x": [Exact(np.zeros_like(x)) for x in given.x]}
+)
 def zero(chip: Chip, call: Call) -> Iterator[Case]:
-    for dtype in (*TO_INT32, "int16"):
+    for dtype in (*TO_INT32, dt.INT16):
         yield call(0, dtype, members(dtype))
-    yield call(INVALID, "int64", members("int64"))
-
-
-def norms(given: Arguments) -> Expected:
-    if given.scalar == np.inf:
-        return {"out": [Exact(np.array(abs(x).max())) for x in given.x]}
-    totals = [np.sum(abs(x) ** given.scalar) ** (1 / given.scalar) for x in given.x]
-    return {"out": [Close(np.array(total), reduction_length=6) for total in totals]}
-
-
-@described("ForeachNorm", norms)
-def norm(chip: Chip, call: Call) -> Iterator[Case]:
-    for dtype in FLOATS:
-        for order in (1, 2.0, np.inf) if chip.is_950 else (1, 2.0):
-            yield call(0, f"{dtype}, order {order}", members(dtype), order, [tensor((), dtype)] * 2)
-    yield call(INVALID, "an output too large", members("float32"), 2, members("float32"))
-    yield call(INVALID, "int32", members("int32"), 2, [tensor((), "int32")] * 2)
+    yield call(INVALID, dt.INT64, members(dt.INT64))

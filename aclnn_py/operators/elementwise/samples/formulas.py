@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -21,3 +22,24 @@ def sign(x: Any) -> Any:
 
 def lerp(start: Any, end: Any, weight: Any) -> Any:
     return (1 - weight) * start + weight * end
+
+
+def larger(x: Any, y: Any) -> Any:
+    return np.where((x > y) | (x != x), x, y)
+
+
+def smaller(x: Any, y: Any) -> Any:
+    return np.where((x < y) | (x != x), x, y)
+
+
+def add_product(x: Any, y: Any, z: Any, value: Any) -> Any:
+    return x + value * (y * z)
+
+
+def add_quotient(x: Any, y: Any, z: Any, value: Any) -> Any:
+    return x + value * (y / z)
+
+
+def gradient(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Of a smooth function, from the function itself: by a step along the imaginary axis."""
+    return lambda grad, x, *settings: grad * function(x + 1e-30j, *settings).imag * 1e30

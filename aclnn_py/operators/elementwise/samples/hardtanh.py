@@ -11,10 +11,16 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import changed, tensor, tensor_of, valid
+from aclnn_py.operators.kit.sampling.cases import (
+    changed,
+    lenient,
+    tensor,
+    tensor_of,
+    valid,
+    without_output,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
-from aclnn_py.operators.matmul.samples.formula import factor, in_place
 
 _EDGES = [-np.inf, -1.5, -1.0, -0.5, -0.0, 0.0, 0.1, 0.5, 1.0, 1.5, np.inf, np.nan]
 
@@ -34,7 +40,7 @@ def hardtanh(chip: Chip) -> Iterator[Case]:
 
 @samples("aclnnInplaceHardtanh", lambda args: _clipped(args, "selfRef", "selfRef"))
 def inplace_hardtanh(chip: Chip) -> Iterator[Case]:
-    return map(in_place, _forward_calls())
+    return map(without_output, _forward_calls())
 
 
 def _forward(shape: Shape, dtype: DTypeLike = "float32") -> Case:
@@ -61,7 +67,7 @@ def _forward_calls() -> Iterator[Case]:
 def _gradient(args: Arguments) -> Expected:
     if not args.self.size:
         return {}
-    low, high = (float(np.float32(factor(bound))) for bound in (args.min, args.max))
+    low, high = (float(np.float32(bound)) for bound in (args.min, args.max))
     passes = ((low < args.self) & (args.self < high)) | np.isnan(args.self)
     masked = 0.0 if args.chip.is_950 else 0.0 * args.gradOutput
     return {"out": Exact(np.where(passes, args.gradOutput, masked).reshape(args.out.shape))}
@@ -86,7 +92,9 @@ def hardtanh_backward(chip: Chip) -> Iterator[Case]:
     plain = _backward((3, 4))
     yield changed(plain, 0, "out is gradOutput", out=tensor((3, 4), same_as="gradOutput"))
     yield changed(plain, 0, "formats are not compared", self=tensor((3, 4), format="NHWC"))
-    yield changed(_backward((0, 4)), 0, "empty, whatever out is", out=tensor((2,), "float16"))
+    yield lenient(
+        changed(_backward((0, 4)), 0, "empty, whatever out is", out=tensor((2,), "float16"))
+    )
 
     for name in plain.args:
         yield changed(plain, 161001, f"no {name}", **{name: None})

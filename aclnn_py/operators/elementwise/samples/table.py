@@ -9,32 +9,33 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import Array, as_dtype
-from aclnn_py.abi.headers import bundled_index
+from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.specs import Scalar
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
-from aclnn_py.operators.kit.sampling.cases import tensor, tensor_of
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    NULL,
+    by_position,
+    changed,
+    parameter_names,
+    tensor,
+    tensor_of,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected, Reference
 
-NULL, INVALID, LATE = 161001, 161002, 561103
-
-Names: TypeAlias = tuple[str, ...]
 # On both chips, on neither, or on the one named.
 OnChips: TypeAlias = bool | Literal["910B", "950"]
-FLOATS: Names = ("float32", "float16", "bfloat16")
-REALS: Names = (*FLOATS, "float64")
-COMPLEXES: Names = ("complex64", "complex128")
-INTEGERS: Names = ("int8", "int16", "int32", "int64", "uint8")
-WHOLE: Names = (*INTEGERS, "bool")
-UNSIGNED: Names = ("uint16", "uint32", "uint64")
-EVERY: Names = (*REALS, *COMPLEXES, *WHOLE, *UNSIGNED)
 
+_BY_KIND = (*dt.INEXACT, *dt.WHOLE, *dt.WIDE_UNSIGNED)
 EXTREMES = (np.nan, np.inf, -np.inf, 0.0, 1.0, -1.0, 2.5, -0.5)
+MODERATE = (-7.5, -2.0, 0.5, 2.0, 6.0)
 SHAPE = (2, 3)
 NINE_AXES = (1,) * 8 + (2,)
+PLAIN, MASK, DEEP = tensor(SHAPE), tensor((3,), dt.BOOL), tensor(NINE_AXES)
 
 
 class Operand(NamedTuple):
@@ -43,10 +44,10 @@ class Operand(NamedTuple):
     low: int = -3
     high: int = 3
 
-    def of(self, shape: Shape, dtype: str) -> TensorCase:
-        if dtype == "bool":
+    def of(self, shape: Shape, dtype: DType) -> TensorCase:
+        if dtype == dt.BOOL:
             return tensor_of(np.ones(shape, bool), dtype) if self.low > 0 else tensor(shape, dtype)
-        low = max(self.low, 0) if dtype.startswith("u") else self.low
+        low = max(self.low, 0) if dtype.kind == "uint" else self.low
         return tensor(shape, dtype, between=(low, self.high))
 
 
@@ -56,30 +57,30 @@ class Number(NamedTuple):
     real: float
     whole: int
 
-    def of(self, dtype: str) -> Any:
-        if dtype in UNSIGNED:  # they have no common dtype with a Python int
+    def of(self, dtype: DType) -> Any:
+        if dtype in dt.WIDE_UNSIGNED:  # they have no common dtype with a Python int
             return Scalar(abs(self.whole), dtype)
-        return True if dtype == "bool" else self.whole if dtype in INTEGERS else self.real
+        return True if dtype == dt.BOOL else self.whole if dtype in dt.INTEGERS else self.real
 
 
 X, POSITIVE, UNIT = Operand(), Operand(1, 5), Operand(-1, 1)
 NUMBER = Number(1.5, 2)
 
 
-def same(dtype: str) -> str:
+def same(dtype: DType) -> DType:
     return dtype
 
 
-def floating(dtype: str) -> str:
-    return dtype if dtype in (*REALS, *COMPLEXES) else "float32"
+def floating(dtype: DType) -> DType:
+    return dtype if dtype in dt.INEXACT else dt.FLOAT32
 
 
-def boolean(dtype: str) -> str:
-    return "bool"
+def boolean(dtype: DType) -> DType:
+    return dt.BOOL
 
 
-def real_part(dtype: str) -> str:
-    return {"complex64": "float32", "complex128": "float64"}.get(dtype, dtype)
+def real_part(dtype: DType) -> DType:
+    return {dt.COMPLEX64: dt.FLOAT32, dt.COMPLEX128: dt.FLOAT64}.get(dtype, dtype)
 
 
 class Extra(NamedTuple):
@@ -88,20 +89,22 @@ class Extra(NamedTuple):
     why: str
     on_910b: int
     on_950: int
-    dtype: str = "float32"
-    # By position among the parameters. A dtype's name stands for a tensor of that dtype.
+    dtype: DType = dt.FLOAT32
+    # By position among the parameters. A dtype stands for a tensor of that dtype.
     changes: dict[int, Any] | None = None
+    # False where no reference can judge the values.
+    values: bool = True
 
 
 @dataclass(frozen=True)
 class Row:
-    dtypes: Names
+    dtypes: Sequence[DType]
     # The parameters before the output: Operand, Number, or a value to pass as it is.
     parameters: tuple[Any, ...] = (X,)
-    out: Callable[[str], str] = same
-    on_950: Names | None = None
+    out: Callable[[DType], DType] = same
+    on_950: Sequence[DType] | None = None
     # The vendor takes these too; we do not emulate them.
-    unsampled: Names = ()
+    unsampled: Sequence[DType] = ()
     # Whether the in-place form takes the dtypes whose result would be of another dtype.
     casts_in_place: OnChips = False
     broadcasts: OnChips = True
@@ -113,7 +116,7 @@ class Row:
     # Every combination of these values is tried in float32.
     corners: Sequence[float] = EXTREMES
     # The chips that compute float64 tensors in float32.
-    single_on: Names = ()
+    single_on: Sequence[str] = ()
     # The formula gets integers and booleans in their own dtype, not as int64.
     keeps_dtypes: bool = False
     # The size of the terms, where a result is a small difference of them.
@@ -125,7 +128,7 @@ class Row:
     def but(self, **changes: Any) -> Row:
         return replace(self, **changes)
 
-    def dtypes_on(self, chip: Chip) -> Names:
+    def dtypes_on(self, chip: Chip) -> Sequence[DType]:
         return self.on_950 if chip.is_950 and self.on_950 else self.dtypes
 
 
@@ -133,27 +136,19 @@ def status_if(accepted: OnChips, chip: Chip) -> int:
     return 0 if accepted in (True, chip.family) else INVALID
 
 
-def parameter_names(op: str) -> list[str]:
-    signature = bundled_index().find(op)
-    assert signature is not None, op
-    return [parameter.name for parameter in signature.parameters]
-
-
-def case(op: str, status: int, why: str, *arguments: Any) -> Case:
+def case(op: str, status: int, why: str | DType, *arguments: Any) -> Case:
     """A case whose arguments are in the header's order."""
-    args = dict(zip(parameter_names(op), arguments, strict=True))
-    return Case("", args, status, why, values=status == 0)
+    return changed(by_position(op, "", *arguments), status, str(why))
 
 
 Call: TypeAlias = Callable[..., Case]
 Cases: TypeAlias = Callable[[Chip, Call], Iterator[Case]]
 
 
-def described(name: str, reference: Reference) -> Callable[[Cases], Cases]:
+def described(op: str, reference: Reference) -> Callable[[Cases], Cases]:
     """Declare cases that are written out. They get `case`, with the operator filled in."""
 
     def declare(cases: Cases) -> Cases:
-        op = f"aclnn{name}"
         samples(op, reference)(lambda chip: cases(chip, functools.partial(case, op)))
         return cases
 
@@ -172,12 +167,12 @@ def expected_of(result: Any, out: Array) -> Array:
     return values.astype(out.dtype)
 
 
-def sample(names: str, formula: Callable[..., Any], row: Row) -> None:
-    """Declare samples for operators named without "aclnn". "Sin InplaceSin" may be "Sin+"."""
-    for name in names.split():
-        _Sampler(f"aclnn{name.rstrip('+')}", formula, row, inplace=False).declare()
-        if name.endswith("+"):
-            _Sampler(f"aclnnInplace{name[:-1]}", formula, row, inplace=True).declare()
+def sample(op: str | None, inplace_op: str | None, formula: Callable[..., Any], row: Row) -> None:
+    """Declare the samples of an operator and of its in-place form."""
+    if op:
+        _Sampler(op, formula, row, inplace=False).declare()
+    if inplace_op:
+        _Sampler(inplace_op, formula, row, inplace=True).declare()
 
 
 class _Sampler:
@@ -199,7 +194,7 @@ class _Sampler:
             values = expected_of(result, given[out])
         dtypes = [given.dtype_of(names[self.slots[0]]), given.dtype_of(out)]
         if given.chip.family in self.row.single_on:
-            dtypes.append(as_dtype("float32"))
+            dtypes.append(dt.FLOAT32)
         inexact = [dtype for dtype in dtypes if dtype.is_floating or dtype.is_complex]
         if values.dtype.kind in "biu":
             return {out: values}
@@ -210,7 +205,7 @@ class _Sampler:
         self,
         status: int,
         why: str,
-        dtype: str,
+        dtype: DType,
         shape: Shape = SHAPE,
         changes: dict[int, Any] | None = None,
     ) -> Case:
@@ -218,25 +213,25 @@ class _Sampler:
         if not self.inplace:
             arguments.append(tensor(shape, self.row.out(dtype)))
         for position, value in (changes or {}).items():
-            if isinstance(value, str) and value in EVERY:
+            if isinstance(value, DType):
                 operand = X if position == -1 else self.row.parameters[position]
                 value = operand.of(shape, value)
             arguments[position] = value
         return case(self.op, status, why, *arguments)
 
     @staticmethod
-    def argument(parameter: Any, shape: Shape, dtype: str) -> Any:
+    def argument(parameter: Any, shape: Shape, dtype: DType) -> Any:
         if isinstance(parameter, Operand):
             return parameter.of(shape, dtype)
         return parameter.of(dtype) if isinstance(parameter, Number) else parameter
 
     def cases(self, chip: Chip) -> Iterator[Case]:
         row, dtypes = self.row, self.row.dtypes_on(chip)
-        usual = "float32" if "float32" in dtypes else "int32"
+        usual = dt.FLOAT32 if dt.FLOAT32 in dtypes else dt.INT32
         for dtype in dtypes:
             casts = self.inplace and row.out(dtype) != dtype
-            yield self.call(status_if(row.casts_in_place, chip) if casts else 0, dtype, dtype)
-        lacking = [dtype for dtype in EVERY if dtype not in (*dtypes, *row.unsampled)]
+            yield self.call(status_if(row.casts_in_place, chip) if casts else 0, dtype.name, dtype)
+        lacking = [dtype for dtype in _BY_KIND if dtype not in (*dtypes, *row.unsampled)]
         for dtype in lacking[:1] if self.inplace else lacking:
             yield self.call(INVALID, f"{dtype} is not supported", dtype)
         yield self.call(row.null, "NULL", usual, changes={self.slots[0]: None})
@@ -248,7 +243,7 @@ class _Sampler:
             small = {self.slots[0]: X.of((3,), usual)}
             yield self.call(INVALID, "the result is larger than selfRef", usual, changes=small)
 
-    def shapes(self, chip: Chip, dtype: str) -> Iterator[Case]:
+    def shapes(self, chip: Chip, dtype: DType) -> Iterator[Case]:
         row = self.row
         yield self.call(0, "0-d", dtype, ())
         yield self.call(0, "empty", dtype, (2, 0))
@@ -263,16 +258,16 @@ class _Sampler:
             wrong = {self.slots[1]: X.of((2,), dtype)}
             yield self.call(INVALID, "shapes that do not broadcast", dtype, changes=wrong)
 
-    def other_dtypes_and_values(self, chip: Chip, usual: str) -> Iterator[Case]:
+    def other_dtypes_and_values(self, chip: Chip, usual: DType) -> Iterator[Case]:
         row = self.row
         if len(self.slots) > 1:
-            narrow = {self.slots[0]: "float16" if usual == "float32" else "int16"}
+            narrow = {self.slots[0]: dt.FLOAT16 if usual == dt.FLOAT32 else dt.INT16}
             status = status_if(row.mixes_dtypes, chip)
             yield self.call(status, "mixed dtypes", usual, changes=narrow)
-        if usual == "float32" and row.integer_out:
+        if usual == dt.FLOAT32 and row.integer_out:
             status = row.integer_out[chip.is_950]
-            yield self.call(status, "an integer output", usual, changes={-1: "int32"})
-        if usual == "float32" and row.corners:
+            yield self.call(status, "an integer output", usual, changes={-1: dt.INT32})
+        if usual == dt.FLOAT32 and row.corners:
             grids = np.meshgrid(*[row.corners] * len(self.slots))
             corners = {slot: tensor_of(grid) for slot, grid in zip(self.slots, grids, strict=True)}
             yield self.call(0, "corner values", usual, grids[0].shape, corners)
@@ -280,4 +275,5 @@ class _Sampler:
     def extras(self, chip: Chip) -> Iterator[Case]:
         for extra in [*self.row.of_both_forms, *(() if self.inplace else self.row.extras)]:
             status = extra.on_950 if chip.is_950 else extra.on_910b
-            yield self.call(status, extra.why, extra.dtype, changes=extra.changes)
+            made = self.call(status, extra.why, extra.dtype, changes=extra.changes)
+            yield replace(made, values=made.values and extra.values)

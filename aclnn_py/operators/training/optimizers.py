@@ -1,9 +1,8 @@
-"""What gradient clipping, loss scaling and the fused optimisers need."""
+"""The fused optimisers."""
 
 from __future__ import annotations
 
 import itertools
-import math
 
 import numpy as np
 
@@ -11,100 +10,24 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.status import Status
-from aclnn_py.operators.elementwise.foreach import (
-    Tensors,
-    require_alike,
-    require_same_length,
-)
+from aclnn_py.operators.elementwise.foreach import Tensors, require_alike
 from aclnn_py.operators.kit import checks
-from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import store, widen
-from aclnn_py.operators.kit.parallel import map_blocks, tiles
-from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 
 _NEGLIGIBLE = 1e-6
-_ORDERS_NOTE = "orders other than 1, 2 and, on the 950, infinity"
+_ADAM = {"lr": 1e-3, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
 
 
-def _require_one_element(*tensors: TensorArg) -> None:
-    for tensor in tensors:
-        checks.require(tensor.size == 1, f"{tensor.name} is {tensor.shape}; it must hold one value")
-
-
-def _norm(x: Array, order: float) -> Array:
-    if order == math.inf:
-        return np.asarray(np.abs(widen(x)).max(initial=0))
-
-    def total(tile: tuple[slice, ...]) -> float:
-        block = widen(np.asarray(x[tile]))
-        return float(np.sum(np.abs(block) if order == 1 else block * block))
-
-    # The chip sums in float32, so the sum overflows where float32 does.
-    summed = np.float32(sum(map_blocks(total, tiles(x.shape))))
-    return np.asarray(summed if order == 1 else np.sqrt(summed))
-
-
-@operator("aclnnForeachNorm", dtypes=dt.FLOATS, checks="main", note=_ORDERS_NOTE)
-def foreach_norm(chip: Chip, x: Tensors, order: ScalarArg, out: Tensors) -> Launch:
-    require_same_length(x, out)
-    require_alike(dt.FLOATS, x)
-    checks.require_same_dtype(*x[:1], *out)
-    _require_one_element(*out)
-    if order.value not in ((1, 2, math.inf) if chip.is_950 else (1, 2)):
-        raise not_emulated(f"a norm of order {order}")
-    return Launch(lambda members: [_norm(each, order.real) for each in members], [x], [out])
-
-
-@operator("aclnnForeachNonFiniteCheckAndUnscale", dtypes=dt.FLOATS, checks="main")
-def check_and_unscale(
-    chip: Chip, scaled_grads: Tensors, found_inf: TensorArg, inv_scale: TensorArg
-) -> Launch:
-    require_alike(dt.FLOATS, scaled_grads)
-    checks.require_dtype([dt.FLOAT32], found_inf, inv_scale)
-    _require_one_element(found_inf, inv_scale)
-
-    def kernel(factor: Array, grads: list[Array], found: Array) -> None:
-        for grad in grads:
-            values = widen(grad)
-            if not np.isfinite(values).all():
-                found[...] = 1
-            store(grad, values * factor.reshape(()))
-
-    return Launch(kernel, [inv_scale], [scaled_grads, found_inf], fills_outputs=True)
-
-
-@operator("aclnnAmpUpdateScale", dtypes=dt.FLOATS, checks="main")
-def update_scale(
-    chip: Chip,
-    scale: TensorArg,
-    tracker: TensorArg,
-    found_inf: TensorArg,
-    growth_factor: float,
-    backoff_factor: float,
-    growth_interval: int,
-    new_scale: TensorArg,
-    new_tracker: TensorArg,
-) -> Launch:
-    checks.require_dtype(dt.FLOATS, scale)
-    checks.require_same_dtype(scale, found_inf, new_scale)
-    checks.require_dtype([dt.INT32], tracker, new_tracker)
-    _require_one_element(scale, tracker, found_inf, new_scale, new_tracker)
-
-    def kernel(current: Array, count: Array, found: Array) -> tuple[Array, Array]:
-        value, successes = widen(current).reshape(()), count.item() + 1
-        if found.item():
-            value, successes = value * np.float32(backoff_factor), 0
-        elif successes == growth_interval:
-            grown = (value * np.float32(growth_factor)).astype(current.dtype)
-            value, successes = grown if np.isfinite(grown) else value, 0
-        return np.array(value), np.array(successes)
-
-    return Launch(kernel, [scale, tracker, found_inf], [new_scale, new_tracker])
-
-
-@operator("aclnnApplyAdamWV2", dtypes=dt.FLOATS, checks="all")
+@operator(
+    "aclnnApplyAdamWV2",
+    inout=4,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={**_ADAM, "weightDecay": 1e-2},
+)
 def apply_adamw(
     chip: Chip,
     var: TensorArg,
@@ -126,7 +49,7 @@ def apply_adamw(
     checks.require_dtype(dt.FLOATS, var, mean, square, largest_square, grad)
     checks.require_dtype([dt.FLOAT32, dt.INT64], step)
     checks.require_same_shape(var, mean, square, largest_square, grad)
-    _require_one_element(step)
+    checks.require_one_element(step)
     if var.is_empty:
         return NOTHING
 
@@ -161,7 +84,14 @@ def _check_sgd_settings(
     checks.require(has_buffers == (momentum >= _NEGLIGIBLE), message)
 
 
-@operator("aclnnFusedSgd", dtypes=dt.FLOATS, checks="main")
+_SGD = {
+    **dict.fromkeys(("weightDecay", "momentum", "dampening"), 0.0),
+    **dict.fromkeys(("nesterov", "maximize", "isFirstStep"), False),
+    "lr": 1e-3,
+}
+
+
+@operator("aclnnFusedSgd", inout=3, dtypes=dt.FLOATS, checks="main", defaults=_SGD)
 def fused_sgd(
     chip: Chip,
     params: Tensors,
@@ -186,7 +116,7 @@ def fused_sgd(
     if grad_scale is not None and grad_scale.is_empty:
         grad_scale = None
     if grad_scale is not None:
-        _require_one_element(grad_scale)
+        checks.require_one_element(grad_scale)
 
     def update(scale: Array | None, param: Array, grad: Array, buffer: Array | None) -> None:
         change = widen(grad)

@@ -1,4 +1,4 @@
-"""Loss scaling and the fused optimisers."""
+"""The fused optimisers."""
 
 from __future__ import annotations
 
@@ -7,63 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.elementwise.samples.foreach import members
-from aclnn_py.operators.elementwise.samples.table import (
-    FLOATS,
-    INVALID,
-    NULL,
-    POSITIVE,
-    SHAPE,
-    Call,
-    described,
-)
+from aclnn_py.operators.elementwise.samples.table import POSITIVE, SHAPE, Call, described
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import tensor, tensor_of
+from aclnn_py.operators.kit.sampling.cases import INVALID, NULL, tensor, tensor_of
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
-
-
-def unscaled(given: Arguments) -> Expected:
-    finite = all(np.all(abs(grad) < np.inf) for grad in given.scaledGrads)
-    return {
-        "scaledGrads": [grad * given.invScale.item() for grad in given.scaledGrads],
-        "foundInf": given.foundInf if finite else np.ones(1),
-    }
-
-
-@described("ForeachNonFiniteCheckAndUnscale", unscaled)
-def check_and_unscale(chip: Chip, call: Call) -> Iterator[Case]:
-    clear, factor = tensor_of([0.0]), tensor_of(0.25)
-    for dtype in FLOATS:
-        yield call(0, dtype, members(dtype), clear, factor)
-    for bad in (np.inf, np.nan):
-        yield call(0, f"finds {bad}", [tensor(SHAPE), tensor_of([1.0, bad])], clear, factor)
-    yield call(0, "an earlier find stays", members("float32"), tensor_of([1.0]), factor)
-    yield call(INVALID, "two factors", members("float32"), clear, tensor((2,)))
-    yield call(INVALID, "int32", members("int32"), clear, factor)
-
-
-def updated_scale(given: Arguments) -> Expected:
-    scale, count = given.currentScale, given.growthTracker + 1
-    if given.foundInf.any():
-        scale, count = scale * given.backoffFactor, count * 0
-    elif count == given.growthInterval:
-        overflows = scale * given.growthFactor > np.finfo(np.float32).max
-        scale, count = scale if overflows else scale * given.growthFactor, count * 0
-    return {"updatedScale": scale, "updatedGrowthTracker": count}
-
-
-@described("AmpUpdateScale", updated_scale)
-def update_scale(chip: Chip, call: Call) -> Iterator[Case]:
-    for status, why, dtype, scale, count, found in [
-        (0, "counts", "float32", 8, 0, 0),
-        (0, "grows", "float16", 8, 2, 0),
-        (0, "backs off", "bfloat16", 8, 2, 1),
-        (0, "would overflow", "float32", 3e38, 2, 0),
-        (INVALID, "float64", "float64", 8, 0, 0),
-    ]:
-        state = tensor_of([scale], dtype), tensor_of([count], "int32"), tensor_of([found], dtype)
-        yield call(status, why, *state, 2.0, 0.5, 3, tensor((1,), dtype), tensor((1,), "int32"))
 
 
 def adamw_step(given: Arguments) -> Expected:
@@ -79,10 +29,10 @@ def adamw_step(given: Arguments) -> Expected:
     return {name: Close(values, scale=2) for name, values in state.items()}
 
 
-@described("ApplyAdamWV2", adamw_step)
+@described("aclnnApplyAdamWV2", adamw_step)
 def adamw(chip: Chip, call: Call) -> Iterator[Case]:
-    step, rates = tensor_of([2], "int64"), (0.25, 0.875, 0.9375, 0.125, 2**-10)
-    for dtype in FLOATS:
+    step, rates = tensor_of([2], dt.INT64), (0.25, 0.875, 0.9375, 0.125, 2**-10)
+    for dtype in dt.FLOATS:
         x, square = tensor(SHAPE, dtype), POSITIVE.of(SHAPE, dtype)
         yield call(0, dtype, x, x, square, None, x, step, *rates, False, False)
         yield call(
@@ -108,12 +58,12 @@ def sgd_step(given: Arguments) -> Expected:
     return {name: [Close(np.array(x), scale=3) for x in values] for name, values in state.items()}
 
 
-@described("FusedSgd", sgd_step)
+@described("aclnnFusedSgd", sgd_step)
 def sgd(chip: Chip, call: Call) -> Iterator[Case]:
-    for dtype in FLOATS:
+    for dtype in dt.FLOATS:
         x = members(dtype)
         yield call(0, dtype, x, x, x, None, 0.125, 0.75, 0.5, 0.25, False, False, False)
-    x = members("float32")
+    x = members(dt.FLOAT32)
     yield call(0, "nesterov, scaled", x, x, x, tensor_of([4]), 0, 0.75, 0.5, 0, True, True, False)
     yield call(0, "the first step", x, x, x, None, 0, 0.75, 0.5, 0.25, False, False, True)
     yield call(0, "no momentum", x, x, None, None, 0, 0, 0.5, 0, False, False, False)

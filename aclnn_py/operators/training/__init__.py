@@ -1,0 +1,1 @@
+"""Optimisers, loss scaling, and the fused layers that large models train with."""
