@@ -9,6 +9,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INF,
     LATE,
     NAN,
     NULL,
@@ -46,6 +47,7 @@ def _range_cases(end: int, if_null: int) -> Iterator[Case]:
     yield refused(base, "the wrong way", step=-1)
     yield refused(whole, "a step that truncates to zero", step=0.5)
     yield refused(base, "complex", start=1j)
+    yield refused(base, "no end", end=-INF)
 
 
 @samples("aclnnArange", _stepping)

@@ -13,10 +13,14 @@ from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.indexing.samples.scattering import stored
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
     RANK_9,
     accepted,
+    faulty,
     nulls,
     refused,
+    relabelled,
+    reshaped,
     sweep,
     tensor,
     tensor_of,
@@ -81,6 +85,12 @@ def index(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "a float index", indices=[tensor((2,))])
     yield refused(make(), "out's dtype", out=tensor((2,), "float16"))
     yield refused(make(), "rank 9", self=tensor(RANK_9))
+    yield relabelled(make(), INVALID, "FRACTAL_NZ", "self")
+    yield reshaped(make(), INVALID, "a result of rank 9", out=RANK_9)
+    yield faulty(make(), "an index out of range", indices=[tensor_of([0, 3], "int64")])
+    yield faulty(make(), "out is too short for the mask", indices=[tensor_of([1, 1, 1], "bool")])
+    uneven = [_PAIR, tensor_of([0, 1, 2], "int64")]
+    yield faulty(make(), "indices that do not broadcast", self=tensor((3, 3)), indices=uneven)
 
 
 def _index_put(call: Arguments) -> Expected:
@@ -105,3 +115,5 @@ def index_put(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "a mask of another shape", indices=[tensor((3,), "bool")])
     yield refused(make(), "a float index", indices=[tensor((3,))])
     yield refused(make(), "values' dtype", values=tensor((4,), "float16"))
+    yield reshaped(make(), INVALID, "rank 9", selfRef=RANK_9)
+    yield faulty(make(), "values of another shape", values=tensor((3,)))

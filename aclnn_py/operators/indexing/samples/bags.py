@@ -11,10 +11,15 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
     accepted,
+    faulty,
     lenient,
     nulls,
+    positions,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -79,3 +84,16 @@ def embedding_bag(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "weight", "indices", "offsets", "output", "bagSize")
     yield refused(base, "too few weights", perSampleWeights=tensor((4,)))
     yield refused(base, "output's shape", output=tensor((2, 2)))
+    yield retyped(base, INVALID, "float indices", indices="float32")
+    yield retyped(base, INVALID, "both narrow", indices="int8", offsets="int16")
+    yield retyped(base, INVALID, "output's dtype", output="float16")
+    yield retyped(base, INVALID, "narrow sizes", bagSize="int16")
+    yield reshaped(base, INVALID, "not a table", weight=(4,))
+    yield reshaped(base, INVALID, "indices of rank 3", indices=(5, 1, 1))
+    yield reshaped(base, INVALID, "a matrix of offsets", offsets=(3, 1))
+    yield reshaped(base, INVALID, "too few owners", offset2bag=(4,))
+    yield refused(base, "no last offset", offsets=positions((0,), 1), includeLastOffset=True)
+    yield faulty(base, "falling offsets", offsets=tensor_of([0, 3, 2], "int64"))
+    if not chip.is_950:
+        yield refused(base, "a weighted mean", mode=1, perSampleWeights=tensor((5,)))
+        yield reshaped(base, INVALID, "no room for maxIndices", maxIndices=(0,))

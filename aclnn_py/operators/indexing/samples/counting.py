@@ -12,11 +12,18 @@ from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
+    INVALID,
+    LATE,
     NAN,
+    RANK_9,
     accepted,
+    faulty,
     nulls,
     positions,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -46,6 +53,11 @@ def bincount(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "a matrix", self=positions((2, 2), 8))
     yield refused(make(), "too few weights", weights=tensor((3,)))
     yield refused(make(), "a float16 result", out=tensor((8,), "float16"))
+    yield refused(make(), "bfloat16 weights", weights=tensor((4,), "bfloat16"))
+    yield relabelled(make(), INVALID, "FRACTAL_NZ", "self")
+    yield refused(make(), "formats differ", weights=tensor((4,), format="NCHW"))
+    yield refused(make(), "too many bins", minlength=2**31)
+    yield reshaped(make(), LATE, "out is shorter than minlength", out=(7,))
 
 
 def _histogram(call: Arguments) -> Expected:
@@ -76,3 +88,7 @@ def histc(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "backwards", min=6)
     yield refused(make(), "endless", max=INF)
     yield refused(make(), "bins is not out's size", bins=3)
+    yield refused(make(), "no bins", bins=0)
+    yield retyped(make("int32"), INVALID, "float counts of integers", out="float32")
+    yield reshaped(make(), INVALID, "rank 9", self=RANK_9)
+    yield faulty(make(), "an endless range in the data", self=tensor_of([0, INF]), min=0, max=0)

@@ -11,12 +11,18 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
     LATE,
+    RANK_9,
     accepted,
     changed,
+    faulty,
     nulls,
     positions,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -47,6 +53,10 @@ def embedding(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "float indices", indices=tensor((2, 2)))
     yield refused(make(), "out's leading dims", out=tensor((4, 3)))
     yield changed(make(), LATE, "out's width", out=tensor((2, 2, 4)))
+    yield retyped(make(), INVALID, "out's dtype", out="float16")
+    yield reshaped(make(), INVALID, "rank 9", weight=RANK_9)
+    yield reshaped(make(), LATE, "not a table", weight=(4,))
+    yield faulty(make(), "a row past the end", weight=tensor((3, 3)))
 
 
 def _gradient(call: Arguments) -> Expected:
@@ -72,6 +82,9 @@ def embedding_dense_backward(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "too few indices", indices=positions((3,), 5))
     yield refused(make(), "numWeights is not out's", numWeights=4)
     yield refused(make(), "bfloat16 indices", indices=tensor_of([0] * 4, "bfloat16"))
+    yield reshaped(make(), INVALID, "no dimensions", grad=())
+    yield reshaped(make(), INVALID, "rank 9", indices=RANK_9)
+    yield relabelled(make(), INVALID, "FRACTAL_NZ", "grad")
 
 
 def _renormed(call: Arguments) -> Expected:
@@ -90,6 +103,9 @@ def embedding_renorm(chip: Chip) -> Iterator[Case]:
     yield accepted(make(), "no rows", indices=positions((0,), 4))
     yield from nulls(make(), "selfRef", "indices")
     yield refused(make(), "not a matrix", selfRef=tensor((4,)))
+    yield retyped(make(), INVALID, "narrow indices", indices="int16")
+    yield reshaped(make(), INVALID, "rank 9", indices=RANK_9)
+    yield relabelled(make(), INVALID, "FRACTAL_NZ", "selfRef")
 
 
 def _one_hot(call: Arguments) -> Expected:
@@ -123,3 +139,6 @@ def one_hot(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "axis out of range", axis=-2)
     yield refused(make(), "negative classes", numClasses=-1)
     yield refused(make(), "the wrong shape", numClasses=4)
+    yield retyped(make(), INVALID, "onValue's dtype", onValue="float16")
+    yield reshaped(make(), INVALID, "rank 9", onValue=RANK_9)
+    yield reshaped(make(), LATE, "an empty onValue", onValue=(0,))

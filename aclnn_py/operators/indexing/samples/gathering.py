@@ -9,10 +9,15 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    RANK_9,
     accepted,
     nulls,
     positions,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -31,6 +36,7 @@ def _lookup_cases(base: Case) -> Iterator[Case]:
     yield refused(base, "an int16 index", index=positions(index, 2, "int16"))
     yield refused(base, "out's dtype", out=tensor(out, "float16"))
     yield refused(base, "out's shape", out=tensor((*out, 2)))
+    yield reshaped(base, INVALID, "rank 9", index=RANK_9)
 
 
 def _gathered(a: Arguments) -> Expected:
@@ -72,6 +78,10 @@ def index_select(chip: Chip) -> Iterator[Case]:
     yield accepted(make(), "no rows", dim=0, index=positions((0,), 2), out=tensor((0, 3)))
     yield refused(make(), "a matrix of indices", index=positions((2, 2), 3))
     yield refused(make(), "dim out of range", dim=2)
+    yield retyped(make(), INVALID, "8-bit floats", self="float8_e5m2", out="float8_e5m2")
+    yield relabelled(make(), INVALID, "FRACTAL_NZ", "self")
+    yield reshaped(make(), INVALID, "self of rank 9", self=RANK_9)
+    yield reshaped(make(), INVALID, "several of a number", self=(), out=())
 
 
 @samples(

@@ -11,11 +11,14 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
     NAN,
     RANK_9,
     accepted,
+    faulty,
     nulls,
     refused,
+    reshaped,
     sweep,
     tensor,
     tensor_of,
@@ -45,6 +48,7 @@ def masked_select(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "out has no room for all", out=tensor((3,)))
     yield refused(make(), "an int32 mask", mask=tensor((2, 3), "int32"))
     yield refused(make(), "no broadcast", mask=tensor((2,), "bool"))
+    yield reshaped(make(), INVALID, "rank 9", self=RANK_9)
 
 
 def _declare_nonzero(op: str, *, transposed: bool) -> None:
@@ -65,6 +69,7 @@ def _declare_nonzero(op: str, *, transposed: bool) -> None:
         yield from nulls(make(), "self", "out")
         yield refused(make(), "int32 coordinates", out=tensor((6, 2), "int32"))
         yield refused(make(), "rank 9", self=tensor(RANK_9))
+        yield reshaped(make(), INVALID, "a length past int32", self=(2**31,))
 
 
 _declare_nonzero("aclnnNonzero", transposed=False)
@@ -92,3 +97,6 @@ def masked_scatter(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "the mask is the larger", selfRef=tensor((1, 3)))
     yield refused(make(), "a float mask", mask=tensor((2, 3)))
     yield refused(make(), "source's dtype", source=tensor((6,), "float16"))
+    yield reshaped(make(), INVALID, "rank 9", source=RANK_9)
+    yield reshaped(make(), INVALID, "no broadcast", mask=(2,))
+    yield faulty(make(), "too few values", mask=_MASK, source=tensor((2,)))

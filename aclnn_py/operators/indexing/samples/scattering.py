@@ -13,10 +13,15 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    RANK_9,
     accepted,
     nulls,
     positions,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -61,6 +66,8 @@ def declare_update(
         yield refused(make(), "dim out of range", dim=2)
         yield refused(make(), "the output's shape", **{out: tensor((4, 3))})
         yield refused(make(), "the output's dtype", **{out: tensor((3, 4), "float16")})
+        if op == "aclnnIndexCopy":
+            yield relabelled(make(), INVALID, "NCHW", out)
 
     def changed_in_place(call: Arguments) -> Expected:
         return {"selfRef": summed(call, "selfRef", formula(call, call.selfRef.copy()), 3)}
@@ -108,6 +115,9 @@ def _scatter_cases(chip: Chip, make: Callable[..., Case]) -> Iterator[Case]:
         yield refused(base, "src's dtype", src=tensor((4, 3), "float16"))
     else:
         yield refused(base, "a complex value", value=1j)
+    yield refused(make(shape=RANK_9), "rank 9", index=positions(RANK_9, 1))
+    if "src" in base.args:
+        yield reshaped(base, INVALID, "src's rank", src=(12,))
 
 
 def _scatter_reduce_cases(chip: Chip, make: Callable[..., Case]) -> Iterator[Case]:
@@ -182,3 +192,6 @@ def put(chip: Chip) -> Iterator[Case]:
     yield refused(make("bfloat16"), "adding bfloat16", accumulate=True)
     yield refused(make(), "too few values", source=tensor((3,)))
     yield refused(make(), "nowhere to put", selfRef=tensor((0,)))
+    yield retyped(make(), INVALID, "a float index", index="float32")
+    yield retyped(make(), INVALID, "source's dtype", source="float16")
+    yield reshaped(make(), INVALID, "rank 9", selfRef=RANK_9)

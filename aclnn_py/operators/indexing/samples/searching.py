@@ -12,11 +12,14 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    RANK_9,
     accepted,
     changed,
     nulls,
     positions,
     refused,
+    reshaped,
     sweep,
     tensor,
     tensor_of,
@@ -52,6 +55,8 @@ def _search_cases(base: Case, sequence: str) -> Iterator[Case]:
         yield accepted(base, "with a sorter", **shuffled)
         yield refused(base, "an int32 sorter", sorter=positions((4,), 4, "int32"))
         yield refused(base, "a short sorter", sorter=positions((3,), 4))
+    yield reshaped(base, INVALID, "a number for a sequence", **{sequence: ()})
+    yield reshaped(base, INVALID, "out's shape", out=(5,))
 
 
 def _search(sequence: str, dtype: DTypeLike, **args: Any) -> Case:
@@ -67,6 +72,7 @@ def search_sorted(chip: Chip) -> Iterator[Case]:
     yield from sweep(lambda dtype: _search("sortedSequence", dtype, sorter=None), _SORTED_DTYPES)
     yield from _search_cases(base, "sortedSequence")
     yield accepted(base, "a sequence a row, promoted", self=tensor_of([[2.5], [3.5]]), **rows)
+    yield reshaped(base, INVALID, "rank 9", self=RANK_9, out=RANK_9)
 
 
 @samples("aclnnSearchSorteds", lambda call: _counted_below(call, call.sortedSequence))
@@ -104,6 +110,7 @@ def scalar_is_in(chip: Chip) -> Iterator[Case]:
     yield from nulls(make(), "element", "testElements", "out")
     yield refused(make(), "a bool element", element=True)
     yield refused(make(), "out has a dimension", out=tensor((1,), "bool"))
+    yield reshaped(make(), INVALID, "rank 9", testElements=RANK_9)
 
 
 @samples("aclnnIsInTensorScalar", lambda a: _membership(a.element, a.testElement, a.invert))
@@ -117,3 +124,5 @@ def is_in_scalar(chip: Chip) -> Iterator[Case]:
     yield from nulls(make(), "element", "testElement", "out")
     yield refused(make(), "out is not bool", out=tensor((4,), "uint8"))
     yield refused(make(), "the wrong shape", out=tensor((3,), "bool"))
+    yield refused(make(), "a bool member", testElement=True)
+    yield reshaped(make(), INVALID, "rank 9", element=RANK_9, out=RANK_9)

@@ -13,9 +13,13 @@ from aclnn_py.abi.dtypes import Array, DType, DTypeLike
 from aclnn_py.operators.indexing.samples.scattering import Formula, declare_update
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    RANK_9,
     accepted,
     positions,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -48,6 +52,8 @@ def _source_cases(make: Callable[..., Case], dtypes: Sequence[DType]) -> Iterato
     yield refused(base, "slices of another shape", source=tensor((2, 2)))
     yield refused(base, "source's dtype", source=tensor((3, 2), "float16"))
     yield refused(base, "a matrix of indices", index=positions((1, 2), 4))
+    yield retyped(base, INVALID, "a float index", index="float32")
+    yield reshaped(base, INVALID, "rank 9", source=RANK_9)
 
 
 def _with_source(index: Sequence[int], **others: Any) -> Callable[[DTypeLike], dict[str, Any]]:
@@ -79,6 +85,9 @@ def _fill_cases(chip: Chip, make: Callable[..., Case]) -> Iterator[Case]:
     yield accepted(make(), "no index", index=[] if on_host else positions((0,), 1))
     yield make(shape=(0, 4))
     yield refused(make(), "a bad index", index=[4] if on_host else tensor((2,)))
+    yield refused(make(shape=RANK_9), "rank 9")
+    if on_host:
+        yield refused(make(), "a complex value", value=1j)
 
 
 _FILL = _by_slices(lambda call, old, number: call.value)

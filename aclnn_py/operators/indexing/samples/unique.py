@@ -13,10 +13,13 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DType, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
     RANK_9,
     accepted,
     nulls,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -80,6 +83,13 @@ def _declare_unique(op: str, dtypes: Sequence[DType], **options: Any) -> None:
             yield refused(make(), "dim out of range", dim=2)
         else:
             yield refused(make(), "the inverse's shape", inverseOut=tensor((12,), "int64"))
+        if "dim" in options:
+            yield retyped(make(), INVALID, "valueOut's dtype", valueOut="float16")
+            yield retyped(
+                make(), INVALID, "8-bit floats", self="float8_e5m2", valueOut="float8_e5m2"
+            )
+        elif "returnCounts" in options:
+            yield reshaped(make(), INVALID, "too few counts", countsOut=(11,))
 
 
 _declare_unique("aclnnUnique", dt.ALL_ORDERED, sorted=True, returnInverse=True)

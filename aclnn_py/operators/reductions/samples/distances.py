@@ -13,9 +13,13 @@ from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
+    INVALID,
+    LATE,
     accepted,
     nulls,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -48,6 +52,9 @@ def cdist(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "a negative p", p=-1.0)
     yield refused(make(), "rows of another length", x2=tensor((4, 2)))
     yield refused(make(), "batches differ", x2=tensor((3, 4, 3)))
+    yield retyped(make(), INVALID, "out's dtype", out="float16")
+    yield reshaped(make(), INVALID, "a vector", x2=(3,))
+    yield reshaped(make(), LATE, "out's shape", out=(2, 4, 2))
 
 
 def _differenced(call: Arguments) -> Expected:
@@ -83,6 +90,11 @@ def cdist_backward(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "a negative p", p=-2.0)
     yield refused(make(), "grad's shape", grad=tensor((3, 2)))
     yield refused(make(), "out's shape", out=tensor((3, 2)))
+    yield retyped(make(), INVALID, "out's dtype", out="float16")
+    yield reshaped(make(), INVALID, "a vector", grad=(3,))
+    yield reshaped(make(), INVALID, "ranks differ", x2=(1, 3, 2))
+    batches = {"grad": (2, 2, 3), "cdist": (2, 2, 3), "x2": (2, 3, 2)}
+    yield reshaped(make(), LATE, "x1 is broadcast", x1=(1, 2, 2), out=(1, 2, 2), **batches)
 
 
 def _pairwise(call: Arguments) -> Expected:
@@ -102,3 +114,4 @@ def pdist(chip: Chip) -> Iterator[Case]:
     yield from nulls(make(), "self", "out")
     yield refused(make(), "a negative p", p=-1.0)
     yield refused(make(), "the wrong shape", out=tensor((4,)))
+    yield reshaped(make(), INVALID, "a vector", self=(4,))

@@ -11,11 +11,14 @@ from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
+    INVALID,
     NAN,
     RANK_9,
     accepted,
     nulls,
     refused,
+    relabelled,
+    retyped,
     shape_of,
     sweep,
     tensor,
@@ -123,6 +126,9 @@ def _declare(best: Picker, whole: str, over: str, with_indices: str, index_only:
         outputs = {"out": "", "indices": "int64"}
         dtypes = (*dt.FLOATS, dt.INT64, dt.BOOL, *([dt.INT32] if chip.is_950 else []))
         yield from along_one_dim(one_dim("keepdim", outputs), outputs, dtypes)
+        yield retyped(
+            one_dim("keepdim", outputs)(tensor((2, 3)), 1), INVALID, "out's dtype", out="float16"
+        )
 
     @samples(index_only, picking({"out": _place(best)}, "dim", "keepdim"))
     def index_cases(chip: Chip) -> Iterator[Case]:
@@ -131,6 +137,9 @@ def _declare(best: Picker, whole: str, over: str, with_indices: str, index_only:
         yield from along_one_dim(make, {"out": "int64"}, dtypes)
         yield accepted(make(tensor((5,)), 0), "int32", out=tensor((), "int32"))
         yield (accepted if best is max else refused)(make(tensor((3, 0)), 1), "an empty dim")
+        if best is min:
+            yield retyped(make(tensor((5,)), 0), INVALID, "a float index", out="float32")
+            yield relabelled(make(tensor((5,)), 0), INVALID, "FRACTAL_NZ", "self")
 
 
 _declare(max, "aclnnMax", "aclnnAmax", "aclnnMaxDim", "aclnnArgMax")

@@ -60,6 +60,8 @@ def _declare_spread(
         yield refused(make(tensor((2, 3)), [1, -1]), "a dim twice")
         for each in [False] if is_flag else [0, 2, 3, -1]:
             yield accepted(make(tensor((2, 3)), [1]), f"correction {each}", **{correction: each})
+        if op == "aclnnStdMeanCorrection" and not chip.is_950:
+            yield refused(make(tensor((2, 3)), [1], out="float16"), "the outputs' dtype")
 
 
 _declare_spread("aclnnStd", ["out"], 0.5)

@@ -14,12 +14,17 @@ from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
+    INVALID,
     accepted,
     nulls,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
+    unemulated,
     valid,
     without_output,
 )
@@ -66,6 +71,11 @@ def _norm_cases(chip: Chip, make: Callable[..., Case], order: str, dims: str) ->
 @samples("aclnnNorm", _norms("pScalar", "dim", "keepdim"))
 def norm(chip: Chip) -> Iterator[Case]:
     yield from _norm_cases(chip, reduction(("dim", "keepdim"), "out", pScalar=2), "pScalar", "dim")
+    if not chip.is_950:
+        base = valid(self=tensor(3, "complex64"), pScalar=2, dim=[0], keepdim=False, out=tensor(()))
+        yield accepted(base, "the moduli of complex numbers")
+        eight_bits = {"self": tensor(3, "hifloat8"), "out": tensor((), "hifloat8")}
+        yield unemulated(base, "8-bit floats", **eight_bits)
 
 
 @samples("aclnnLinalgVectorNorm", _norms("ord", "dims", "keepDims"))
@@ -105,6 +115,10 @@ def _renorm_cases(adapt: Callable[[Case], Case]) -> Iterator[Case]:
     yield refused(make(), "a negative order", p=-1)
     yield refused(make(), "a negative limit", maxNorm=-1.0)
     yield refused(make(), "dim out of range", dim=2)
+    if "out" in make().args:
+        yield retyped(make(), INVALID, "out's dtype", out="float16")
+        yield relabelled(make(), INVALID, "NCHW", "out")
+        yield reshaped(make(), INVALID, "out's shape", out=(3, 4))
 
 
 samples("aclnnRenorm", _renormed("self", "out"))(lambda chip: _renorm_cases(lambda case: case))

@@ -14,11 +14,16 @@ from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
+    INVALID,
+    LATE,
     NAN,
     RANK_9,
     accepted,
+    changed,
     nulls,
     refused,
+    relabelled,
+    retyped,
     shape_of,
     sweep,
     tensor,
@@ -95,6 +100,7 @@ def reduce_nansum(chip: Chip) -> Iterator[Case]:
     yield _repeated(make)
     yield make(tensor_of([[NAN, 1], [NAN, NAN], [INF, NAN]]), [1])
     yield refused(make(tensor((2,)), [0], out="int32"), "floats into integers")
+    yield refused(make(tensor((2,)), [0]), "dtype is not out's", dtype="float16")
 
 
 @samples("aclnnMean", _folding(lambda v: sum(v) / len(v) if v else NAN, "dim", "keepDim"))
@@ -106,6 +112,8 @@ def mean(chip: Chip) -> Iterator[Case]:
     yield make(tensor((3, 0)), [1])
     yield make(tensor((2, 3), "int32"), [1], out="float32")
     yield refused(make(tensor((2,)), [0], out="int32"), "floats into integers")
+    yield refused(make(tensor((2,)), [0]), "a bool mean", dtype="bool")
+    yield refused(make(tensor((2,)), [0], out="int32"), "out cannot hold dtype", dtype="float32")
 
 
 def _log_sum_exp(values: list[float]) -> float:
@@ -126,6 +134,8 @@ def log_sum_exp(chip: Chip) -> Iterator[Case]:
     yield make(tensor((3, 0)), [1])
     yield make(tensor_of([[1000, 1000], [-INF, -INF], [INF, 0]]), [1])
     yield refused(make(tensor((2,), "int32"), [0]), "an integer result")
+    if chip.is_950:
+        yield relabelled(make(tensor((2, 3)), [1]), INVALID, "FRACTAL_NZ", "self")
 
 
 def _truth_cases(strict: bool) -> Iterator[Case]:
@@ -140,6 +150,8 @@ def _truth_cases(strict: bool) -> Iterator[Case]:
     yield make(tensor_of([[NAN, 0.5], [-0.0, 0]]), [1], out="uint8")
     yield refused(make(tensor((2,)), [0], out="int32"), "out is not a truth value")
     yield (refused if strict else accepted)(make(tensor((2, 3)), [1, -1]), "a dim twice")
+    if strict:
+        yield relabelled(make(tensor((2, 3)), [1]), INVALID, "FRACTAL_NZ", "self")
 
 
 samples("aclnnAll", _folding(all, "dim", "keepdim"))(lambda chip: _truth_cases(strict=True))
@@ -154,6 +166,8 @@ def _product_cases(make: Callable[[TensorCase], Case]) -> Iterator[Case]:
     yield refused(make(tensor((2,))), "dtype is not out's", dtype="float16")
     yield refused(make(tensor((2,))), "the wrong shape", out=tensor((2,)))
     yield refused(make(tensor(RANK_9)), "rank 9")
+    unsigned = retyped(make(tensor((2,))), LATE, "", out="uint32")
+    yield changed(unsigned, LATE, "a product in uint32", dtype="uint32")
 
 
 @samples("aclnnProd", lambda a: {"out": summed(a, "out", fold(a.self, [], False, math.prod), 4)})

@@ -13,13 +13,18 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
     LATE,
     RANK_9,
     accepted,
+    changed,
     nulls,
     refused,
+    relabelled,
+    reshaped,
     sweep,
     tensor,
+    unemulated,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
@@ -62,6 +67,13 @@ def cat(chip: Chip) -> Iterator[Case]:
     yield refused(base, "the wrong shape", out=tensor((2, 5)))
     yield refused(base, "floats into integers", out=tensor((2, 4), "int32"))
     yield refused(base, "formats differ", out=tensor((2, 4), format="NCHW"))
+    yield refused(base, "rank 9", tensors=[tensor(RANK_9)])
+    yield refused(base, "a private format", tensors=[tensor((2, 4), format="FRACTAL_NZ")])
+    wide = [tensor((2, 1), "complex64"), tensor((2, 3), "float64")]
+    yield refused(base, "promoted to complex128", tensors=wide, out=tensor((2, 4), "complex64"))
+    if chip.is_950:
+        yield unemulated(make("hifloat8"), "cast from hifloat8", out=tensor((2, 4)))
+        yield unemulated(make("float4_e2m1"), "4-bit floats")
 
 
 def _stack(call: Arguments) -> Expected:
@@ -87,6 +99,8 @@ def stack(chip: Chip) -> Iterator[Case]:
     yield refused(base, "dim out of range", dim=2)
     yield refused(base, "the wrong shape", out=tensor((2, 3)))
     yield refused(base, "rank 9", tensors=[tensor(RANK_9)])
+    yield refused(base, "no tensors", tensors=[])
+    yield refused(make("float8_e5m2"), "8-bit floats")
 
 
 def _chunk_cat(call: Arguments) -> Expected:
@@ -110,6 +124,9 @@ def chunk_cat(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "narrowed", out=tensor((3, 5), "float16"))
     yield refused(make(), "another dim", dim=1)
     yield refused(make(), "the wrong shape", numChunks=2)
+    yield changed(make(), LATE, "no chunks", numChunks=0)
+    yield relabelled(make(), INVALID, "FRACTAL_NZ", "out")
+    yield refused(make(), "no dimensions", tensors=[tensor(())])
 
 
 def _split(call: Arguments) -> Expected:
@@ -134,3 +151,5 @@ def split_with_size(chip: Chip) -> Iterator[Case]:
     yield refused(base, "too few sizes", splitSize=[1, 3])
     yield refused(base, "the wrong shapes", splitSize=[3, 0, 1])
     yield refused(base, "dim out of range", dim=2)
+    yield reshaped(base, INVALID, "no dimensions", self=())
+    yield refused(base, "rank 9", out=[tensor(RANK_9)] * 3)

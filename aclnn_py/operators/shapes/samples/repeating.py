@@ -12,10 +12,15 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    RANK_9,
     accepted,
     changed,
+    faulty,
     nulls,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -51,6 +56,8 @@ def repeat(chip: Chip) -> Iterator[Case]:
     yield refused(base, "a negative repeat", repeats=[2, -1, 2])
     yield refused(base, "nine repeats", repeats=[1] * 9)
     yield refused(base, "the wrong shape", out=tensor((2, 4, 2)))
+    yield refused(make("float8_e8m0"), "exponents")
+    yield retyped(base, INVALID, "out's dtype", out="float16")
 
 
 def _each_repeated(values: Sequence[Any], repeats: Any) -> list[Any]:
@@ -84,6 +91,14 @@ def _declare_interleave(op: str, *, with_dim: bool, counted_by_tensor: bool) -> 
             yield make(shape=(3, 2))
             yield accepted(make(), "the last dim", self=tensor((2, 3)), dim=-1, out=tensor((2, 6)))
             yield refused(make(), "dim out of range", dim=2)
+        yield retyped(make(), INVALID, "out's dtype", out="float16")
+        yield reshaped(make(), INVALID, "rank 9", self=RANK_9)
+        if with_dim:
+            yield reshaped(make(), INVALID, "no dimensions", self=())
+        if counted_by_tensor:
+            yield reshaped(make(), INVALID, "a matrix of counts", repeats=(3, 1))
+            yield faulty(make(), "a negative count", repeats=tensor_of([4, -1, 3], "int64"))
+            yield faulty(make(), "counts that do not add up", repeats=tensor_of([4, 0, 1], "int64"))
 
 
 _declare_interleave("aclnnRepeatInterleave", with_dim=False, counted_by_tensor=True)
@@ -107,6 +122,7 @@ def repeat_positions(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "repeats", "out")
     yield refused(base, "a matrix", repeats=tensor_of([[2]], "int64"))
     yield refused(base, "the wrong shape", out=tensor((3,), "int64"))
+    yield retyped(base, INVALID, "out's dtype", out="int32")
 
 
 def _summed_back(call: Arguments) -> Expected:
@@ -131,3 +147,7 @@ def repeat_interleave_grad(chip: Chip) -> Iterator[Case]:
     yield from nulls(make(), "yGrad", "repeats", "out")
     yield refused(make(), "out's dtype", out=tensor((2, 3), "float16"))
     yield changed(make(), 561002, "no repeats", repeats=tensor((0,), "int64"))
+    yield retyped(make(), INVALID, "float counts", repeats="float32")
+    yield reshaped(make(), INVALID, "a matrix of counts", repeats=(3, 1))
+    yield refused(make(), "axis out of range", axis=2)
+    yield faulty(make(), "out is too long", out=tensor((2, 4)))

@@ -13,10 +13,12 @@ from aclnn_py.abi.dtypes import DType, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
+    INVALID,
     NAN,
     accepted,
     nulls,
     refused,
+    relabelled,
     sweep,
     tensor,
     tensor_of,
@@ -53,6 +55,8 @@ def _declare_triangle(op: str, in_place: str, keeps: Callable[[int, int], bool])
         yield accepted(make(shape=(2, 2)), "not finite", self=tensor_of([[INF, NAN], [NAN, -INF]]))
         yield refused(make(shape=(3,)), "a vector")
         yield refused(make(), "formats differ", out=tensor((3, 4), format="NCHW"))
+        if op == "aclnnTriu":
+            yield relabelled(make(), INVALID, "FRACTAL_NZ", "self", "out")
 
     @samples(in_place, masking("selfRef", "selfRef"))
     def in_place_cases(chip: Chip) -> Iterator[Case]:

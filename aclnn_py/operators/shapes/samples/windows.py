@@ -11,10 +11,13 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
     LATE,
     accepted,
     nulls,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     valid,
@@ -45,3 +48,7 @@ def unfold_grad(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "a negative dim", dim=-1)
     yield refused(make(), "no step", step=0)
     yield refused(make(), "inputSizes is not gradIn's shape", inputSizes=[2, 5])
+    yield reshaped(make(), INVALID, "no dimensions", gradIn=())
+    yield reshaped(make(), INVALID, "no axis of windows", gradOut=(2, 6))
+    yield retyped(make(), LATE, "gradIn's dtype", gradIn="float16")
+    yield reshaped(make(), LATE, "a window too many", gradOut=(2, 3, 3))

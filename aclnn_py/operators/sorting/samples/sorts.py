@@ -12,11 +12,14 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
     NAN,
     RANK_9,
     accepted,
     nulls,
     refused,
+    reshaped,
+    retyped,
     shape_of,
     sweep,
     tensor,
@@ -89,6 +92,7 @@ def _ordered_cases(make: Callable[..., Case], dtypes: Sequence[DType]) -> Iterat
     yield refused(base, "dim out of range", dim=2)
     yield refused(base, "the wrong shape", valuesOut=tensor((3, 5)))
     yield refused(base, "int32", indicesOut=tensor(shape_of(base.args["valuesOut"]), "int32"))
+    yield retyped(base, INVALID, "complex values", valuesOut="complex64")
 
 
 @samples("aclnnSort", _choosing(lambda call, v: _ranking(v, call.descending), stable=True))
@@ -131,7 +135,10 @@ def _declare_medians(whole: str, out: str, by_dim: str, skips_nan: bool) -> None
         values = call.self.ravel().tolist() or [NAN]
         return {out: Exact(np.array(values[_middle(values, skips_nan)]))}
 
-    samples(whole, reference)(lambda chip: over_everything([out], dt.BASIC))
+    @samples(whole, reference)
+    def whole_cases(chip: Chip) -> Iterator[Case]:
+        yield from over_everything([out], dt.BASIC)
+        yield refused(valid(self=tensor(3), **{out: tensor((), "float16")}), "another dtype")
 
     @samples(by_dim, _choosing(lambda call, v: [_middle(v, skips_nan)]))
     def cases(chip: Chip) -> Iterator[Case]:
@@ -144,6 +151,7 @@ def _declare_medians(whole: str, out: str, by_dim: str, skips_nan: bool) -> None
         yield refused(make(tensor((3, 1), "bfloat16"), 1), "a lone bfloat16")
         if skips_nan:
             yield refused(make(tensor((3, 0)), 1), "an empty dim")
+        yield reshaped(make(tensor((1, 3)), 1), INVALID, "the outputs' rank", valuesOut=(1, 1))
 
 
 _declare_medians("aclnnMedian", "valuesOut", "aclnnMedianDim", skips_nan=False)
