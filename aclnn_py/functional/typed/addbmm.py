@@ -21,6 +21,7 @@ from aclnn_py.functional.typed.staging import (
     submit,
     takes_any_operands,
 )
+from aclnn_py.operators.matmul.shapes import summed_product_shape
 
 
 def addbmm(
@@ -74,9 +75,7 @@ def _addbmm(
     alpha: float,
     cube_math_type: int,
 ) -> Tensor:
-    left, right = batch1._spec.shape, batch2._spec.shape
-    # Operands of another rank have no result. The operator says so, whatever `out` is.
-    shape = (left[1], right[2]) if len(left) == len(right) == 3 else ()
+    shape = summed_product_shape(batch1._spec.shape, batch2._spec.shape)
     if out is None:
         out = new_result(input, shape, input._spec.acl_dtype)
     else:

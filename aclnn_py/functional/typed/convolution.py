@@ -15,6 +15,7 @@ from aclnn_py.functional.typed.convolution_calls import Gradients as Gradients
 from aclnn_py.functional.typed.convolution_calls import like
 from aclnn_py.functional.typed.convolution_settings import PerAxis, settings_for
 from aclnn_py.functional.typed.staging import takes_any_operands
+from aclnn_py.operators.convolution.geometry import tbc_output_shape
 
 
 def convolution(
@@ -157,7 +158,7 @@ def _convolution_backward(
 @takes_any_operands("aclnnConvTbc", 3)
 def _conv_tbc(input: Tensor, weight: Tensor, bias: Tensor, pad: int, cube_math_type: int) -> Tensor:
     pad, mode = as_int("pad", pad), cube_mode(cube_math_type)
-    out = like(input, calls.tbc_shape(input, weight, pad))
+    out = like(input, tbc_output_shape(input.shape, weight.shape, pad))
     calls.convolve_tbc(input, weight, bias, pad, mode, out)
     return out
 

@@ -21,6 +21,7 @@ from aclnn_py.binding.tensor import Tensor
 from aclnn_py.functional.typed.arguments import labelled_by_rank
 from aclnn_py.functional.typed.convolution_settings import Settings, settings_for
 from aclnn_py.functional.typed.staging import new_result, submit
+from aclnn_py.operators.convolution.geometry import tbc_output_shape
 
 # The orders of axes that turn TBC data and weights into a 1-D convolution's.
 _DATA_AS_NCL = (1, 2, 0)
@@ -189,13 +190,6 @@ def _fill_gradients_past_stride(
         _sum_into(out.grad_bias, grad_output, (0, *range(2, input.ndim)))
 
 
-def tbc_shape(input: Tensor, weight: Tensor, pad: int) -> Shape:
-    """The result's shape, or the input's where the operator will refuse the call."""
-    if input.ndim != 3 or weight.ndim != 3:
-        return input.shape
-    return max(input.shape[0] + 2 * pad + 1 - weight.shape[0], 0), input.shape[1], weight.shape[2]
-
-
 def _is_valid_tbc(input: Tensor, weight: Tensor, bias: Tensor, pad: int, result: Tensor) -> bool:
     tensors = [labelled_by_rank(each) for each in (input, weight, bias, result)]
     layouts = [(each.ndim, each.format) for each in tensors]
@@ -204,7 +198,7 @@ def _is_valid_tbc(input: Tensor, weight: Tensor, bias: Tensor, pad: int, result:
     if pad < 0 or not result.size or any(each.spec.acl_dtype not in dt.FLOATS for each in tensors):
         return False
     channels_match = input.shape[2:] == weight.shape[1:2] and bias.shape == weight.shape[2:]
-    return channels_match and result.shape == tbc_shape(input, weight, pad)
+    return channels_match and result.shape == tbc_output_shape(input.shape, weight.shape, pad)
 
 
 def convolve_tbc(

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.specs import as_int, as_ints
 from aclnn_py.binding.values import as_bool
+from aclnn_py.operators.convolution.geometry import output_shape
 
 PerAxis: TypeAlias = int | Sequence[int]
 
@@ -48,23 +49,7 @@ class Settings(NamedTuple):
 
     def output_shape(self, input: Shape, weight: Shape) -> Shape | None:
         """The convolution's shape, or None for settings that the operator will refuse."""
-        axes, padding = len(input) - 2, self.total_padding
-        lengths = {len(weight) - 2, len(self.stride), len(padding), len(self.dilation)}
-        if axes < 1 or lengths != {axes}:
-            return None
-        if self.transposed and len(self.output_padding) < axes:
-            return None
-        if min(*self.stride, *self.dilation, self.groups) < 1:
-            return None
-        sizes = []
-        for axis, size in enumerate(input[2:]):
-            stride, span = self.stride[axis], (weight[2 + axis] - 1) * self.dilation[axis] + 1
-            if self.transposed:
-                sizes.append((size - 1) * stride - padding[axis] + span + self.output_padding[axis])
-            else:
-                sizes.append((size + padding[axis] - span) // stride + 1)
-        channels = weight[1] * self.groups if self.transposed else weight[0]
-        return (input[0], channels, *(max(size, 0) for size in sizes))
+        return output_shape(input, weight, *self)
 
 
 def settings_for(

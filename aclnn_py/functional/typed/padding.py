@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aclnn_py.abi.dtypes import COMPLEXES, FLOAT64, FLOATS
+from aclnn_py.abi.dtypes import INEXACT
 from aclnn_py.abi.formats import default_format
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.specs import as_ints
@@ -22,6 +22,7 @@ from aclnn_py.functional.typed.staging import (
     submit,
     takes_any_operands,
 )
+from aclnn_py.operators.padding.rules import padded_shape
 
 
 def reflection_pad3d(
@@ -101,7 +102,7 @@ def _uncropped(grad_output: Tensor, input: Tensor, pads: Shape) -> tuple[Tensor,
         return grad_output, pads
     if found != shape and 0 in (*found, *shape):  # CANN would not notice
         raise ValueError(f"grad_output is {found}, but input with that padding is {shape}")
-    takes_dtype = grad_output.spec.acl_dtype is dtype and dtype in (*FLOATS, FLOAT64, *COMPLEXES)
+    takes_dtype = grad_output.spec.acl_dtype is dtype and dtype in INEXACT
     if found != shape or 0 in input.shape or not takes_dtype:
         return grad_output, pads
     remaining = tuple(max(pad, 0) for pad in pads)
@@ -134,12 +135,9 @@ def _padded(shape: Shape, pads: Shape) -> Shape | None:
     """The result's shape, or None where the operator will refuse the call."""
     if len(shape) not in (4, 5) or len(pads) != 6:
         return None
-    sizes = list(shape)
-    for axis, before, after in zip((-1, -2, -3), pads[::2], pads[1::2], strict=True):
-        if max(before, after) >= shape[axis] or shape[axis] + before + after < 0:
-            return None
-        sizes[axis] += before + after
-    return tuple(sizes)
+    result = padded_shape(shape, pads)
+    is_mirrored = all(pad < shape[-1 - position // 2] for position, pad in enumerate(pads))
+    return result if is_mirrored and min(result) >= 0 else None
 
 
 @cached_call

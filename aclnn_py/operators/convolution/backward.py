@@ -10,7 +10,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.operators.convolution import backward_checks, backward_limits, routes, rules
+from aclnn_py.operators.convolution import backward_checks, backward_limits, routes, rules, shapes
 from aclnn_py.operators.convolution.backward_call import BackwardCall
 from aclnn_py.operators.convolution.kernels import Results, Tensors, convolve, sum_channels
 from aclnn_py.operators.convolution.precision import (
@@ -28,9 +28,16 @@ from aclnn_py.operators.kit.registry import operator
 
 @operator(
     "aclnnConvolutionBackward",
+    shapes.gradients,
+    out=3,
     dtypes=dt.FLOATS,
     checks="all",
     note="The 950's 8-bit dtypes get their statuses, but no values.",
+    defaults={
+        **shapes.DEFAULTS,
+        "biasSizes": lambda grad_output, *others: grad_output.shape[1:2],
+        "outputMask": (True, True, True),
+    },
 )
 def convolution_backward(
     chip: Chip,

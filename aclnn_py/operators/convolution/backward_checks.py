@@ -152,7 +152,7 @@ def describe_extent(call: BackwardCall, axis: Axis) -> str:
     # gradOutput takes the blame, since input is what the caller chose.
     extent, input_extent = str(axis.stops), axis.wide
     if call.transposed:
-        shortest = axis.wide - axis.leftover
+        shortest = axis.reach
         extent = f"{shortest}..{shortest + axis.stride - 1}" if axis.stride > 1 else str(shortest)
         input_extent = axis.narrow
     message = (

@@ -8,7 +8,7 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.status import Status
-from aclnn_py.operators.convolution import forward_checks, rules
+from aclnn_py.operators.convolution import forward_checks, rules, shapes
 from aclnn_py.operators.convolution.forward_checks import ForwardCall, channels_first
 from aclnn_py.operators.convolution.kernels import Results, Tensors, convolve
 from aclnn_py.operators.convolution.precision import (
@@ -27,9 +27,11 @@ from aclnn_py.operators.kit.registry import operator
 
 @operator(
     "aclnnConvolution",
+    shapes.convolution,
     dtypes=dt.FLOATS,
     checks="main",
     note="The kernels' size limits only warn. The 950's 8-bit dtypes get no values.",
+    defaults=shapes.DEFAULTS,
 )
 def convolution(
     chip: Chip,

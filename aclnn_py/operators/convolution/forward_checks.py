@@ -9,8 +9,9 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.cube import CubeMathType
 from aclnn_py.abi.formats import Format, default_format
+from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.convolution import rules
-from aclnn_py.operators.convolution.geometry import Axes, spatial_axes
+from aclnn_py.operators.convolution.geometry import Axes, output_shape, spatial_axes
 from aclnn_py.operators.convolution.precision import EIGHT_BIT, Precision
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
@@ -85,8 +86,8 @@ def check_arguments(call: ForwardCall) -> None:
     rules.require_at_least(1, "stride", call.stride)
     rules.require_at_least(1, "dilation", call.dilation)
     rules.require_even_groups(call.weight, call.groups)
-    extents = _transposed_extents(call) if call.transposed else _extents(call)
-    checks.require_shape((call.input.shape[0], call.channels, *extents), call.output)
+    (_check_transposed_extents if call.transposed else _check_extents)(call)
+    checks.require_shape(_output_shape(call), call.output)
     if call.is_empty and not call.output.is_empty:
         raise Refusal(
             f"input is {call.input.shape} and weight is {call.weight.shape}; with an empty "
@@ -105,37 +106,42 @@ def _check_lengths(call: ForwardCall) -> None:
         rules.require_length([count], "outputPadding", call.output_padding)
 
 
-def _extents(call: ForwardCall) -> list[int]:
+def _output_shape(call: ForwardCall) -> Shape:
+    settings = call.stride, call.padding, call.dilation, call.transposed, call.output_padding
+    shape = output_shape(call.input.shape, call.weight.shape, *settings, call.groups)
+    assert shape is not None
+    if call.input.is_empty and not call.transposed:  # here the kernel need not fit
+        return (*shape[:2], *(axis.stops_in_c for axis in call.axes))
+    return shape
+
+
+def _check_extents(call: ForwardCall) -> None:
     rules.require_wide_channels(call.input, call.weight, call.groups)
     if not call.input.is_empty:
         for axis in call.axes:
             rules.require_kernel_fits(call.input, axis)
-    return [axis.stops_in_c for axis in call.axes]
 
 
-def _transposed_extents(call: ForwardCall) -> list[int]:
+def _check_transposed_extents(call: ForwardCall) -> None:
     input = call.input
     rules.require_narrow_channels(input, call.weight)
     if 0 in (input.shape[1:] if call.chip.is_950 else input.shape[1:2]):
         raise Refusal(f"input is {input.shape}; when transposed, only its batch may be empty")
-    extents = []
     for axis, extra in zip(call.axes, call.output_padding, strict=True):
         if not 0 <= extra < max(axis.stride, axis.dilation):
             raise Refusal(
                 f"outputPadding is {list(call.output_padding)}; each entry must be at least 0 and "
                 f"less than its stride, {list(call.stride)}, or dilation, {list(call.dilation)}"
             )
-        extents.append(axis.wide - axis.leftover + extra)
-        if extents[-1] < 0:
+        if axis.reach + extra < 0:
             raise Refusal(
                 f"input is {input.shape} and padding is {list(call.padding)}; when transposed, "
-                f"padding crops the result, whose {axis.name} would be {extents[-1]}"
+                f"padding crops the result, whose {axis.name} would be {axis.reach + extra}"
             )
         if axis.kernel == 0 and axis.wide:
             raise Refusal(f"weight is {call.weight.shape}, so output's {axis.name} must be 0")
     if not call.chip.is_950 and not call.is_empty:
         _check_implied_padding(call)
-    return extents
 
 
 def _check_implied_padding(call: ForwardCall) -> None:

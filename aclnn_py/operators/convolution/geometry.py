@@ -54,6 +54,11 @@ class Axis(NamedTuple):
         return self.room - (self.narrow - 1) * self.stride
 
     @property
+    def reach(self) -> int:
+        """The least extent of the wide tensor that gives the narrow one's."""
+        return self.wide - self.leftover
+
+    @property
     def may_see_only_padding(self) -> bool:
         """Whether the kernel may stop where none of its taps is on the wide tensor."""
         last_stop = (self.narrow - 1) * self.stride - self.before
@@ -96,3 +101,35 @@ def spatial_axes(
 def in_three_dimensions(axes: Axes) -> Axes:
     """Depth, height and width, as CANN's 3-D kernels see a call of any rank."""
     return (*map(Axis, _NAMES[3][: 3 - len(axes)]), *axes)
+
+
+def output_shape(
+    input: Shape,
+    weight: Shape,
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+    transposed: bool,
+    output_padding: Sequence[int],
+    groups: int,
+) -> Shape | None:
+    """A convolution's shape, or None where none follows from the arguments."""
+    count = len(input) - 2
+    if count not in _NAMES or {len(weight) - 2, len(stride), len(dilation)} != {count}:
+        return None
+    if len(padding) not in (count, 2 * count) or (transposed and len(output_padding) < count):
+        return None
+    if min(*stride, *dilation, groups) < 1:
+        return None
+    axes = spatial_axes(input, input, weight, stride, padding, dilation)
+    if not transposed:
+        return (input[0], weight[0], *(axis.stops for axis in axes))
+    rows = zip(axes, output_padding, strict=False)
+    return (input[0], weight[1] * groups, *(max(axis.reach + extra, 0) for axis, extra in rows))
+
+
+def tbc_output_shape(input: Shape, weight: Shape, pad: int) -> Shape:
+    """The input's own shape where the operator will refuse the ranks."""
+    if len(input) != 3 or len(weight) != 3:
+        return input
+    return max(input[0] + 2 * pad + 1 - weight[0], 0), input[1], weight[2]

@@ -17,13 +17,13 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import Refusal
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 
-_UNFOLDED = PerChip(
-    dt.FLOATS, (*dt.FLOATS, dt.FLOAT64, dt.COMPLEX64, *dt.INTEGERS, *dt.WIDE_UNSIGNED, dt.BOOL)
-)
+_UNFOLDED = PerChip(dt.FLOATS, (*dt.ALL_ORDERED, dt.COMPLEX32, dt.COMPLEX64))
+_DEFAULTS = {"dilation": (1, 1), "padding": (0, 0), "stride": (1, 1)}
 
 
 class _Windows(NamedTuple):
@@ -71,7 +71,28 @@ class _Windows(NamedTuple):
             yield shifted[:, :: self.stride[0], :: self.stride[1]][:, :rows, :columns]
 
 
-@operator("aclnnIm2col", dtypes=_UNFOLDED, checks="all", note="no complex32")
+def _columns_rule(chip: Chip, self: TensorArg, *settings: Shape) -> Output:
+    checks.require_rank([3, 4], self)
+    windows = _Windows(self.shape[-2:], *settings)
+    windows.check()
+    return Output(windows.columns_shape(self.shape), self.dtype)
+
+
+def _image_rule(
+    chip: Chip, grad: TensorArg, input_size: Shape, kernel_size: Shape, *others: Shape
+) -> Output:
+    checks.require_rank([2, 3], grad)
+    channels = grad.shape[-2] // max(math.prod(kernel_size), 1)
+    return Output((*grad.shape[:-2], channels, *input_size), grad.dtype)
+
+
+@operator(
+    "aclnnIm2col",
+    _columns_rule,
+    dtypes=_UNFOLDED,
+    checks="all",
+    defaults=_DEFAULTS,
+)
 def im2col(
     chip: Chip,
     self: TensorArg,
@@ -82,10 +103,13 @@ def im2col(
     out: TensorArg,
 ) -> Launch:
     checks.require_dtype(dtypes_on(chip, _UNFOLDED), self)
-    _check_image(self)
-    windows = _Windows(self.shape[-2:], kernel_size, dilation, padding, stride)
-    windows.check()
-    checks.require_shape(windows.columns_shape(self.shape), out)
+    _check_channels(self)
+    settings = kernel_size, dilation, padding, stride
+    checks.require_shape(_columns_rule(chip, self, *settings).shape, out)
+    windows = _Windows(self.shape[-2:], *settings)
+
+    if out.dtype is not self.dtype and dt.COMPLEX32 in (self.dtype, out.dtype):
+        raise not_emulated(f"casting {self.dtype} to {out.dtype}")
 
     def kernel(images: Array) -> Array:
         padded, inside = windows.padded_zeros(math.prod(self.shape[:-2]), images)
@@ -95,7 +119,7 @@ def im2col(
     return Launch(kernel, [self], [out])
 
 
-@operator("aclnnIm2colBackward", dtypes=dt.FLOATS, checks="main")
+@operator("aclnnIm2colBackward", _image_rule, dtypes=dt.FLOATS, checks="main", defaults=_DEFAULTS)
 def im2col_backward(
     chip: Chip,
     grad: TensorArg,
@@ -107,11 +131,10 @@ def im2col_backward(
     out: TensorArg,
 ) -> Launch:
     checks.require_dtype(dt.FLOATS, grad, out)
-    checks.require_rank([2, 3], grad)
     windows = _Windows(input_size, kernel_size, dilation, padding, stride)
     windows.check()
-    _check_image(out)
-    checks.require_shape((*out.shape[:-2], *input_size), out)
+    checks.require_shape(_image_rule(chip, grad, input_size, kernel_size).shape, out)
+    _check_channels(out)
     checks.require_shape(windows.columns_shape(out.shape), grad)
 
     def kernel(grads: Array) -> Array:
@@ -125,7 +148,6 @@ def im2col_backward(
     return Launch(kernel, [grad], [out])
 
 
-def _check_image(image: TensorArg) -> None:
-    checks.require_rank([3, 4], image)
+def _check_channels(image: TensorArg) -> None:
     if 0 in image.shape[-3:]:
         raise Refusal(f"{image.name} is {image.shape}; only its batch axis may be empty")

@@ -10,7 +10,7 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.formats import Format
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.status import Status
-from aclnn_py.operators.convolution import rules, tbc_kernels
+from aclnn_py.operators.convolution import rules, shapes, tbc_kernels
 from aclnn_py.operators.convolution.geometry import Axis
 from aclnn_py.operators.convolution.precision import (
     Precision,
@@ -30,8 +30,10 @@ from aclnn_py.operators.kit.registry import operator
 _FORMATS = (Format.ND, Format.NCL)
 
 
-def _output_shape(input: TensorArg, weight: TensorArg, bias: TensorArg, pad: int) -> Shape:
-    (steps, batch, channels), (taps, weight_in, weight_out) = input.shape, weight.shape
+def _output_shape(
+    chip: Chip, input: TensorArg, weight: TensorArg, bias: TensorArg, pad: int
+) -> Shape:
+    (steps, _, channels), (taps, weight_in, weight_out) = input.shape, weight.shape
     if channels != weight_in:
         raise Refusal(
             f"{input.name} is {input.shape} and weight is {weight.shape}; "
@@ -43,7 +45,7 @@ def _output_shape(input: TensorArg, weight: TensorArg, bias: TensorArg, pad: int
             f"{input.name} is {input.shape} and pad is {pad}; "
             f"its {steps + 2 * pad} padded time steps are too few for a kernel of {taps}"
         )
-    return steps + 2 * pad + 1 - taps, batch, weight_out
+    return shapes.tbc(chip, input, weight, bias, pad).shape
 
 
 def _warn_past_documented_limits(chip: Chip, weight: TensorArg, pad: int) -> None:
@@ -53,9 +55,11 @@ def _warn_past_documented_limits(chip: Chip, weight: TensorArg, pad: int) -> Non
 
 @operator(
     "aclnnConvTbc",
+    shapes.tbc,
     dtypes=dt.FLOATS,
     checks="main",
     note="The kernels' size limits only warn. The 950's hifloat8 gets no values.",
+    defaults={"pad": 0},
 )
 def conv_tbc(
     chip: Chip,
@@ -73,7 +77,7 @@ def conv_tbc(
     checks.require_format(_FORMATS, input, weight, output)
     if chip.is_950:
         checks.require_format([Format.ND], bias)
-    shape = _output_shape(input, weight, bias, pad)
+    shape = _output_shape(chip, input, weight, bias, pad)
     taps = weight.shape[0]
     checks.require(taps, f"weight is {weight.shape}; the kernel cannot be empty")
     if not input.is_empty and input.shape[0] + pad < taps:
@@ -105,7 +109,14 @@ def conv_tbc(
     )
 
 
-@operator("aclnnConvTbcBackward", dtypes=dt.FLOATS, checks="all")
+@operator(
+    "aclnnConvTbcBackward",
+    shapes.tbc_gradients,
+    out=3,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={"pad": 0},
+)
 def conv_tbc_backward(
     chip: Chip,
     grad_output: TensorArg,
@@ -189,7 +200,7 @@ def _check_backward(
     checks.require_rank([1], bias, grad_bias)
     checks.require_rank([3], grad_input, grad_weight)
     checks.require(pad >= 0, f"pad is {pad}; it must be at least 0")
-    shape = _output_shape(input, weight, bias, pad)
+    shape = _output_shape(chip, input, weight, bias, pad)
     if grad_output.shape != shape:
         raise Refusal(
             f"self is {grad_output.shape}; it must be {shape}, the shape of the output for input "

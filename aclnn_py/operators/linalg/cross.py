@@ -11,18 +11,23 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
 
-_NUMBERS = (*dt.FLOATS, dt.FLOAT64, *dt.COMPLEXES, *dt.INTEGERS)
+
+def _cross_rule(chip: Chip, self: TensorArg, other: TensorArg, dim: int) -> Output:
+    return Output(checks.broadcast_shape(self, other), self.dtype)
 
 
-@operator("aclnnLinalgCross", dtypes=_NUMBERS, checks="main")
+@operator(
+    "aclnnLinalgCross", _cross_rule, dtypes=dt.ALL_NUMBERS, checks="main", defaults={"dim": -1}
+)
 def cross(chip: Chip, self: TensorArg, other: TensorArg, dim: int, out: TensorArg) -> Launch:
-    checks.require_dtype(_NUMBERS, self)
+    checks.require_dtype(dt.ALL_NUMBERS, self)
     checks.require_same_dtype(self, other, out)
     checks.require_max_rank(self, other, out)
-    checks.require_shape(checks.broadcast_shape(self, other), out)
+    checks.require_shape(_cross_rule(chip, self, other, dim).shape, out)
     checks.require(self.rank, "self is 0-d; it must have an axis of length 3")
     axis = checks.axis_of(self, dim) - self.rank
     if out.is_empty:

@@ -11,24 +11,23 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.layout import broadcast_shapes
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import not_null
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import like_first
 from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, device_fault
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.linalg import shapes
 
 _WIDE = (dt.FLOAT32, dt.FLOAT64, *dt.COMPLEXES)
 _WITH_FLOAT16 = (*_WIDE, dt.FLOAT16)
-_MATRIX_RANKS = range(2, checks.MAX_RANK + 1)
 _LARGEST_CHOLESKY = 8192
-_QR_COMPLETE, _QR_ONLY_R = 1, 2
 _SIGNS = "the signs of the vectors may differ from the chip's"
 
 
-@operator("aclnnInverse", dtypes=_WITH_FLOAT16, checks="all")
+@operator("aclnnInverse", like_first, dtypes=_WITH_FLOAT16, checks="all")
 def inverse(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
     checks.require_dtype(_WITH_FLOAT16, self)
     checks.require_castable(self.dtype, out)
@@ -45,43 +44,53 @@ def inverse(chip: Chip, self: TensorArg, out: TensorArg) -> Launch:
     return Launch(kernel, [self], [out])
 
 
-@operator("aclnnSlogdet", dtypes=_WIDE, checks="all")
+@operator("aclnnSlogdet", shapes.slogdet, out=2, dtypes=_WIDE, checks="all")
 def slogdet(chip: Chip, self: TensorArg, sign: TensorArg, log: TensorArg) -> Launch:
     checks.require_dtype(_WIDE, self, sign, log)
     if self.dtype.is_complex:
         checks.require_dtype(dt.COMPLEXES, sign, log)
     _check_square(self)
-    checks.require_shape(self.shape[:-2], sign, log)
+    checks.require_shape(shapes.slogdet(chip, self)[0].shape, sign, log)
     if self.is_empty and not sign.is_empty:
         chip_may_differ(f"self is {self.shape}; CANN writes nothing, and the emulator 1 and 0")
     return Launch(np.linalg.slogdet, [self], [sign, log])
 
 
-@operator("aclnnLinalgQr", dtypes=_WITH_FLOAT16, checks="all", note=_SIGNS)
+@operator(
+    "aclnnLinalgQr",
+    shapes.qr,
+    out=2,
+    dtypes=_WITH_FLOAT16,
+    checks="all",
+    note=_SIGNS,
+    defaults={"mode": shapes.QR_REDUCED},
+)
 def linalg_qr(
     chip: Chip, self: TensorArg | None, mode: int, q: TensorArg | None, r: TensorArg | None
 ) -> Launch:
     self, q, r = not_null(self, "self"), not_null(q, "Q"), not_null(r, "R")
     checks.require_dtype(_WITH_FLOAT16, self, q, r)
-    checks.require_rank(_MATRIX_RANKS, self)
-    *batch, rows, columns = self.shape
-    inner = rows if mode == _QR_COMPLETE else min(rows, columns)
-    checks.require_shape((0,) if mode == _QR_ONLY_R else (*batch, rows, inner), q)
-    checks.require_shape((*batch, inner, columns), r)
+    wanted_q, wanted_r = shapes.qr(chip, self, mode)
+    checks.require_shape(wanted_q.shape, q)
+    checks.require_shape(wanted_r.shape, r)
 
     def kernel(matrices: Array) -> Any:
-        return np.linalg.qr(widen(matrices), "complete" if mode == _QR_COMPLETE else "reduced")
+        return np.linalg.qr(
+            widen(matrices), "complete" if mode == shapes.QR_COMPLETE else "reduced"
+        )
 
-    return Launch(kernel, [self], [None if mode == _QR_ONLY_R else q, r])
+    return Launch(kernel, [self], [None if mode == shapes.QR_ONLY_R else q, r])
 
 
-@operator("aclnnLinalgCholesky", dtypes=dt.FLOATS, checks="all")
+@operator(
+    "aclnnLinalgCholesky", like_first, dtypes=dt.FLOATS, checks="all", defaults={"upper": False}
+)
 def cholesky(chip: Chip, self: TensorArg, upper: bool, out: TensorArg) -> Launch:
     checks.require_same_dtype(self, out)
     checks.require_dtype(dt.FLOATS, self)
     checks.require_same_format(self, out)
     checks.require_plain_format(self)
-    checks.require_rank(_MATRIX_RANKS, self)
+    checks.require_rank(shapes.MATRIX_RANKS, self)
     checks.require_same_shape(self, out)
     if self.is_empty:
         return NOTHING
@@ -99,7 +108,15 @@ def cholesky(chip: Chip, self: TensorArg, upper: bool, out: TensorArg) -> Launch
     return Launch(kernel, [self], [out])
 
 
-@operator("aclnnSvd", dtypes=_WIDE, checks="all", note=_SIGNS)
+@operator(
+    "aclnnSvd",
+    shapes.svd,
+    out=3,
+    dtypes=_WIDE,
+    checks="all",
+    note=_SIGNS,
+    defaults={"fullMatrices": True, "computeUV": True},
+)
 def svd(
     chip: Chip,
     self: TensorArg,
@@ -111,14 +128,9 @@ def svd(
 ) -> Launch:
     checks.require_dtype(_WIDE, self)
     checks.require_same_dtype(self, sigma, u, v)
-    checks.require_rank(_MATRIX_RANKS, self)
-    *batch, rows, columns = self.shape
-    checks.require_shape((*batch, min(rows, columns)), sigma)
-    if compute_uv:
-        for size, vectors in ((rows, u), (columns, v)):
-            checks.require_shape(
-                (*batch, size, size if full_matrices else sigma.shape[-1]), vectors
-            )
+    written = [sigma, u, v] if compute_uv else [sigma, None, None]
+    for wanted, out in zip(shapes.svd(chip, self, full_matrices, compute_uv), written, strict=True):
+        checks.require_shape(wanted.shape, out)
     if self.is_empty:
         return NOTHING
 
@@ -129,10 +141,17 @@ def svd(
             left, values, right = np.linalg.svd(matrices, full_matrices and compute_uv)
         return values, left, right.swapaxes(-1, -2).conj()
 
-    return Launch(kernel, [self], [sigma, u, v] if compute_uv else [sigma, None, None])
+    return Launch(kernel, [self], written)
 
 
-@operator("aclnnTriangularSolve", dtypes=_WIDE, checks="main")
+@operator(
+    "aclnnTriangularSolve",
+    shapes.triangular_solve,
+    out=2,
+    dtypes=_WIDE,
+    checks="main",
+    defaults={"upper": True, "transpose": False, "unitriangular": False},
+)
 def triangular_solve(
     chip: Chip,
     self: TensorArg | None,
@@ -146,16 +165,15 @@ def triangular_solve(
     self, a, x_out = not_null(self, "self"), not_null(a, "A"), not_null(x_out, "xOut")
     checks.require_dtype(_WIDE, self)
     checks.require_same_dtype(self, a, x_out, a_out)
-    checks.require_rank(_MATRIX_RANKS, self, a)
+    checks.require_rank(shapes.MATRIX_RANKS, self, a)
     _check_square(a)
-    batch = broadcast_shapes(self.shape[:-2], a.shape[:-2])
-    if batch is None or self.shape[-2] != a.shape[-2]:
-        raise Refusal(
-            f"self is {self.shape} and A is {a.shape}; they must have as many rows, and their "
-            "batch axes must broadcast"
-        )
-    checks.require_shape((*batch, *self.shape[-2:]), x_out)
-    checks.require_shape((*batch, *a.shape[-2:]), a_out)
+    if self.shape[-2] != a.shape[-2]:
+        raise Refusal(f"self is {self.shape} and A is {a.shape}; they must have as many rows")
+    wanted_x, wanted_a = shapes.triangular_solve(chip, self, a)
+    checks.require_shape(wanted_x.shape, x_out)
+    checks.require_shape(wanted_a.shape, a_out)
+    if unitriangular and not self.is_empty and a.dtype is not dt.FLOAT32:
+        raise Refusal(f"A is {a.dtype}; with unitriangular it must be float32")
     if self.is_empty and a_out is not None and not a_out.is_empty:
         chip_may_differ(f"self is {self.shape}; CANN then leaves mOut unwritten, and we copy A")
 

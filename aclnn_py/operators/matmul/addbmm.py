@@ -19,7 +19,7 @@ from aclnn_py.operators.kit.overlap import warn_of_partial_overlap
 from aclnn_py.operators.kit.parallel import map_blocks, slices
 from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, late_refusal
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.matmul import cube
+from aclnn_py.operators.matmul import cube, shapes
 from aclnn_py.operators.matmul.blend import Blend
 
 # Elements of the result that are worked on at once.
@@ -32,7 +32,9 @@ _SMALL_PRODUCT = 1 << 18
 _PARTIAL_SUMS = 8
 
 
-@operator("aclnnAddbmm", dtypes=dt.FLOATS, checks="all")
+@operator(
+    "aclnnAddbmm", shapes.summed_product, dtypes=dt.FLOATS, checks="all", defaults=shapes.FACTORS
+)
 def addbmm(
     chip: Chip,
     self: TensorArg,
@@ -81,7 +83,7 @@ def addbmm(
     return Launch(kernel, [self, batch1, batch2], [out], fills_outputs=True, needs_workspace=True)
 
 
-@operator("aclnnInplaceAddbmm", dtypes=dt.FLOATS, checks="all")
+@operator("aclnnInplaceAddbmm", inout=1, dtypes=dt.FLOATS, checks="all", defaults=shapes.FACTORS)
 def inplace_addbmm(
     chip: Chip,
     self: TensorArg,
@@ -97,7 +99,7 @@ def inplace_addbmm(
 def _check_result_shape(
     self: TensorArg, batch1: TensorArg, batch2: TensorArg, out: TensorArg
 ) -> None:
-    shape = (batch1.shape[1], batch2.shape[2])
+    shape = shapes.summed_product_shape(batch1.shape, batch2.shape)
     if self.is_empty != (0 in shape):
         rule = f"one is empty only if the other is, so make {self.name} {shape}"
     elif broadcast_shapes(self.shape, shape) != shape:
@@ -108,7 +110,7 @@ def _check_result_shape(
         rule = f"{self.name} receives the result, so it must be {shape} too"
     else:
         raise Refusal(
-            f"out is {out.shape}, but {cube.both_shapes(batch1, batch2)}; it must be {shape}"
+            f"out is {out.shape}, but {shapes.both_shapes(batch1, batch2)}; it must be {shape}"
         )
     raise Refusal(f"{self.name} is {self.shape} and the product is {shape}; {rule}")
 
@@ -125,7 +127,7 @@ def _warn_of_bias_route(
     else:
         return
     chip_may_differ(
-        f"{self.name} is {self.shape}, {cube.both_shapes(batch1, batch2)}, and alpha and beta "
+        f"{self.name} is {self.shape}, {shapes.both_shapes(batch1, batch2)}, and alpha and beta "
         f"are 1: CANN then treats {self.name} as a bias and {outcome}. The emulator computes the "
         "formula, and aclnn_py.addbmm avoids this route"
     )

@@ -18,6 +18,7 @@ from aclnn_py.operators.kit.numerics import round_to, round_to_hf32, widen
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.matmul.blend import store_through
+from aclnn_py.operators.matmul.shapes import both_shapes
 
 # CANN's internal cubeMathType: like KEEP_DTYPE, with a float32 product.
 FLOAT32_PRODUCT = -1
@@ -63,10 +64,6 @@ def check_not_fractal(*tensors: TensorArg) -> None:
     for tensor in tensors:
         if tensor.format is Format.FRACTAL_NZ:
             raise Refusal(f"{tensor.name} has format FRACTAL_NZ; use ND")
-
-
-def both_shapes(left: TensorArg, right: TensorArg) -> str:
-    return f"{left.name} is {left.shape} and {right.name} is {right.shape}"
 
 
 class Precision(NamedTuple):

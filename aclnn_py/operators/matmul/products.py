@@ -10,48 +10,48 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.layout import Shape, broadcast_shapes
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.promotion import promote
-from aclnn_py.operators.kit.refusal import Refusal, late_refusal
+from aclnn_py.operators.kit.refusal import late_refusal
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.matmul import cube
+from aclnn_py.operators.matmul import cube, shapes
 
 _MAX_RANK = 6
 
 
-@operator("aclnnMm", dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator("aclnnMm", shapes.product, dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
 def mm(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int) -> Launch:
     cube.check_dtypes_and_mode(chip, mode, self, mat2, out)
     cube.check_matrices(2, self, mat2)
-    checks.require_shape((self.shape[0], mat2.shape[1]), out)
+    checks.require_shape(shapes.product_shape(self, mat2), out)
     return _launch(cube.precision_of(chip, mode, self, mat2, out.dtype), self, mat2, out)
 
 
-@operator("aclnnBatchMatMul", dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator("aclnnBatchMatMul", shapes.batch_product, dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
 def bmm(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int) -> Launch:
     cube.check_dtypes_and_mode(chip, mode, self, mat2, out)
     cube.check_matrices(3, self, mat2)
-    checks.require_shape((max(self.shape[0], mat2.shape[0]), self.shape[1], mat2.shape[2]), out)
+    checks.require_shape(shapes.batch_product(chip, self, mat2).shape, out)
     cube.check_not_fractal(self, out)
     if not self.shape[0]:
         return NOTHING
     return _launch(cube.precision_of(chip, mode, self, mat2, out.dtype), self, mat2, out)
 
 
-@operator("aclnnMatmul", dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator("aclnnMatmul", shapes.product, dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
 def matmul(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int) -> Launch:
     cube.check_dtypes_and_mode(chip, mode, self, mat2, out)
     checks.require_rank(range(1, _MAX_RANK + 1), self, mat2)
     cube.check_inner_sizes(self, mat2)
-    shape = _matmul_shape(self, mat2)
+    shape = shapes.product_shape(self, mat2)
     cube.check_not_fractal(self, out)
     # The product is reshaped to out, so only its size counts.
     if not (self.is_empty or mat2.is_empty) and out.size != math.prod(shape):
         raise late_refusal(
-            f"out is {out.shape}, but {cube.both_shapes(self, mat2)}; it must be {shape}"
+            f"out is {out.shape}, but {shapes.both_shapes(self, mat2)}; it must be {shape}"
         )
     precision = cube.precision_of(chip, mode, self, mat2, out.dtype)
     if self.rank == mat2.rank == 1:  # the vector unit's work, whatever the mode
@@ -60,25 +60,19 @@ def matmul(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: i
     return _launch(precision, self, mat2, out)
 
 
-@operator("aclnnMv", dtypes=dt.FLOATS, checks="all")
+def _mv_rule(chip: Chip, self: TensorArg, vec: TensorArg, mode: int) -> Output:
+    return Output(self.shape[:1], vec.dtype)
+
+
+@operator("aclnnMv", _mv_rule, dtypes=dt.FLOATS, checks="all")
 def mv(chip: Chip, self: TensorArg, vec: TensorArg, out: TensorArg, mode: int) -> Launch:
     checks.require_same_dtype(vec, out, None if self.is_empty else self)
     cube.check_dtypes_and_mode(chip, mode, self, vec, out)
     checks.require_rank([2], self)
     checks.require_rank([1], vec)
     cube.check_inner_sizes(self, vec)
-    checks.require_shape(self.shape[:1], out)
+    checks.require_shape(_mv_rule(chip, self, vec, mode).shape, out)
     return _launch(cube.precision_of(chip, mode, self, vec, out.dtype), self, vec, out)
-
-
-def _matmul_shape(left: TensorArg, right: TensorArg) -> Shape:
-    batch = broadcast_shapes(left.shape[:-2], right.shape[:-2])
-    if batch is None:
-        raise Refusal(
-            f"{cube.both_shapes(left, right)}; their batch axes {left.shape[:-2]} and "
-            f"{right.shape[:-2]} must broadcast"
-        )
-    return (*batch, *left.shape[-2:-1], *right.shape[1:][-1:])
 
 
 def _launch(precision: cube.Precision, left: TensorArg, right: TensorArg, out: TensorArg) -> Launch:

@@ -15,14 +15,21 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import as_float32
 from aclnn_py.operators.kit.refusal import Refusal, late_refusal
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.matmul import cube
+from aclnn_py.operators.matmul import cube, shapes
 from aclnn_py.operators.matmul.blend import Blend, warn_if_tiny
 
 # In these modes the 910B's Addmm adds the product before it rounds it to 16 bits.
 _KEEPS_PRODUCT = (CubeMathType.KEEP_DTYPE, CubeMathType.USE_HF32)
 
 
-@operator("aclnnAddmm", dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator(
+    "aclnnAddmm",
+    shapes.added_product,
+    dtypes=dt.FLOATS,
+    checks="all",
+    note=cube.NOTE,
+    defaults=shapes.FACTORS,
+)
 def addmm(
     chip: Chip,
     self: TensorArg,
@@ -36,7 +43,7 @@ def addmm(
     cube.check_dtypes_and_mode(chip, mode, mat1, mat2, self, out)
     cube.check_matrices(2, mat1, mat2)
     cube.check_not_fractal(self)
-    shape = (mat1.shape[0], mat2.shape[1])
+    shape = shapes.added_product(chip, self, mat1, mat2).shape
     checks.require_max_rank(self, limit=2)
     checks.require(self.storage_shape, f"{self.name} has a 0-d storage shape; make that (1,)")
     if broadcast_shapes(self.shape, shape) is None:
@@ -63,7 +70,14 @@ def addmm(
     return _launch(precision, blend, self, mat1, mat2, out)
 
 
-@operator("aclnnInplaceAddmm", dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator(
+    "aclnnInplaceAddmm",
+    inout=1,
+    dtypes=dt.FLOATS,
+    checks="all",
+    note=cube.NOTE,
+    defaults=shapes.FACTORS,
+)
 def inplace_addmm(
     chip: Chip,
     self: TensorArg,
@@ -76,7 +90,14 @@ def inplace_addmm(
     return addmm(chip, self, mat1, mat2, beta, alpha, self, mode)
 
 
-@operator("aclnnBaddbmm", dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator(
+    "aclnnBaddbmm",
+    shapes.added_product,
+    dtypes=dt.FLOATS,
+    checks="all",
+    note=cube.NOTE,
+    defaults=shapes.FACTORS,
+)
 def baddbmm(
     chip: Chip,
     self: TensorArg,
@@ -89,7 +110,7 @@ def baddbmm(
 ) -> Launch:
     cube.check_dtypes_and_mode(chip, mode, batch1, batch2, self, out)
     cube.check_matrices(3, batch1, batch2)
-    shape = (*batch1.shape[:2], batch2.shape[2])
+    shape = shapes.added_product(chip, self, batch1, batch2).shape
     if self.is_empty != (0 in shape):
         raise Refusal(
             f"{self.name} is {self.shape} and the product is {shape}; "
@@ -103,7 +124,7 @@ def baddbmm(
         return NOTHING
     if batch2.shape[0] > shape[0]:
         raise late_refusal(
-            f"{cube.both_shapes(batch1, batch2)}; only batch2 may have a batch of 1, "
+            f"{shapes.both_shapes(batch1, batch2)}; only batch2 may have a batch of 1, "
             f"so expand batch1 to {batch2.shape[0]} batches"
         )
 
@@ -119,7 +140,14 @@ def baddbmm(
     return _launch(precision, blend, self, batch1, batch2, out)
 
 
-@operator("aclnnInplaceBaddbmm", dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator(
+    "aclnnInplaceBaddbmm",
+    inout=1,
+    dtypes=dt.FLOATS,
+    checks="all",
+    note=cube.NOTE,
+    defaults=shapes.FACTORS,
+)
 def inplace_baddbmm(
     chip: Chip,
     self: TensorArg,

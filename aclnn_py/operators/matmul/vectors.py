@@ -10,44 +10,70 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import broadcast_shapes
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
+from aclnn_py.operators.kit.axes import require_scalar_dtype
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, widen
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, late_refusal
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.matmul import cube
+from aclnn_py.operators.matmul import cube, shapes
 from aclnn_py.operators.matmul.blend import warn_if_tiny
 
 _DOT = (*dt.FLOATS, dt.INT8, dt.INT32, dt.UINT8)
-_REALS = (*dt.FLOATS, dt.FLOAT64, *dt.INTEGERS, dt.BOOL)
-_GER = PerChip(
-    tuple(dtype for dtype in (*_REALS, *dt.COMPLEXES) if dtype is not dt.BFLOAT16),
-    (*_REALS, *dt.COMPLEXES),
-)
+_GER = PerChip([dtype for dtype in dt.STANDARD if dtype is not dt.BFLOAT16], dt.STANDARD)
 
 
-@operator("aclnnDot", dtypes=_DOT, checks="all")
+def _dot_rule(chip: Chip, self: TensorArg, other: TensorArg) -> Output:
+    return Output((), self.dtype)
+
+
+def _outer_rule(chip: Chip, left: TensorArg, right: TensorArg) -> Output:
+    return Output((*left.shape, *right.shape), promote(left.dtype, right.dtype))
+
+
+def _addr_rule(
+    chip: Chip, self: TensorArg, vec1: TensorArg, vec2: TensorArg, *factors: ScalarArg | None
+) -> Output:
+    return Output((*vec1.shape, *vec2.shape), promote(self.dtype, vec1.dtype, vec2.dtype))
+
+
+def _addmv_rule(
+    chip: Chip,
+    self: TensorArg,
+    mat: TensorArg,
+    vec: TensorArg,
+    alpha: ScalarArg,
+    beta: ScalarArg,
+    mode: int,
+) -> Output:
+    dtype = promote(self.dtype, mat.dtype, vec.dtype)
+    counts = dtype is dt.BOOL and not alpha.value == beta.value == 1
+    return Output(mat.shape[:1], dt.INT64 if counts else dtype)
+
+
+@operator("aclnnDot", _dot_rule, dtypes=_DOT, checks="all")
 def dot(chip: Chip, self: TensorArg, other: TensorArg, out: TensorArg) -> Launch:
     checks.require_same_dtype(self, other, out)
     checks.require_dtype(_DOT, self)
     checks.require_rank([1], self, other)
     checks.require_same_shape(self, other)
-    checks.require_shape((), out)
+    checks.require_output(_dot_rule(chip, self, other), out)
     return Launch(lambda left, right: np.dot(widen(left), widen(right)), [self, other], [out])
 
 
-@operator("aclnnGer", dtypes=_GER, checks="all")
+@operator("aclnnGer", _outer_rule, dtypes=_GER, checks="all")
 def ger(chip: Chip, self: TensorArg, vec2: TensorArg, out: TensorArg) -> Launch:
     checks.require_dtype(dtypes_on(chip, _GER), self, vec2)
-    dtype = promote(self.dtype, vec2.dtype)
+    shape, dtype, *_ = _outer_rule(chip, self, vec2)
     checks.require_castable(dtype, out)
     checks.require_rank([1], self, vec2)
-    checks.require_shape((*self.shape, *vec2.shape), out)
+    checks.require_shape(shape, out)
     return Launch(lambda left, right: _times(dtype, left[:, None], right), [self, vec2], [out])
 
 
-@operator("aclnnAddr", dtypes=_REALS, checks="all")
+@operator("aclnnAddr", _addr_rule, dtypes=dt.ORDERED, checks="all")
 def addr(
     chip: Chip,
     self: TensorArg,
@@ -57,10 +83,10 @@ def addr(
     alpha: ScalarArg | None,
     out: TensorArg,
 ) -> Launch:
-    checks.require_dtype(_REALS, self, vec1, vec2, out)
-    dtype = promote(self.dtype, vec1.dtype, vec2.dtype)
+    checks.require_dtype(dt.ORDERED, self, vec1, vec2, out)
+    shape, dtype, *_ = _addr_rule(chip, self, vec1, vec2)
     for factor in filter(None, (beta, alpha)):
-        _check_factor(factor)
+        require_scalar_dtype(dt.ORDERED, factor)
         if factor.dtype is dt.BOOL and dtype is not dt.BOOL:
             raise Refusal(f"{factor.name} is a bool, but the tensors are {dtype}; pass a number")
         if factor.dtype.is_floating and not dtype.is_floating:
@@ -68,7 +94,6 @@ def addr(
                 f"{factor.name} is {factor}, but the tensors are {dtype}; pass an integer"
             )
     checks.require_rank([1], vec1, vec2)
-    shape = (*vec1.shape, *vec2.shape)
     if self.handle == out.handle:
         checks.require_shape(shape, self)
     if broadcast_shapes(self.shape, shape) != shape:
@@ -87,7 +112,7 @@ def addr(
     return Launch(kernel, [self, vec1, vec2], [out])
 
 
-@operator("aclnnInplaceAddr", dtypes=_REALS, checks="all")
+@operator("aclnnInplaceAddr", inout=1, dtypes=dt.ORDERED, checks="all")
 def inplace_addr(
     chip: Chip,
     self: TensorArg,
@@ -99,7 +124,7 @@ def inplace_addr(
     return addr(chip, self, vec1, vec2, beta, alpha, self)
 
 
-@operator("aclnnAddmv", dtypes=_REALS, checks="all")
+@operator("aclnnAddmv", _addmv_rule, dtypes=dt.ORDERED, checks="all", defaults=shapes.FACTORS)
 def addmv(
     chip: Chip,
     self: TensorArg,
@@ -110,9 +135,8 @@ def addmv(
     out: TensorArg,
     mode: int,
 ) -> Launch:
-    checks.require_dtype(_REALS, self, mat, vec, out)
-    _check_factor(alpha)
-    _check_factor(beta)
+    checks.require_dtype(dt.ORDERED, self, mat, vec, out)
+    require_scalar_dtype(dt.ORDERED, alpha, beta)
     operands = promote(mat.dtype, vec.dtype)
     product_dtype = operands if alpha.real == 1 else promote(alpha.dtype, operands)
     addend_dtype = self.dtype if beta.real == 1 else promote(beta.dtype, self.dtype)
@@ -121,7 +145,7 @@ def addmv(
     checks.require_rank([2], mat)
     checks.require_rank([1], vec)
     cube.check_inner_sizes(mat, vec)
-    checks.require_shape(mat.shape[:1], out)
+    checks.require_shape(_addmv_rule(chip, self, mat, vec, alpha, beta, mode).shape, out)
     if self.shape not in ((), out.shape) and not (self.shape == (1,) and alpha.real):
         raise Refusal(f"self is {self.shape}; it must be {out.shape}, or (1,) unless alpha is 0")
     cube.check_mode(mode)
@@ -150,11 +174,6 @@ def addmv(
 def _matrix_times_vector(precision: cube.Precision, matrix: Array, vector: Array) -> Array:
     product = np.dot(precision.operand(matrix), precision.operand(vector))
     return round_to(product, precision.product)
-
-
-def _check_factor(factor: ScalarArg) -> None:
-    if factor.dtype not in _REALS:
-        raise Refusal(f"{factor.name} is {factor.dtype}; it must be {checks.one_of(_REALS)}")
 
 
 def _array(factor: ScalarArg) -> Array:

@@ -17,15 +17,16 @@ from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.padding import kernels, rules
 
-_ON_910B = (*dt.FLOATS, dt.FLOAT64, *dt.COMPLEXES, *dt.INTEGERS, *dt.WIDE_UNSIGNED, dt.BOOL)
-_DTYPES = PerChip(_ON_910B, (*_ON_910B, *rules.FLOAT8))
+_DTYPES = PerChip(dt.ALL_STANDARD, (*dt.ALL_STANDARD, *dt.FLOAT8S))
 
 
 @operator(
     "aclnnConstantPadNd",
+    rules.padded_output,
     dtypes=_DTYPES,
     checks="all",
     note="no 4-bit floats; hifloat8 and float8_e8m0 are padded with zero bits only",
+    defaults={"value": 0},
 )
 def constant_pad(
     chip: Chip, self: TensorArg, pad: tuple[int, ...], value: ScalarArg, out: TensorArg
@@ -54,8 +55,7 @@ def constant_pad(
 
 def _check_pads(self: TensorArg, pad: tuple[int, ...], out: TensorArg) -> None:
     given = f"pad is {pad} and self is {self.shape}"
-    if len(pad) % 2 or len(pad) > 2 * self.rank:
-        raise Refusal(f"{given}; pad must hold two values each for at most {self.rank} axes")
+    rules.check_pad_count(self, pad)
     first = self.rank - len(pad) // 2
     for size, (before, after) in zip(self.shape[first:], kernels.pairs(pad), strict=True):
         if size + min(before, after, before + after) < 0:
@@ -64,5 +64,5 @@ def _check_pads(self: TensorArg, pad: tuple[int, ...], out: TensorArg) -> None:
     checks.require_shape(shape, out)
     if 0 in shape[first:] and max(pad) > 0:
         raise Refusal(f"{given}; no pad may be positive when a padded axis ends up empty")
-    if self.dtype in rules.FLOAT8 and min(pad, default=0) < 0:
+    if self.dtype in dt.FLOAT8S and min(pad, default=0) < 0:
         raise Refusal(f"{given}; with {self.dtype} no pad may be negative")

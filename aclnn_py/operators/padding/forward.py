@@ -16,11 +16,10 @@ from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.padding import kernels, rules
 from aclnn_py.operators.padding.kernels import Mode
 
-_NUMBERS = (*dt.FLOATS, dt.FLOAT64, *dt.COMPLEXES, *dt.INTEGERS)
-_ON_950 = (*_NUMBERS, dt.BOOL, *dt.WIDE_UNSIGNED, *rules.FLOAT8)
+_ON_950 = (*dt.ALL_STANDARD, *dt.FLOAT8S)
 _DTYPES: dict[Mode, DTypes] = {
-    "reflect": PerChip((*_NUMBERS, dt.BOOL), _ON_950),
-    "replicate": PerChip(_NUMBERS, _ON_950),
+    "reflect": PerChip(dt.STANDARD, _ON_950),
+    "replicate": PerChip(dt.ALL_NUMBERS, _ON_950),
     "circular": (*dt.FLOATS, dt.INT32, dt.INT8),
 }
 
@@ -28,6 +27,7 @@ _DTYPES: dict[Mode, DTypes] = {
 def _declare(name: str, mode: Mode, axes: int) -> None:
     @operator(
         name,
+        rules.padded_output,
         dtypes=_DTYPES[mode],
         checks="main" if mode == "circular" else "all",
         note=rules.note(mode),

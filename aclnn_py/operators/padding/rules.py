@@ -1,17 +1,18 @@
-"""The checks that the reflection, replication and circular paddings share."""
+"""The output rule and the checks that the reflection, replication and circular paddings share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.refusal import Refusal, late_refusal, not_emulated
 from aclnn_py.operators.padding.kernels import Mode, pairs
 
-FLOAT8 = (dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN, dt.FLOAT8_E8M0)
 _SIDES = ("left", "right", "top", "bottom", "front", "back")
 
 
@@ -58,6 +59,20 @@ def padded_shape(shape: Shape, padding: Sequence[int]) -> Shape:
     first = len(shape) - len(padding) // 2
     sizes = (size + sum(pads) for size, pads in zip(shape[first:], pairs(padding), strict=True))
     return (*shape[:first], *sizes)
+
+
+def padded_output(chip: Chip, self: TensorArg, padding: Sequence[int], *others: Any) -> Output:
+    check_pad_count(self, padding)
+    shape = padded_shape(self.shape, padding)
+    return Output(tuple(max(size, 0) for size in shape), self.dtype, self.format)
+
+
+def check_pad_count(self: TensorArg, pad: Sequence[int]) -> None:
+    if len(pad) % 2 or len(pad) > 2 * self.rank:
+        raise Refusal(
+            f"pad is {pad} and self is {self.shape}; "
+            f"pad must hold two values each for at most {self.rank} axes"
+        )
 
 
 def check_padded_shape(

@@ -16,14 +16,18 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.formats import Format
+from aclnn_py.abi.headers import bundled_index
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import DTypes, PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.resampling.separable import AxisMap, apply_maps, apply_transposed
+
+_NOTE = "channels-last formats"
 
 
 class _Axis(NamedTuple):
@@ -106,7 +110,27 @@ _LINEAR_AA = _Mode(partial(_antialiased, weigh=_triangle, radius=1))
 _CUBIC_AA = _Mode(partial(_antialiased, weigh=partial(_cubic, a=-0.5), radius=2))
 
 
+def _resized(chip: Chip, self: TensorArg, output_size: Shape, *options: float) -> Output:
+    return Output((*self.shape[:2], *output_size), self.dtype)
+
+
+def _original(
+    chip: Chip, grad: TensorArg, output_size: Shape, input_size: Shape, *options: float
+) -> Output:
+    return Output(input_size, grad.dtype)
+
+
+def _defaults(name: str) -> dict[str, Any]:
+    """No scales, which aclnnUpsampleLinear1d alone must be told with -1."""
+    signature = bundled_index().find(name)
+    names = [parameter.name for parameter in signature.parameters] if signature else []
+    no_scale = -1.0 if name == "aclnnUpsampleLinear1d" else 0.0
+    options = [each for each in names if each.startswith(("scale", "align"))]
+    return {each: False if each == "alignCorners" else no_scale for each in options}
+
+
 def _axes(
+    chip: Chip,
     mode: _Mode,
     dtypes: Sequence[DType],
     rank: int,
@@ -126,7 +150,7 @@ def _axes(
         len(output_size) == rank - 2 and min(output_size) > 0,
         f"outputSize is {output_size}; it must have {rank - 2} positive entries",
     )
-    checks.require_shape((*original.shape[:2], *output_size), resized)
+    checks.require_shape(_resized(chip, original, output_size).shape, resized)
     message = f"{original.name} is {original.shape}; only its batch axis may be empty"
     checks.require(0 not in original.shape[1:], message)
     align_corners, *scales = options if mode.has_align_corners else (False, *options)
@@ -157,10 +181,10 @@ def _forward(
     dtypes: DTypes = dt.FLOATS,
     check_scale: Callable[[Chip, _Axis], None] = _any_scale,
 ) -> None:
-    @operator(name, dtypes=dtypes, checks="main", note="channels-last formats")
+    @operator(name, _resized, dtypes=dtypes, checks="main", note=_NOTE, defaults=_defaults(name))
     def plan(chip: Chip, self: TensorArg, output_size: Shape, *rest: Any) -> Launch:
         *options, out = rest
-        axes = _axes(mode, dtypes_on(chip, dtypes), rank, self, out, output_size, options)
+        axes = _axes(chip, mode, dtypes_on(chip, dtypes), rank, self, out, output_size, options)
         for axis in axes:
             check_scale(chip, axis)
 
@@ -171,13 +195,13 @@ def _forward(
 
 
 def _backward(name: str, rank: int, mode: _Mode, dtypes: Sequence[DType] = dt.FLOATS) -> None:
-    @operator(name, dtypes=dtypes, checks="main", note="channels-last formats")
+    @operator(name, _original, dtypes=dtypes, checks="main", note=_NOTE, defaults=_defaults(name))
     def plan(
         chip: Chip, grad: TensorArg, output_size: Shape, input_size: Shape, *rest: Any
     ) -> Launch:
         *options, out = rest
         checks.require_shape(input_size, out)
-        axes = _axes(mode, dtypes, rank, out, grad, output_size, options)
+        axes = _axes(chip, mode, dtypes, rank, out, grad, output_size, options)
 
         def kernel(values: Array) -> Array:
             return apply_transposed(values, [mode.map_of(axis) for axis in axes], input_size[2:])
@@ -185,21 +209,20 @@ def _backward(name: str, rank: int, mode: _Mode, dtypes: Sequence[DType] = dt.FL
         return NOTHING if grad.is_empty else Launch(kernel, [grad], [out])
 
 
-_REALS = (*dt.FLOATS, dt.FLOAT64)
-_PIXELS = (*_REALS, dt.UINT8)
+_PIXELS = (*dt.ALL_FLOATS, dt.UINT8)
 _EXACT_DTYPES = PerChip((*dt.FLOATS, dt.UINT8), dt.FLOATS)
 
 _forward("aclnnUpsampleNearest1d", 3, _NEAREST, _PIXELS)
 _forward("aclnnUpsampleNearest1dV2", 3, _NEAREST, _PIXELS)
 _forward("aclnnUpsampleNearest2d", 4, _NEAREST, _PIXELS)
 _forward("aclnnUpsampleNearest2dV2", 4, _NEAREST, _PIXELS)
-_forward("aclnnUpsampleNearest3d", 5, _NEAREST, PerChip(_REALS, _PIXELS))
+_forward("aclnnUpsampleNearest3d", 5, _NEAREST, PerChip(dt.ALL_FLOATS, _PIXELS))
 _forward("aclnnUpsampleNearestExact1d", 3, _EXACT, _EXACT_DTYPES)
 _forward("aclnnUpsampleNearestExact2d", 4, _EXACT, _EXACT_DTYPES)
 _forward("aclnnUpsampleNearestExact3d", 5, _EXACT)
 _forward("aclnnUpsampleLinear1d", 3, _LINEAR, check_scale=_matching_scale)
 _forward("aclnnUpsampleBilinear2d", 4, _LINEAR, check_scale=_no_negative_scale)
-_forward("aclnnUpsampleTrilinear3d", 5, _LINEAR, PerChip(_REALS, dt.FLOATS))
+_forward("aclnnUpsampleTrilinear3d", 5, _LINEAR, PerChip(dt.ALL_FLOATS, dt.FLOATS))
 _forward(
     "aclnnUpsampleBicubic2d",
     4,
@@ -209,15 +232,15 @@ _forward(
 _forward("aclnnUpsampleBilinear2dAA", 4, _LINEAR_AA, check_scale=_no_negative_scale)
 _forward("aclnnUpsampleBicubic2dAA", 4, _CUBIC_AA)
 
-_backward("aclnnUpsampleNearest1dBackward", 3, _NEAREST, _REALS)
+_backward("aclnnUpsampleNearest1dBackward", 3, _NEAREST, dt.ALL_FLOATS)
 _backward("aclnnUpsampleNearest2dBackward", 4, _NEAREST)
-_backward("aclnnUpsampleNearest3dBackward", 5, _NEAREST, _REALS)
+_backward("aclnnUpsampleNearest3dBackward", 5, _NEAREST, dt.ALL_FLOATS)
 _backward("aclnnUpsampleNearestExact1dBackward", 3, _EXACT)
 _backward("aclnnUpsampleNearestExact2dBackward", 4, _EXACT)
 _backward("aclnnUpsampleNearestExact3dBackward", 5, _EXACT)
 _backward("aclnnUpsampleLinear1dBackward", 3, _LINEAR)
 _backward("aclnnUpsampleBilinear2dBackwardV2", 4, _LINEAR)
-_backward("aclnnUpsampleTrilinear3dBackward", 5, _LINEAR, _REALS)
+_backward("aclnnUpsampleTrilinear3dBackward", 5, _LINEAR, dt.ALL_FLOATS)
 _backward("aclnnUpsampleBicubic2dBackward", 4, _CUBIC)
 _backward("aclnnUpsampleBilinear2dAABackward", 4, _LINEAR_AA)
 _backward("aclnnUpsampleBicubic2dAAGrad", 4, _CUBIC_AA)

@@ -20,7 +20,6 @@ from support.convolution import (
 import aclnn_py as aclnn
 from aclnn_py import ChipMayDifferWarning, TensorSpec
 from aclnn_py.conformance.runner import specs_of
-from aclnn_py.operators.convolution.samples.backward import INVALID, LATE, relabelled, retyped
 from aclnn_py.operators.convolution.samples.layers import (
     EMPTY_BATCH,
     LINE,
@@ -29,7 +28,14 @@ from aclnn_py.operators.convolution.samples.layers import (
     Layer,
 )
 from aclnn_py.operators.convolution.samples.tbc import PADDED, TbcLayer
-from aclnn_py.operators.kit.sampling.cases import changed, tensor
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    LATE,
+    changed,
+    relabelled,
+    retyped,
+    tensor,
+)
 
 OK, WARNS = "accepted", "accepted with a warning"
 INPUT, WEIGHT, BIAS = (True, False, False), (False, True, False), (False, False, True)

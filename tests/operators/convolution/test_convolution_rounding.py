@@ -7,9 +7,9 @@ from support.convolution import run
 
 import aclnn_py as aclnn
 from aclnn_py.conformance.runner import arrays_of
-from aclnn_py.operators.convolution.samples.backward import retyped
 from aclnn_py.operators.convolution.samples.layers import Layer
 from aclnn_py.operators.convolution.samples.tbc import TbcLayer
+from aclnn_py.operators.kit.sampling.cases import retyped
 
 # In each, one element of the input meets one of the weight.
 SINGLE_PRODUCTS = [

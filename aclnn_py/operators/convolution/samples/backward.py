@@ -9,7 +9,7 @@ from typing import Any
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.status import Status
+from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.operators.convolution.samples import references
 from aclnn_py.operators.convolution.samples.layers import (
     EMPTY_BATCH,
@@ -23,25 +23,21 @@ from aclnn_py.operators.convolution.samples.layers import (
     VOLUME,
     Layer,
 )
-from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import changed, tensor
+from aclnn_py.operators.kit.sampling.case import Case, TensorCase
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    LATE,
+    NULL,
+    changed,
+    refused,
+    relabelled,
+    reshaped,
+    retyped,
+    tensor,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 
-NULL, INVALID, LATE = Status.PARAM_NULLPTR, Status.PARAM_INVALID, Status.INNER_NULLPTR
 _ONLY_INPUT = (True, False, False)
-
-
-def retyped(case: Case, status: int, why: str, **dtypes: str) -> Case:
-    """`case` with other dtypes for some of its tensors."""
-    tensors = {name: tensor(case.args[name].spec.shape, dtype) for name, dtype in dtypes.items()}
-    return changed(case, status, why, **tensors)
-
-
-def relabelled(case: Case, status: int, format: str, *names: str) -> Case:
-    """`case` with another format for some of its tensors."""
-    specs = {name: case.args[name].spec for name in names}
-    tensors = {name: tensor(spec.shape, spec.acl_dtype, format) for name, spec in specs.items()}
-    return changed(case, status, f"{' and '.join(names)} in {format}", **tensors)
 
 
 @samples("aclnnConvolutionBackward", references.convolution_backward)
@@ -60,9 +56,10 @@ def convolution_backward(chip: Chip) -> Iterator[Case]:
     yield from _mixed_dtypes(chip)
     yield from _bad_arguments()
     yield from _bad_shapes(chip)
-    yield from _empty_calls()
+    yield from _empty_calls(chip)
     yield from _kernel_limits(chip)
     yield from _eight_bit(chip)
+    yield from _large_sizes(chip)
 
 
 def _mixed_dtypes(chip: Chip) -> Iterator[Case]:
@@ -98,6 +95,9 @@ def _bad_arguments() -> Iterator[Case]:
         yield changed(base, status, why, **args)
     why = "in 3-D, outputPadding must be below the stride"
     yield changed(TRANSPOSED_VOLUME.backward(), INVALID, why, outputPadding=[2, 1, 1])
+    yield refused(TRANSPOSED.backward(), "negative outputPadding", outputPadding=[-1, 0])
+    yield refused(base, "one dilation for two axes", dilation=[1])
+    yield refused(base, "one outputPadding for two axes", outputPadding=[0])
     yield relabelled(base, INVALID, "NHWC", "input")
     yield relabelled(base, INVALID, "ND", "weight")
     yield relabelled(base, INVALID, "NCL", "gradBias")
@@ -115,19 +115,35 @@ def _bad_shapes(chip: Chip) -> Iterator[Case]:
     yield changed(base, LATE, "a wrong extent", gradOutput=tensor((2, 6, 6, 5)))
     yield changed(base, LATE, "a wrong batch", gradOutput=tensor((3, 6, 6, 6)))
     yield changed(VOLUME.backward(), INVALID, "a wrong depth", gradOutput=tensor((2, 3, 4, 5, 5)))
+    yield reshaped(base, INVALID, "a matrix", input=(2, 4))
+    yield reshaped(base, INVALID, "gradWeight's shape", gradWeight=(6, 4, 2, 3))
+    yield reshaped(base, INVALID, "other channels", gradOutput=(2, 5, 6, 6), gradBias=(5,))
+    hollow = TensorCase(TensorSpec((6, 0, 3, 2), "float32", storage_shape=[8]))
+    yield refused(base, "an empty view as weight", weight=hollow, gradWeight=hollow)
+    yield refused(VOLUME.backward(), "the kernel outgrows the input", dilation=[4, 1, 1])
     uneven = Layer("uneven depthwise", (1, 4, 5, 5), (6, 1, 3, 3), groups=4).backward()
     yield changed(uneven, LATE if chip.is_950 else INVALID, uneven.why)
     overshoot = Layer("outputPadding at the stride", (1, 2, 4), (2, 2, 2), 1, 0, 2, 1, True, 1)
     yield changed(overshoot.backward(), LATE, overshoot.name)
 
 
-def _empty_calls() -> Iterator[Case]:
+def _empty_calls(chip: Chip) -> Iterator[Case]:
     base = EMPTY_BATCH.backward()
     yield TRANSPOSED._replace(name="empty, transposed", input=(0, 4, 3, 4)).backward("float16")
     yield changed(base, INVALID, "an empty call reads biasSizes", biasSizes=None)
     yield changed(base, LATE, "the zeros are not reshaped", gradWeight=tensor((6, 4, 2, 3)))
     why = "the zero gradBias has weight's dtype"
     yield retyped(base, LATE, why, gradOutput="float16", gradBias="float16")
+    late = INVALID if chip.is_950 else LATE
+    yield retyped(base, late, "the zeros are not cast", gradWeight="float16")
+    yield relabelled(LINE._replace(input=(0, 4, 9)).backward(), LATE, "ND", "gradWeight")
+    yield reshaped(base, LATE, "the zero gradBias is not reshaped", gradBias=(5,))
+    yield refused(base, "groups that do not divide weight", groups=4)
+    yield reshaped(base, INVALID, "other channels", input=(0, 3, 6, 7))
+    yield refused(base, "the kernel outgrows an empty input", dilation=[4, 1])
+    transposed = TRANSPOSED._replace(input=(0, 4, 3, 4)).backward()
+    yield reshaped(transposed, INVALID, "transposed, with no filters", weight=(0, 3, 3, 2))
+    yield reshaped(transposed, INVALID, "transposed, with other channels", input=(0, 5, 3, 4))
     flat = Layer("no height", (2, 4, 0, 7), (6, 4, 1, 2), padding=(1, 0))
     yield flat.backward(mask=(False, True, False))
     yield changed(flat.backward(), INVALID, "gradInput of an input with no height")
@@ -135,7 +151,7 @@ def _empty_calls() -> Iterator[Case]:
 
 def _kernel_limits(chip: Chip) -> Iterator[Case]:
     """Calls that only the 910B refuses."""
-    refused = [
+    limited = [
         (INVALID, GROUPED_VOLUME.backward(mode=2)),
         (LATE, VOLUME.backward(mode=2)),
         (LATE, TRANSPOSED_VOLUME.backward("bfloat16", 2, _ONLY_INPUT)),
@@ -143,8 +159,34 @@ def _kernel_limits(chip: Chip) -> Iterator[Case]:
         (LATE, Layer("stride 64", (1, 1, 1, 66, 2), (1, 1, 1, 2, 1), (1, 64, 1)).backward()),
         (LATE, Layer("rows of 4097", (1, 1, 1, 1, 4097), (1, 1, 1, 1, 2)).backward()),
     ]
-    for status, case in refused:
+    for status, case in limited:
         yield changed(case, 0 if chip.is_950 else status, case.why)
+
+
+def _large_sizes(chip: Chip) -> Iterator[Case]:
+    many = Layer("65536 groups", (1, 65536, 3), (65536, 1, 2), groups=65536)
+    yield changed(many.backward(), LATE, many.name)
+    if chip.is_950:
+        huge = Layer("a length past int32", (0, 1, 2**31), (1, 1, 2)).backward()
+        repeated = tensor((1, 1, 2**31), strides=(0, 0, 0))
+        short = tensor((1, 1, 2**31 - 1), strides=(0, 0, 0))
+        yield changed(
+            huge,
+            LATE,
+            huge.why,
+            input=repeated,
+            gradOutput=short,
+            gradInput=None,
+            outputMask=[False, True, False],
+        )
+        return
+    for layer in (
+        Layer(
+            "256 zeros round gradOutput", (1, 1, 2, 2, 300), (1, 1, 1, 1, 3), dilation=(1, 1, 128)
+        ),
+        Layer("rows that overflow L1", (1, 2, 2, 20, 4096), (2, 2, 1, 5, 2)),
+    ):
+        yield changed(layer.backward(), LATE, layer.name)
 
 
 def _eight_bit(chip: Chip) -> Iterator[Case]:
@@ -154,3 +196,14 @@ def _eight_bit(chip: Chip) -> Iterator[Case]:
     yield changed(PLANE.backward("hifloat8"), INVALID, "both gradients in 8 bits")
     plain = PLANE.backward("hifloat8", mask=_ONLY_INPUT)
     yield changed(plain, LATE if chip.is_950 else INVALID, "no 8-bit kernel", gradWeight=None)
+    yield changed(
+        TRANSPOSED.backward("hifloat8", mask=(False, False, True)),
+        LATE if chip.is_950 else INVALID,
+        "an 8-bit gradBias",
+    )
+    only_weight = changed(
+        GROUPED.backward("hifloat8", mask=(False, True, False)), 0, "", gradInput=None
+    )
+    yield refused(only_weight, "an 8-bit gradWeight")
+    yield retyped(only_weight, INVALID, "8 bits in groups", gradWeight="float32")
+    yield retyped(only_weight, INVALID, "8 bits and 16", input="float16")

@@ -9,17 +9,27 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.status import Status
 from aclnn_py.operators.convolution.samples import references
-from aclnn_py.operators.convolution.samples.backward import INVALID, NULL, relabelled, retyped
 from aclnn_py.operators.convolution.samples.layers import (
     LAYERS,
     LINE,
     PLANE,
     TRANSPOSED,
     TRANSPOSED_VOLUME,
+    VOLUME,
     Layer,
 )
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import changed, tensor
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    LATE,
+    NULL,
+    changed,
+    refused,
+    relabelled,
+    reshaped,
+    retyped,
+    tensor,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 
 
@@ -55,3 +65,47 @@ def convolution(chip: Chip) -> Iterator[Case]:
     yield retyped(TRANSPOSED.forward("float16"), Status.RUNTIME_ERROR, why, output="float32")
     cropped = TRANSPOSED_VOLUME._replace(input=(1, 2, 2, 4, 2), padding=(1, 3, 1)).forward()
     yield changed(cropped, 0 if chip.is_950 else INVALID, "transposed padding past the kernel")
+    yield from _bad_arguments()
+    yield from _bad_transposed_calls(chip)
+    yield from _kernel_limits(chip)
+
+
+def _bad_arguments() -> Iterator[Case]:
+    base = PLANE.forward()
+    yield retyped(base, INVALID, "an integer bias", bias="int32")
+    yield reshaped(base, INVALID, "a matrix", input=(2, 4))
+    yield reshaped(base, INVALID, "ranks differ", weight=(6, 4, 3))
+    yield reshaped(base, INVALID, "an empty kernel", weight=(6, 4, 0, 2))
+    yield relabelled(base, INVALID, "NHWC", "bias")
+    yield relabelled(VOLUME.forward(), INVALID, "NDHWC", "output")
+    yield refused(base, "no groups", groups=0)
+    yield refused(base, "groups that do not divide the filters", groups=4)
+    yield refused(base, "dilation 0", dilation=[0, 1])
+    yield refused(base, "one dilation for two axes", dilation=[1])
+    yield refused(base, "three paddings", padding=[1, 0, 0])
+
+
+def _bad_transposed_calls(chip: Chip) -> Iterator[Case]:
+    base = TRANSPOSED.forward()
+    yield refused(base, "one outputPadding for two axes", outputPadding=[0])
+    yield reshaped(base, INVALID, "transposed, with other channels", input=(2, 5, 3, 4))
+    yield reshaped(
+        base, INVALID, "transposed, with no channels", input=(2, 0, 3, 4), weight=(0, 3, 3, 2)
+    )
+    yield refused(base, "padding crops more than the result", padding=[9, 0])
+    yield reshaped(base, INVALID, "transposed, with an empty kernel", weight=(4, 3, 0, 2))
+
+
+def _kernel_limits(chip: Chip) -> Iterator[Case]:
+    many = Layer("65536 groups", (1, 65536, 3), (65536, 1, 2), groups=65536)
+    yield changed(many.forward(), Status.RUNTIME_ERROR if chip.is_950 else LATE, many.name)
+    yield changed(LINE._replace(padding=-1).forward(), Status.RUNTIME_ERROR, "negative padding")
+    if chip.is_950:
+        yield retyped(PLANE.forward(), LATE, "8 bits and 32", input="hifloat8")
+        yield retyped(
+            TRANSPOSED.forward(),
+            INVALID,
+            "8 bits, transposed, with a bias",
+            input="hifloat8",
+            weight="hifloat8",
+        )

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-import itertools
+import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
-from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import changed, tensor, valid
+from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    changed,
+    reshaped,
+    retyped,
+    tensor,
+    valid,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected
 
@@ -20,33 +27,32 @@ from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Ex
 _WINDOWS = {"kernelSize": [3, 2], "dilation": [1, 2], "padding": [1, 0], "stride": [2, 1]}
 
 
-def _copies(args: Arguments, image: Shape) -> Iterator[tuple[Any, Any]]:
-    """Pairs of an index into the columns and the index into the image that it copies."""
-    starts = [
-        range(-pad, size + pad - dilation * (kernel - 1), stride)
-        for size, kernel, dilation, pad, stride in zip(
-            image[-2:], args.kernelSize, args.dilation, args.padding, args.stride, strict=True
-        )
-    ]
-    for row, (channel, i, j) in enumerate(np.ndindex(image[-3], *args.kernelSize)):
-        for column, (top, left) in enumerate(itertools.product(*starts)):
-            y, x = top + i * args.dilation[0], left + j * args.dilation[1]
-            if 0 <= y < image[-2] and 0 <= x < image[-1]:
-                yield (..., row, column), (..., channel, y, x)
+def _sources(args: Arguments, image: Shape) -> Array:
+    """For each tap and window, its pixel's number in a plane; one past the last for padding."""
+    places = []
+    for size, kernel, dilation, pad, stride in zip(
+        image[-2:], args.kernelSize, args.dilation, args.padding, args.stride, strict=True
+    ):
+        starts = np.arange(-pad, size + pad - dilation * (kernel - 1), stride)
+        places.append(np.add.outer(np.arange(kernel) * dilation, starts))
+    y, x = places[0][:, None, :, None], places[1][None, :, None, :]
+    height, width = image[-2:]
+    is_inside = (y >= 0) & (y < height) & (x >= 0) & (x < width)
+    return np.where(is_inside, y * width + x, height * width).ravel()
 
 
 def _unfolded(args: Arguments) -> Expected:
-    columns = np.zeros_like(args.out)
-    for in_columns, in_image in _copies(args, args.self.shape):
-        columns[in_columns] = args.self[in_image]
-    return {"out": Exact(columns)}
+    *planes, height, width = args.self.shape
+    pixels = np.zeros((*planes, height * width + 1), args.self.dtype)
+    pixels[..., :-1] = args.self.reshape(*planes, height * width)
+    return {"out": Exact(pixels[..., _sources(args, args.self.shape)].reshape(args.out.shape))}
 
 
 def _folded(args: Arguments) -> Expected:
-    image = np.zeros_like(args.out)
-    for in_columns, in_image in _copies(args, image.shape):
-        image[in_image] += args.gradOutput[in_columns]
-    return {"out": Close(image, int(np.prod(args.kernelSize)))}
+    sources, pixels = _sources(args, args.out.shape), math.prod(args.out.shape[-2:])
+    planes = args.gradOutput.reshape(-1, sources.size)
+    sums = [np.bincount(sources, plane, pixels + 1)[:pixels] for plane in planes]
+    return {"out": Close(np.reshape(sums, args.out.shape), math.prod(args.kernelSize))}
 
 
 def _bad_windows(plain: Case) -> Iterator[Case]:
@@ -64,6 +70,10 @@ def im2col(chip: Chip) -> Iterator[Case]:
         yield changed(plain, 0 if chip.is_950 or dtype in dt.FLOATS else 161002, f"{dtype}")
     yield changed(plain, 0, "no batch axis", self=tensor((2, 5, 7)), out=tensor((12, 15)))
     yield changed(plain, 0, "no images", self=tensor((0, 2, 5, 7)), out=tensor((0, 12, 15)))
+    yield retyped(plain, 0 if chip.is_950 else INVALID, "raw", self="complex32", out="complex32")
+    yield retyped(plain, NOT_EMULATED, "a cast to complex32", out="complex32")
+    yield reshaped(plain, INVALID, "a matrix", self=(5, 7))
+    yield reshaped(plain, INVALID, "no channels", self=(2, 0, 5, 7), out=(2, 0, 15))
     yield from _bad_windows(plain)
 
 
@@ -74,4 +84,7 @@ def im2col_backward(chip: Chip) -> Iterator[Case]:
         plain = valid(f"{dtype}", gradOutput=grad, inputSize=[5, 7], **_WINDOWS, out=out)
         yield plain
     yield changed(plain, 0, "no batch axis", gradOutput=tensor((12, 15)), out=tensor((2, 5, 7)))
+    yield retyped(plain, INVALID, "float64", gradOutput="float64")
+    yield reshaped(plain, INVALID, "a vector", gradOutput=(15,))
+    yield reshaped(plain, INVALID, "out is not of inputSize", out=(2, 2, 5, 8))
     yield from _bad_windows(plain)

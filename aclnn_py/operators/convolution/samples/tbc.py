@@ -10,10 +10,22 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.abi.layout import Shape
+from aclnn_py.abi.specs import TensorSpec
+from aclnn_py.abi.status import Status
 from aclnn_py.operators.convolution.samples import references
-from aclnn_py.operators.convolution.samples.backward import INVALID, LATE, NULL, relabelled, retyped
-from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import changed, tensor, valid
+from aclnn_py.operators.kit.sampling.case import Case, TensorCase
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    LATE,
+    NULL,
+    changed,
+    refused,
+    relabelled,
+    reshaped,
+    retyped,
+    tensor,
+    valid,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 
 
@@ -83,6 +95,15 @@ def conv_tbc(chip: Chip) -> Iterator[Case]:
     yield changed(base, INVALID, "channels differ", weight=tensor((3, 3, 5)))
     yield changed(base, INVALID, "a wrong output", pad=2)
     yield changed(LONG_KERNEL.forward(), INVALID, "the kernel must fit with one side's padding")
+    yield retyped(base, INVALID, "an integer bias", bias="int32")
+    yield retyped(base, INVALID, "float64", self="float64")
+    yield reshaped(base, INVALID, "a matrix", self=(7, 4))
+    yield reshaped(base, INVALID, "too few time steps", weight=(11, 4, 5))
+    yield reshaped(base, INVALID, "an empty kernel", weight=(0, 4, 5))
+    yield refused(base, "cubeMathType 5", cubeMathType=5)
+    yield changed(PADDED._replace(pad=-1).forward(), Status.RUNTIME_ERROR, "negative pad")
+    if chip.is_950:
+        yield relabelled(base, INVALID, "NCL", "bias")
 
 
 @samples("aclnnConvTbcBackward", references.conv_tbc_backward)
@@ -116,3 +137,9 @@ def conv_tbc_backward(chip: Chip) -> Iterator[Case]:
     yield changed(base, INVALID, "self does not match pad", pad=2)
     yield changed(base, INVALID, "gradWeight's shape", gradWeight=tensor((3, 5, 4)))
     yield changed(base, INVALID, "cubeMathType 4", cubeMathType=4)
+    yield relabelled(base, INVALID, "NCHW", "gradInput")
+    yield relabelled(base, INVALID, "NCL", "gradBias")
+    yield changed(base, INVALID, "a rank-2 bias", bias=tensor((5, 1)))
+    yield reshaped(base, INVALID, "a rank-2 gradInput", gradInput=(7, 8))
+    hollow = TensorCase(TensorSpec((0, 1, 2), "float32", storage_shape=[8]))
+    yield changed(TbcLayer("", (2, 1, 2), (3, 2, 2)).backward(), NULL, "an empty view", self=hollow)

@@ -11,13 +11,26 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
-from aclnn_py.operators.kit.sampling.cases import changed, tensor, tensor_of, valid
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    RANK_9,
+    accepted,
+    changed,
+    faulty,
+    lenient,
+    refused,
+    relabelled,
+    reshaped,
+    retyped,
+    tensor,
+    tensor_of,
+    valid,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected, Holds
 from aclnn_py.operators.kit.sampling.tolerances import tolerances
 
 _WIDE = (*dt.COMPLEXES, dt.FLOAT64, dt.FLOAT32)
-_NUMBERS = (*dt.INTEGERS, dt.BFLOAT16, dt.FLOAT16, *_WIDE)
 
 
 def _adjoint(matrices: Array) -> Array:
@@ -54,6 +67,10 @@ def inverse(chip: Chip) -> Iterator[Case]:
         yield plain
     yield changed(plain, 161002, "bfloat16", self=tensor((2, 4, 4), "bfloat16"))
     yield changed(plain, 161002, "not square", self=tensor((3, 4)), out=tensor((3, 4)))
+    yield retyped(plain, INVALID, "floats into integers", out="int32")
+    yield reshaped(plain, INVALID, "out has another shape", out=(4, 4))
+    yield reshaped(plain, INVALID, "rank 9", self=RANK_9, out=RANK_9)
+    yield faulty(plain, "singular", self=tensor_of(np.ones((2, 4, 4))))
 
 
 def _determinant(matrices: Array) -> Array:
@@ -81,6 +98,7 @@ def slogdet(chip: Chip) -> Iterator[Case]:
     yield changed(plain, 161002, "float16", self=tensor((2, 4, 4), "float16"))
     yield changed(plain, 161002, "complex into real", self=tensor((2, 4, 4), "complex64"))
     yield changed(plain, 161002, "not square", self=tensor((2, 3, 4)))
+    yield reshaped(plain, INVALID, "too many results", logOut=(3,))
 
 
 def _qr(args: Arguments) -> Expected:
@@ -110,6 +128,9 @@ def linalg_qr(chip: Chip) -> Iterator[Case]:
     yield changed(plain, 0, "R alone", mode=2, Q=tensor((0,)))
     yield changed(plain, 561103, "no Q", Q=None)
     yield changed(plain, 161002, "reduced shapes for complete", mode=1)
+    yield retyped(plain, INVALID, "bfloat16", self="bfloat16")
+    yield reshaped(plain, INVALID, "a vector", self=(5,))
+    yield reshaped(plain, INVALID, "R has another shape", R=(2, 5, 3))
 
 
 def _cholesky(args: Arguments) -> Expected:
@@ -131,6 +152,12 @@ def cholesky(chip: Chip) -> Iterator[Case]:
         yield plain
     yield changed(plain, 161002, "dtypes differ", out=tensor((2, 4, 4)))
     yield changed(plain, 161002, "not square", self=tensor((3, 4)), out=tensor((3, 4)))
+    yield retyped(plain, INVALID, "float64", self="float64", out="float64")
+    yield relabelled(plain, INVALID, "ND", "out")
+    yield relabelled(plain, INVALID, "NC1HWC0", "self", "out")
+    yield reshaped(plain, INVALID, "a vector", self=(4,), out=(4,))
+    yield reshaped(plain, INVALID, "out has another shape", out=(1, 4, 4))
+    yield reshaped(plain, INVALID, "too many rows", self=(8193, 8193), out=(8193, 8193))
 
 
 def _svd(args: Arguments) -> Expected:
@@ -159,8 +186,12 @@ def svd(chip: Chip) -> Iterator[Case]:
         plain = valid(f"{dtype}", input=tall, fullMatrices=False, computeUV=True, **outputs)
         yield plain
     yield changed(plain, 0, "full", fullMatrices=True, u=tensor((2, 5, 5)))
-    yield changed(plain, 0, "values alone", computeUV=False)
+    yield lenient(accepted(plain, "values alone", computeUV=False))
+    yield accepted(plain, "no vectors", computeUV=False, u=tensor(0), v=tensor(0))
     yield changed(plain, 161002, "reduced shapes for full", fullMatrices=True)
+    yield retyped(plain, INVALID, "float16", input="float16")
+    yield retyped(plain, INVALID, "dtypes differ", sigma="float64")
+    yield reshaped(plain, INVALID, "a vector", input=(5,))
 
 
 def _triangular_solve(args: Arguments) -> Expected:
@@ -185,20 +216,11 @@ def triangular_solve(chip: Chip) -> Iterator[Case]:
         yield changed(plain, 0, f"flags {values}", **dict(zip(flags, values, strict=True)))
     yield changed(plain, 561103, "no A", A=None)
     yield changed(plain, 161002, "rows differ", self=tensor((3, 3)))
-
-
-def _cross(args: Arguments) -> Expected:
-    left, right = np.broadcast_arrays(args.self, args.other)
-    values = np.cross(left, right, axis=args.dim)
-    return {"out": Close(values, 2, scale=2.0)}
-
-
-@samples("aclnnLinalgCross", _cross)
-def cross(chip: Chip) -> Iterator[Case]:
-    for dtype in _NUMBERS:
-        like = tensor((2, 3, 4), dtype, between=(0, 7))
-        plain = valid(f"{dtype}", self=like, other=like, dim=1, out=like)
-        yield plain
-    yield changed(plain, 0, "other broadcasts", other=tensor((1, 3, 1)), dim=-2)
-    yield changed(plain, 161002, "the axis is not 3 long", dim=2)
-    yield changed(plain, 161002, "no such axis", dim=3)
+    yield retyped(plain, INVALID, "float16", self="float16")
+    wide = dict.fromkeys(("self", "A", "xOut", "mOut"), "float64")
+    yield refused(retyped(plain, 0, "", **wide), "a unit diagonal in float64", unitriangular=True)
+    yield retyped(plain, INVALID, "dtypes differ", A="float64")
+    yield reshaped(plain, INVALID, "a vector", self=(4,))
+    yield reshaped(plain, INVALID, "batches differ", self=(3, 4, 3))
+    yield reshaped(plain, INVALID, "xOut has no batch", xOut=(4, 3))
+    yield reshaped(plain, INVALID, "mOut has no batch", mOut=(4, 4))

@@ -12,10 +12,16 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import changed, tensor, tensor_of, valid
+from aclnn_py.operators.kit.sampling.cases import (
+    changed,
+    tensor,
+    tensor_of,
+    valid,
+    without_output,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Reference
-from aclnn_py.operators.matmul.samples.formula import factor, in_place, scaled_product
+from aclnn_py.operators.matmul.samples.formula import factor, scaled_product
 
 
 def _reference(addend: str, out: str) -> Reference:
@@ -130,4 +136,4 @@ def addbmm(chip: Chip) -> Iterator[Case]:
 @samples("aclnnInplaceAddbmm", _reference("selfRef", "selfRef"))
 def inplace_addbmm(chip: Chip) -> Iterator[Case]:
     narrow = changed(_call(""), 161002, "selfRef cannot broadcast", self=tensor((1, 6)))
-    return map(in_place, (*_common(chip), narrow))
+    return map(without_output, (*_common(chip), narrow))

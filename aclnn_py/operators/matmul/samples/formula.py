@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact
 
 _COARSEST_FIRST = (dt.BFLOAT16, dt.FLOAT16, dt.FLOAT32, dt.COMPLEX64)
@@ -18,13 +16,6 @@ _COARSEST_FIRST = (dt.BFLOAT16, dt.FLOAT16, dt.FLOAT32, dt.COMPLEX64)
 def factor(value: complex | None) -> float:
     """A NULL factor is 1, and CANN reads a complex one as 0."""
     return 1 if value is None else 0 if isinstance(value, complex) else value
-
-
-def in_place(case: Case) -> Case:
-    """The same call of the in-place form, whose selfRef stands for self and out."""
-    args = {"selfRef" if name == "self" else name: value for name, value in case.args.items()}
-    del args["out"]
-    return replace(case, args=args)
 
 
 def scaled_product(

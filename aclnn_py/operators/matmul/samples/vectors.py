@@ -10,12 +10,20 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import changed, tensor, valid
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    LATE,
+    changed,
+    refused,
+    reshaped,
+    retyped,
+    tensor,
+    valid,
+    without_output,
+)
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected
-from aclnn_py.operators.matmul.samples.formula import factor, in_place, scaled_product
-
-_REALS = (*dt.FLOATS, dt.FLOAT64, *dt.INTEGERS, dt.BOOL)
+from aclnn_py.operators.matmul.samples.formula import factor, scaled_product
 
 
 def _factors(dtype: DType) -> tuple[float, float]:
@@ -37,15 +45,18 @@ def dot(chip: Chip) -> Iterator[Case]:
     yield changed(plain, 161002, "dtypes differ", tensor=tensor((37,)))
     yield changed(plain, 161002, "lengths differ", tensor=tensor((36,), dtype))
     yield changed(plain, 161002, "out is 1-D", out=tensor((1,), dtype))
+    yield retyped(plain, INVALID, "float64", self="float64", tensor="float64", out="float64")
+    yield reshaped(plain, INVALID, "matrices", self=(2, 2), tensor=(2, 2))
 
 
 @samples("aclnnGer", lambda args: scaled_product(args, np.outer, ("self", "vec2"), "out", terms=1))
 def ger(chip: Chip) -> Iterator[Case]:
-    for dtype in (*_REALS, *dt.COMPLEXES):
+    for dtype in (*dt.ORDERED, *dt.COMPLEXES):
         plain = valid(self=tensor((4,), dtype), vec2=tensor((6,), dtype), out=tensor((4, 6), dtype))
         yield changed(plain, 161002 if dtype is dt.BFLOAT16 and not chip.is_950 else 0, f"{dtype}")
     yield changed(plain, 161002, "complex into real", out=tensor((4, 6)))
     yield changed(plain, 161002, "a matrix", self=tensor((4, 1)))
+    yield reshaped(plain, INVALID, "out is transposed", out=(6, 4))
 
 
 def _addr(args: Arguments, addend: str = "self", out: str = "out") -> Expected:
@@ -56,7 +67,7 @@ def _addr(args: Arguments, addend: str = "self", out: str = "out") -> Expected:
 
 
 def _addr_calls() -> Iterator[Case]:
-    for dtype in reversed(_REALS):
+    for dtype in reversed(dt.ORDERED):
         beta, alpha = _factors(dtype)
         plain = valid(
             f"{dtype}",
@@ -75,6 +86,10 @@ def _addr_calls() -> Iterator[Case]:
     yield changed(plain, 161001, "no vec1", vec1=None)
     yield changed(plain, 161002, "a bool factor", betaOptional=True)
     yield changed(plain, 161002, "self does not broadcast", self=tensor((4,)))
+    yield retyped(plain, INVALID, "complex", vec1="complex64")
+    yield refused(plain, "a complex factor", betaOptional=1j)
+    yield reshaped(plain, INVALID, "a matrix", vec1=(4, 1))
+    yield reshaped(plain, INVALID, "a result that is too small", self=(1, 6), out=(1, 6))
 
 
 @samples("aclnnAddr", _addr)
@@ -84,7 +99,7 @@ def addr(chip: Chip) -> Iterator[Case]:
 
 @samples("aclnnInplaceAddr", lambda args: _addr(args, "selfRef", "selfRef"))
 def inplace_addr(chip: Chip) -> Iterator[Case]:
-    return map(in_place, _addr_calls())
+    return map(without_output, _addr_calls())
 
 
 def _addmv(args: Arguments) -> Expected:
@@ -103,7 +118,7 @@ def _addmv(args: Arguments) -> Expected:
 
 @samples("aclnnAddmv", _addmv)
 def addmv(chip: Chip) -> Iterator[Case]:
-    for dtype in reversed(_REALS):
+    for dtype in reversed(dt.ORDERED):
         beta, alpha = _factors(dtype)
         plain = valid(
             f"{dtype}",
@@ -123,3 +138,9 @@ def addmv(chip: Chip) -> Iterator[Case]:
     yield changed(plain, 161002, "inner sizes differ", vec=tensor((4,)))
     yield changed(plain, 161002, "floats into integers", out=tensor((4,), "int32"))
     yield changed(plain, 161002, "self cannot broadcast with alpha 0", self=tensor((1,)), alpha=0)
+    yield retyped(plain, INVALID, "complex", vec="complex64")
+    yield refused(plain, "a complex factor", beta=1j)
+    yield reshaped(plain, INVALID, "mat is a vector", mat=(5,))
+    yield reshaped(plain, INVALID, "vec is a matrix", vec=(5, 1))
+    yield reshaped(plain, INVALID, "out is too long", out=(5,))
+    yield reshaped(plain, LATE, "nothing broadcasts self", self=(1,), mat=(4, 0), vec=(0,))

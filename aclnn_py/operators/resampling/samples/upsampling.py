@@ -8,20 +8,23 @@ from fractions import Fraction
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import Array, as_dtype
-from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     by_position,
     changed,
     parameter_names,
+    relabelled,
+    reshaped,
+    retyped,
     tensor,
     usual_faults,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected, cancelling
-from aclnn_py.operators.kit.sampling.layers import FLOATS, REALS
 
 _HALF = Fraction(1, 2)
 _SIZES, _RESIZED = (2, 5, 3), [3, 2, 7]
@@ -62,7 +65,9 @@ def _matrix(op: str, size: int, resized: int, scale: float, align_corners: bool)
     return matrix
 
 
-def _declare(op: str, dtypes: Sequence[str] = FLOATS, on_950: Sequence[str] | None = None) -> None:
+def _declare(
+    op: str, dtypes: Sequence[DType] = dt.FLOATS, on_950: Sequence[DType] | None = None
+) -> None:
     names = parameter_names(op)
     axes = next(axes for axes in (1, 2, 3) if f"{axes}d" in op)
     is_backward = "inputSize" in names
@@ -87,7 +92,7 @@ def _declare(op: str, dtypes: Sequence[str] = FLOATS, on_950: Sequence[str] | No
             return {names[-1]: Exact(values)}
         return {
             names[-1]: cancelling(
-                values, dtype=as_dtype("float32") if a.dtype_of(names[0]).bits == 64 else None
+                values, dtype=dt.FLOAT32 if a.dtype_of(names[0]).bits == 64 else None
             )
         }
 
@@ -116,20 +121,42 @@ def _declare(op: str, dtypes: Sequence[str] = FLOATS, on_950: Sequence[str] | No
             )
         yield changed(case, INVALID, "a size too many", outputSize=[1, *_RESIZED[-axes:]])
         yield from usual_faults(case, names[0], names[-1])
+        source, result = names[0], names[-1]
+        yield retyped(case, INVALID, "dtypes differ", **{result: "float16"})
+        yield relabelled(case, INVALID, "NC1HWC0", source)
+        if axes == 2:
+            yield relabelled(case, NOT_EMULATED, "NHWC", source, result)
+        if not is_backward:
+            yield reshaped(case, INVALID, "other channels", **{result: (1, 3, *resized_shape[2:])})
+            no_channels = {source: (1, 0, *shape[2:]), result: (1, 0, *resized_shape[2:])}
+            yield reshaped(case, INVALID, "no channels", **no_channels)
 
 
-for _form in ("1d", "1dV2", "2d", "2dV2"):
-    _declare(f"aclnnUpsampleNearest{_form}", (*REALS, "uint8"))
-for _form in ("1d", "2d"):
-    _declare(f"aclnnUpsampleNearestExact{_form}", (*FLOATS, "uint8"), on_950=FLOATS)
-_declare("aclnnUpsampleNearest3d", REALS, on_950=(*REALS, "uint8"))
-_declare("aclnnUpsampleTrilinear3d", REALS, on_950=FLOATS)
-for _form in ("Nearest1d", "Nearest3d", "Trilinear3d"):
-    _declare(f"aclnnUpsample{_form}Backward", REALS)
-for _form in ("NearestExact3d", "Linear1d", "Bicubic2d", "Bilinear2dAA"):
-    _declare(f"aclnnUpsample{_form}")
-    _declare(f"aclnnUpsample{_form}Backward")
-for _form in ("Nearest2d", "NearestExact1d", "NearestExact2d"):
-    _declare(f"aclnnUpsample{_form}Backward")
-for _form in ("Bilinear2d", "Bilinear2dBackwardV2", "Bicubic2dAA", "Bicubic2dAAGrad"):
-    _declare(f"aclnnUpsample{_form}")
+_PIXELS = (*dt.ALL_FLOATS, dt.UINT8)
+
+_declare("aclnnUpsampleBicubic2d")
+_declare("aclnnUpsampleBicubic2dAA")
+_declare("aclnnUpsampleBicubic2dAAGrad")
+_declare("aclnnUpsampleBicubic2dBackward")
+_declare("aclnnUpsampleBilinear2d")
+_declare("aclnnUpsampleBilinear2dAA")
+_declare("aclnnUpsampleBilinear2dAABackward")
+_declare("aclnnUpsampleBilinear2dBackwardV2")
+_declare("aclnnUpsampleLinear1d")
+_declare("aclnnUpsampleLinear1dBackward")
+_declare("aclnnUpsampleNearest1d", _PIXELS)
+_declare("aclnnUpsampleNearest1dBackward", dt.ALL_FLOATS)
+_declare("aclnnUpsampleNearest1dV2", _PIXELS)
+_declare("aclnnUpsampleNearest2d", _PIXELS)
+_declare("aclnnUpsampleNearest2dBackward")
+_declare("aclnnUpsampleNearest2dV2", _PIXELS)
+_declare("aclnnUpsampleNearest3d", dt.ALL_FLOATS, on_950=_PIXELS)
+_declare("aclnnUpsampleNearest3dBackward", dt.ALL_FLOATS)
+_declare("aclnnUpsampleNearestExact1d", (*dt.FLOATS, dt.UINT8), on_950=dt.FLOATS)
+_declare("aclnnUpsampleNearestExact1dBackward")
+_declare("aclnnUpsampleNearestExact2d", (*dt.FLOATS, dt.UINT8), on_950=dt.FLOATS)
+_declare("aclnnUpsampleNearestExact2dBackward")
+_declare("aclnnUpsampleNearestExact3d")
+_declare("aclnnUpsampleNearestExact3dBackward")
+_declare("aclnnUpsampleTrilinear3d", dt.ALL_FLOATS, on_950=dt.FLOATS)
+_declare("aclnnUpsampleTrilinear3dBackward", dt.ALL_FLOATS)
