@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* output = (input - mean) * invstd * weight + bias, by channel */
 ACLNN_API aclnnStatus aclnnBatchNormElemtGetWorkspaceSize(
     const aclTensor* input, const aclTensor* weight, const aclTensor* bias, aclTensor* mean,
     aclTensor* invstd, double eps, aclTensor* output, uint64_t* workspaceSize,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* gradInput = (gradOut - (sumDy + (input - mean) * invstd^2 * sumDyXmu) / n) * invstd * weight */
 ACLNN_API aclnnStatus aclnnBatchNormElemtBackwardGetWorkspaceSize(
     const aclTensor* gradOut, const aclTensor* input, const aclTensor* mean,
     const aclTensor* invstd, const aclTensor* weight, const aclTensor* sumDy,

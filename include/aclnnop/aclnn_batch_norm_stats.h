@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* mean and invstd = 1 / sqrt(variance + eps) of each channel of input */
 ACLNN_API aclnnStatus aclnnBatchNormStatsGetWorkspaceSize(
     const aclTensor* input, double eps, aclTensor* mean, aclTensor* invstd, uint64_t* workspaceSize,
     aclOpExecutor** executor);
