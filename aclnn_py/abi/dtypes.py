@@ -29,6 +29,7 @@ class DType:
         self.is_complex = kind == "complex"
         self.is_integer = kind in ("int", "uint")
         self.is_packed = bits < 8
+        self.alignment = max(bits // (16 if self.is_complex else 8), 1)
         _BY_CODE[code] = _BY_NAME[name] = self
 
     @functools.cached_property
@@ -107,7 +108,8 @@ ALL_STANDARD = (*ALL_ORDERED, *COMPLEXES)
 FLOAT8S = (HIFLOAT8, FLOAT8_E5M2, FLOAT8_E4M3FN, FLOAT8_E8M0)
 
 # CANN's own spellings, where they differ from NumPy's. "float" is 32 bits wide there.
-_ALIASES = {"float": FLOAT32, "half": FLOAT16, "double": FLOAT64, "bf16": BFLOAT16}
+_ALIASES = {"float": FLOAT32, "half": FLOAT16, "double": FLOAT64}
+_SHORT = (("bfloat", "bf"), ("float", "f"), ("uint", "u"), ("int", "i"), ("complex", "c"))
 
 DTypeLike: TypeAlias = "DType | npt.DTypeLike"
 
@@ -128,6 +130,15 @@ def as_dtype(value: object) -> DType:
     if isinstance(value, np.dtype | type):
         return _from_numpy(np.dtype(value))
     raise TypeError(f"expected a dtype or its name, such as 'float32', not {value!r}")
+
+
+def short_name(name: str) -> str:
+    """Such as f16 or i8. It counts bits, where NumPy's codes count bytes."""
+    matches = (short + name.removeprefix(long) for long, short in _SHORT if name.startswith(long))
+    return next(matches, name)
+
+
+_ALIASES |= {short_name(name): dtype for name, dtype in _BY_NAME.items()}
 
 
 def _from_name(name: str) -> DType:

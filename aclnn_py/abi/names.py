@@ -39,13 +39,18 @@ def select(typed: str, names: Iterable[str]) -> list[str]:
     return [exact] if exact else search(typed, names)
 
 
-def did_you_mean(typed: str, names: Iterable[str]) -> str:
-    """A clause that offers near names, or nothing."""
+def nearest(typed: str, names: Iterable[str]) -> list[str]:
+    """Up to three names that may have been meant, the likeliest first."""
     import difflib
 
     by_key = {_key(name): name for name in names}
-    near = difflib.get_close_matches(_key(typed[:200]), by_key, n=3, cutoff=0.7)
-    return f"; did you mean {' or '.join(by_key[each] for each in near)}?" if near else ""
+    return [by_key[each] for each in difflib.get_close_matches(_key(typed[:200]), by_key, 3, 0.7)]
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    """A clause that offers near names, or nothing."""
+    near = nearest(typed, names)
+    return f"; did you mean {' or '.join(near)}?" if near else ""
 
 
 def _key(name: str) -> str:

@@ -68,6 +68,13 @@ class Signature(NamedTuple):
         parameters = ", ".join(f"{each.ctype} {each.name}" for each in self.parameters)
         return f"{self.name}({parameters})"
 
+    def is_called_like(self, other: Signature) -> bool:
+        """Whether both take the same values in the same order, whatever their names."""
+        ours, theirs = (
+            [ctype.removeprefix("const ") for _, ctype in each.parameters] for each in (self, other)
+        )
+        return ours == theirs
+
 
 def parameter_kind(ctype: str) -> ParameterKind:
     """What an operator's parameter of this type carries. Every type in a Signature has a kind."""

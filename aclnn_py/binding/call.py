@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import functools
-import keyword
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from aclnn_py.abi.ffi import address_of
@@ -28,36 +27,6 @@ _ARRAYS: dict[str, tuple[str, str, values.Converter]] = {
     "bool_array": ("BoolArray", "_Bool[]", values.as_bool),
 }
 _BY_VALUE = ("bool", "int", "float", "dtype", "string")
-
-
-def python_name(name: str) -> str:
-    return f"{name}_" if keyword.iskeyword(name) else name
-
-
-def in_header_order(
-    signature: Signature, args: Sequence[Any], kwargs: Mapping[str, Any]
-) -> list[Any]:
-    """One value per parameter. Only those that the header calls "...Optional" may be left out."""
-    names = [parameter.name for parameter in signature.parameters]
-    if len(args) > len(names):
-        raise TypeError(f"{signature.name} takes {len(names)} arguments, not {len(args)}")
-    given = dict(zip(names, args, strict=False))
-    for key, value in kwargs.items():
-        name = key if key in names else parameter_named(signature, key)
-        if name in given:
-            raise TypeError(f"{signature.name} got two values for {name}")
-        given[name] = value
-    missing = [name for name in names if name not in given and not name.endswith("Optional")]
-    if missing:
-        raise TypeError(f"{signature.name} is missing {', '.join(missing)}; it is {signature}")
-    return [given.get(name) for name in names]
-
-
-def parameter_named(signature: Signature, key: str) -> str:
-    for name, _ in signature.parameters:
-        if key in (name, python_name(name)):
-            return name
-    raise TypeError(f"{signature.name} has no parameter {key!r}; it is {signature}")
 
 
 @functools.cache

@@ -77,7 +77,8 @@ class Card:
         with queue.handle_lock:
             self.context.call("aclrtDestroyStream", queue.handle)
             queue.handle = 0
-        queue.finish(queue.end_epoch())
+        queue.checked = queue.end_epoch()
+        queue.finish(queue.checked)
         self._spare_queues.append(queue)
 
     def synchronize(self) -> None:

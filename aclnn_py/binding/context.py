@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
@@ -14,15 +15,38 @@ from aclnn_py.binding.loading.backend import Backend
 
 new: Callable[..., Any] = ffi.new
 HANDLE_CELL = ffi.typeof("uintptr_t*")
+# For `leave`: the thread had no context, and must have none again.
+_NONE = -1
 
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
         self.cell = new(HANDLE_CELL)
+        # The context that we left on this thread, which had none.
+        self.left_bound: Context | None = None
+
+
+_thread = _PerThread()
+
+
+class _TorchWatch:
+    """An import hook that finds nothing. It only clears the thread before torch_npu looks at it."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        context = _thread.left_bound
+        if name == "torch_npu" and context and not context.unusable:
+            _thread.left_bound = None
+            if context.current() == context.handle:
+                context.leave(_NONE)
 
 
 class Context:
-    """A card's default context. CANN keeps a current one per thread, so every call binds it."""
+    """A card's default context. CANN keeps a current one per thread, so every call binds it.
+
+    A thread that had none stays bound, which is much quicker. But torch_npu takes a thread's
+    context as its choice of device, so beside it only device 0 may stay.
+    """
 
     def __init__(self, backend: Backend, index: int) -> None:
         self.installation = backend.installation
@@ -36,20 +60,27 @@ class Context:
         # all be looked up under it, and the second would run the kernels of the first.
         address = self.installation.symbol("UnInitPTACacheThreadLocal")
         self.drop_foreign_cache_key = ffi.cast("void(*)(void)", address) if address else None
-        self._thread = _PerThread()
+        self.index = index
+        self._in_process = backend.in_process
         with interrupts.held():
-            cell = self._thread.cell
-            previous = self._no_context() if self._get_current(cell) else cell[0]
+            previous = self.current() or self._without_context()
             self.call("aclrtSetDevice", index)
             self.handle = self.create("aclrtGetCurrentContext")
             self.leave(previous)
+
+    def current(self) -> int:
+        """The thread's context, whoever set it; 0 for none."""
+        cell = _thread.cell
+        if self._get_current(cell):
+            self.read_error()
+            return 0
+        return cell[0]  # type: ignore[no-any-return]
 
     def enter(self) -> int:
         """Bind this thread to the card. The result is for `leave`."""
         if self.unusable:
             raise self.unusable()
-        cell = self._thread.cell
-        previous: int = self._no_context() if self._get_current(cell) else cell[0]
+        previous = self.current() or self._without_context()
         if previous == self.handle:
             return 0
         if status := self._set_current(self.handle):
@@ -58,8 +89,11 @@ class Context:
 
     def leave(self, previous: int) -> None:
         """Give the thread its context back: torch_npu caches which one it has."""
-        if previous:
+        if previous > 0:
             self._set_current(previous)
+        elif previous:
+            # CANN takes no NULL context, but destroying the current one leaves none.
+            self.call("aclrtDestroyContext", self.create("aclrtCreateContext", self.index))
 
     @contextlib.contextmanager
     def bound(self) -> Iterator[None]:
@@ -95,8 +129,14 @@ class Context:
                 raise item
         raise AclError(status, function, detail, self.label, pending)
 
-    def _no_context(self) -> int:
-        self.read_error()
+    def _without_context(self) -> int:
+        if not self.index or self._in_process:
+            return 0
+        if "torch_npu" in sys.modules:
+            return _NONE
+        _thread.left_bound = self
+        if _TorchWatch not in sys.meta_path:  # type: ignore[comparison-overlap]
+            sys.meta_path.insert(0, _TorchWatch)  # type: ignore[arg-type]
         return 0
 
 

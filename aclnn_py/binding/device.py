@@ -13,15 +13,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from aclnn_py.abi.dtypes import DTypeLike, as_dtype
 from aclnn_py.abi.ffi import address_of, ffi
 from aclnn_py.abi.formats import FormatLike, as_format
-from aclnn_py.abi.specs import ShapeLike, TensorSpec, as_int, as_ints
-from aclnn_py.binding import launch, torch_tensors, transfer
-from aclnn_py.binding.call import Call, in_header_order
+from aclnn_py.abi.specs import Scalar, ShapeLike, TensorSpec, as_int, as_ints
+from aclnn_py.binding import copies, launch, torch_tensors, transfer
+from aclnn_py.binding.call import Call
 from aclnn_py.binding.card import Card, entered_streams, leave_block, open_card
 from aclnn_py.binding.descriptor import Descriptor, row_major
+from aclnn_py.binding.keywords import in_header_order, position_of
 from aclnn_py.binding.loading.backend import choose_backend
 from aclnn_py.binding.plan import Plan
 from aclnn_py.binding.pool import MemoryInfo
-from aclnn_py.binding.queue import Queue
+from aclnn_py.binding.queue import Queue, wait_for_values
 from aclnn_py.binding.resource import Resource
 from aclnn_py.binding.storage import OwnerUses, Part, Storage
 from aclnn_py.binding.stream import Event, Stream
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
 
 Held = TypeVar("Held", bound=Resource)
 
-_ALIGNMENT = 32
 # Past this many owners of wrapped memory that wait for one stream, wrapping more waits too.
 _RETAINED_LIMIT = 256
 
@@ -64,12 +64,41 @@ class Device:
         self._resources: weakref.WeakSet[Resource] = weakref.WeakSet()
         self._closed = False
 
-    def tensor(self, array: Any, format: FormatLike | None = None) -> Tensor:
-        """A contiguous copy of a host array. By default its format follows its rank."""
+    def tensor(
+        self, array: Any, format: FormatLike | None = None, *, dtype: DTypeLike | None = None
+    ) -> Tensor:
+        """A contiguous copy of an array or of a device's tensor, converted if `dtype` is given.
+
+        By default its format follows its rank.
+        """
         self._open_card()
+        if (source := self._on_device(array)) is not None:
+            if dtype is not None and as_dtype(dtype) is not source.spec.acl_dtype:
+                wait_for_values(source._uses)
+                source = source.astype(dtype)
+            tensor = self.empty(source.shape, source.dtype, format)
+            copies.copy_and_wait(tensor, source)
+            return tensor
         array = transfer.host_array("array", array)
+        if dtype is not None:
+            array = transfer.converted(array, as_dtype(dtype))
         tensor = self.empty(array.shape, array.dtype, format)
         transfer.upload(self._card.context, tensor._storage, tensor._spec, array)
+        return tensor
+
+    def zeros(self, shape: ShapeLike, dtype: DTypeLike, format: FormatLike | None = None) -> Tensor:
+        """A contiguous tensor whose bits are all 0, cleared on the current stream."""
+        tensor = self.empty(shape, dtype, format)
+        copies.clear(tensor)
+        return tensor
+
+    def full(
+        self, shape: ShapeLike, value: Any, dtype: DTypeLike, format: FormatLike | None = None
+    ) -> Tensor:
+        """A contiguous tensor of one value, filled on the current stream."""
+        scalar = Scalar(value.value if isinstance(value, Scalar) else value, dtype)
+        tensor = self.empty(shape, dtype, format)
+        copies.fill(tensor, scalar)
         return tensor
 
     def empty(self, shape: ShapeLike, dtype: DTypeLike, format: FormatLike | None = None) -> Tensor:
@@ -92,10 +121,10 @@ class Device:
         """
         card = self._open_card()
         start, descriptor = _as_address(address), _describe(spec)
-        if start % _ALIGNMENT or (descriptor.storage_nbytes and not start):
+        if start % spec.acl_dtype.alignment or (descriptor.storage_nbytes and not start):
             raise ValueError(
-                f"address is {start:#x}; it must be the {_ALIGNMENT}-byte aligned start of the "
-                "storage, with the start of the view as the spec's offset"
+                f"address is {start:#x}; it must be the start of the storage, aligned for "
+                f"{spec.acl_dtype}"
             )
         size = descriptor.storage_nbytes
         if isinstance(owner, Tensor) and owner._card is card:
@@ -112,8 +141,22 @@ class Device:
         """A tensor from any DLPack producer: on the same memory if it is on this device."""
         from aclnn_py.binding import dlpack
 
-        self._open_card()
-        return dlpack.consume(self, source)
+        card = self._open_card()
+        if not hasattr(source, "__dlpack__"):
+            raise TypeError(f"source must speak DLPack, and a {type(source).__name__} does not")
+        if isinstance(source, Tensor) and source._card is card:
+            return source
+        if torch_tensors.is_on_npu(source):  # it knows its storage and its format; a capsule not
+            borrowed = torch_tensors.borrow(self, "source", source)
+            torch_tensors.torch_queue(card, ()).synchronize()
+            return self.wrap(borrowed._storage.address, borrowed.spec, owner=source)
+        place = kind, index = source.__dlpack_device__()
+        if kind == dlpack.CPU:
+            return self.tensor(source)
+        if (kind, index) != (dlpack.NPU, self.index) or card.in_process or type(source) is Tensor:
+            raise ValueError(f"source is on the DLPack device {place}, not on {card.name}")
+        address, spec, owner = dlpack.borrow(source)
+        return self.wrap(address, spec, owner=owner)
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> None:
         """Queue any operator, with its parameters by the names or in the order of its header.
@@ -133,7 +176,13 @@ class Device:
         call, queue = self._encode(name, args, kwargs)
         shapes = launch.launch_and_read_shapes(call, queue)
         rows = zip(call.tensor_names, call.tensors, shapes, strict=True)
-        return {name: _resized(tensor, shape) for name, tensor, shape in rows}
+        results = {name: _resized(tensor, shape) for name, tensor, shape in rows}
+        signature = self._card.installation.operator(name).signature
+        for key in kwargs:  # which may be another release's name
+            declared = signature.parameters[position_of(signature, key)].name
+            if declared in results and key != f"{declared}_":
+                results[key] = results[declared]
+        return results
 
     def check(self, name: str, /, *args: Any, **kwargs: Any) -> int:
         """Raise the AclError that `call` would, or return the workspace size. Nothing runs.
@@ -252,6 +301,17 @@ class Device:
         card = self._card
         storage = card.pool.allocate(descriptor.storage_nbytes, card.current_queue())
         return Tensor(self, storage, descriptor)
+
+    def _on_device(self, value: Any) -> Tensor | None:
+        """A Tensor on the memory of a value that lies on a card."""
+        if torch_tensors.is_on_npu(value):
+            return Device(value.device.index, "library").from_dlpack(value)
+        return value if isinstance(value, Tensor) else None
+
+    # A Tensor reaches these through its device, as they need calls, and calls need Tensor.
+    _copy = staticmethod(copies.copy)
+    _copy_and_wait = staticmethod(copies.copy_and_wait)
+    _cast = staticmethod(copies.cast)
 
     def _encode(
         self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], specs_allowed: bool = False

@@ -14,17 +14,12 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.specs import TensorSpec
-from aclnn_py.binding import torch_tensors, transfer
-from aclnn_py.binding.descriptor import Descriptor
-from aclnn_py.binding.queue import wait_for
-from aclnn_py.binding.storage import OwnerUses, Storage
-from aclnn_py.binding.tensor import Tensor
+from aclnn_py.binding.queue import wait_for_values
 
 if TYPE_CHECKING:
-    from aclnn_py.binding.device import Device
+    from aclnn_py.binding.tensor import Tensor
 
 CPU, NPU = 1, 12
-_ALIGNMENT = 32
 _KIND_CODES = {"int": 0, "uint": 1, "float": 2, "complex": 5, "bool": 6}
 _OTHER_CODES = {dt.BFLOAT16: 4, dt.FLOAT8_E4M3FN: 10, dt.FLOAT8_E5M2: 12}
 _PLAIN = (
@@ -81,8 +76,8 @@ def export(tensor: Tensor, dl_device: tuple[int, int] | None, copy: bool | None)
             "a copy on the CPU, or run under `aclnn-py emulate`"
         )
     else:
-        tensor = tensor.device.tensor(tensor.numpy()) if copy else tensor
-        wait_for(tensor._uses)
+        tensor = tensor.copy() if copy else tensor
+        wait_for_values(tensor._uses)
         array = np.asarray(_Unreadable(tensor))
     # The unversioned capsule, which torch_npu needs and every consumer must take.
     capsule = array.__dlpack__()
@@ -94,33 +89,11 @@ def export(tensor: Tensor, dl_device: tuple[int, int] | None, copy: bool | None)
     return capsule
 
 
-def consume(device: Device, source: Any) -> Tensor:
-    if not hasattr(source, "__dlpack__"):
-        raise TypeError(f"source must speak DLPack, and a {type(source).__name__} does not")
-    if isinstance(source, Tensor) and source.device == device:
-        return source
-    if torch_tensors.is_on_npu(source):  # it knows its whole storage and its format; a capsule not
-        borrowed = torch_tensors.borrow(device, "source", source)
-        torch_tensors.torch_queue(device._card, ()).synchronize()
-        return device.wrap(borrowed._storage.address, borrowed.spec, owner=source)
-    kind, index = source.__dlpack_device__()
-    if kind == CPU:
-        is_known = transfer.is_torch_tensor(source) or isinstance(source, np.ndarray)
-        return device.tensor(source if is_known else np.from_dlpack(source))
-    if (
-        (kind, index) != (NPU, device.index)
-        or device._card.in_process
-        or isinstance(source, Tensor)
-    ):
-        raise ValueError(
-            f"source is on the DLPack device {kind, index}, not on {device._card.name}"
-        )
+def borrow(source: Any) -> tuple[int, TensorSpec, object]:
+    """The address and the layout of a producer's device memory, and what keeps it alive."""
     # The capsule stays unconsumed, so that dropping it calls the producer's deleter.
     capsule = source.__dlpack__()
-    address, spec = _parse(_DLTensor.from_address(_capsule_pointer(capsule, b"dltensor")))
-    descriptor = Descriptor(spec)
-    size = descriptor.storage_nbytes
-    return Tensor(device, Storage(address, size, OwnerUses(capsule)), descriptor)
+    return *_parse(_DLTensor.from_address(_capsule_pointer(capsule, b"dltensor"))), capsule
 
 
 def _parse(described: _DLTensor) -> tuple[int, TensorSpec]:
@@ -129,12 +102,10 @@ def _parse(described: _DLTensor) -> tuple[int, TensorSpec]:
         raise BufferError(f"CANN has no dtype for DLPack's code {described.code}")
     shape = described.shape[: described.ndim]
     strides = described.strides[: described.ndim] if described.strides else None
-    # A view's start is folded into the address, but CANN wants an aligned one and an offset.
     start = described.data + described.byte_offset
-    offset, misfit = divmod(start % _ALIGNMENT, dtype.nbytes(1))
-    if misfit:
+    if start % dtype.alignment:
         raise BufferError(f"source is at {start:#x}, which is misaligned for {dtype}")
-    return start - start % _ALIGNMENT, TensorSpec(shape, dtype, None, strides, offset)
+    return start, TensorSpec(shape, dtype, None, strides)
 
 
 def _stand_in(dtype: DType) -> np.dtype[Any]:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from aclnn_py.abi.signature import Signature
-from aclnn_py.binding.call import python_name
 from aclnn_py.binding.errors import BackendError, MissingSymbolError
+from aclnn_py.binding.keywords import python_name
 
 if TYPE_CHECKING:
     from aclnn_py.binding.device import Device

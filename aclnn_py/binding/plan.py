@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from aclnn_py.abi import interrupts
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding import torch_tensors
-from aclnn_py.binding.call import Call, parameter_named
+from aclnn_py.binding.call import Call
 from aclnn_py.binding.card import entered_streams
+from aclnn_py.binding.keywords import position_of
 from aclnn_py.binding.launch import Invocation, launch
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.resource import Resource
@@ -90,10 +91,9 @@ class Plan(Resource):
         """
         with self._lock, self._card.context.bound():
             self._require_open()
-            names = [parameter.name for parameter in self._signature.parameters]
             arguments = list(self._arguments)
             for key, value in tensors.items():
-                position = names.index(parameter_named(self._signature, key))
+                position = position_of(self._signature, key)
                 new = _layouts(self._device, key, value)
                 old = _layouts(self._device, key, arguments[position])
                 if new != old:

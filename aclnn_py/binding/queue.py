@@ -23,6 +23,10 @@ class Queue:
         self.handle = handle
         self.epoch = 1
         self.finished = 0
+        # Only a wait for the stream itself reads a kernel's fault. This is how far one has looked.
+        self.checked = 0
+        # The work of other streams that this one has waited for, and that may have faulted.
+        self.awaited: Uses = {}
         self.launches: collections.deque[str] = collections.deque(maxlen=_NAMED_LAUNCHES)
         # Owners of borrowed memory, each kept until its epoch has finished.
         self.retained: dict[int, Uses] = {}
@@ -61,7 +65,32 @@ class Queue:
             if status:
                 context.fail(status, "aclrtSynchronizeStream", pending)
             self.finish(epoch)
+            self.checked = max(self.checked, epoch)
         deliver_warnings()
+        for other, epoch in self.awaited.copy().items():
+            other.check_if_idle(epoch)
+
+    def check_if_idle(self, epoch: int) -> None:
+        """Raise a fault of work that has run, unless that means waiting for later work."""
+        if epoch > self.checked and self.is_idle():
+            self.synchronize()
+
+    def check(self, epoch: int) -> None:
+        """Wait for an epoch, and raise any fault of it or of the work that it waited for."""
+        if epoch > self.checked:
+            self.synchronize()
+        while self.awaited:
+            with self._lock:
+                awaited, self.awaited = self.awaited, {}
+            try:
+                wait_for_values(awaited)
+            except BaseException:
+                self.awaited = awaited | self.awaited
+                raise
+
+    def note_wait_for(self, other: Queue, epoch: int) -> None:
+        with self._lock:
+            self.awaited[other] = max(epoch, self.awaited.get(other, 0))
 
     def is_idle(self) -> bool:
         with self.context.bound():
@@ -74,10 +103,15 @@ class Queue:
 Uses: TypeAlias = dict[Queue, int]
 
 
-def unfinished(uses: Uses) -> list[Queue]:
-    return [queue for queue, epoch in uses.copy().items() if epoch > queue.finished]
-
-
 def wait_for(uses: Uses) -> None:
-    for queue in unfinished(uses):
-        queue.synchronize()
+    """Before the memory is freed or reused."""
+    for queue, epoch in uses.copy().items():
+        if epoch > queue.finished:
+            queue.synchronize()
+
+
+def wait_for_values(uses: Uses, but: Queue | None = None) -> None:
+    """Before the memory is read. Work that is known to have run may still have faulted."""
+    for queue, epoch in uses.copy().items():
+        if queue is not but:
+            queue.check(epoch)

@@ -48,9 +48,10 @@ class Stream(Resource):
         """Make later work on this stream wait for an event, or for another stream's work so far."""
         _require_peer(self, "other", other, Event, Stream)
         event = other.record() if isinstance(other, Stream) else other
-        event._recorded()
+        position = event._recorded()
         with self._card.context.bound():
             self._card.context.call("aclrtStreamWaitEvent", self.handle, event._handle)
+            self._queue.note_wait_for(*position)
 
     def __enter__(self) -> Stream:
         self._open_queue()
@@ -109,13 +110,18 @@ class Event(Resource):
         return self
 
     def synchronize(self) -> None:
-        """Wait until it has happened."""
+        """Wait until it has happened.
+
+        A fault before it is raised now, unless its stream is busy with later work. It is then
+        raised by whatever next waits for that stream, or reads its results.
+        """
         queue, epoch = self._recorded()
         context = self._card.context
         with context.bound():
             if status := context.function("aclrtSynchronizeEvent")(self._handle):
                 context.fail(status, "aclrtSynchronizeEvent", tuple(queue.launches.copy()))
         queue.finish(epoch)
+        queue.check_if_idle(epoch)
 
     def query(self) -> bool:
         """Whether it has happened."""
@@ -128,8 +134,9 @@ class Event(Resource):
     def elapsed_time(self, end: Event) -> float:
         """Milliseconds from this event to a later one on the same stream. It waits for both."""
         _require_peer(self, "end", end, Event)
-        self.synchronize()
-        end.synchronize()
+        for event in (self, end):
+            event.synchronize()
+            Queue.check(*event._recorded())
         milliseconds = ffi.new("float*")
         with self._card.context.bound():
             self._card.context.call(

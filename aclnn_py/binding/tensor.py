@@ -111,15 +111,62 @@ class Tensor:
             raise ValueError("a Tensor is in device memory, so NumPy cannot use it without a copy")
         return self.numpy() if dtype is None else self.numpy().astype(dtype, copy=False)
 
+    def item(self) -> Any:
+        """Its one element as a Python number. It waits like `numpy`."""
+        if self.size != 1:
+            raise ValueError(f"item() needs a tensor of one element, not of shape {self.shape}")
+        return self.numpy().item()
+
     def copy_from(self, array: Any) -> None:
-        """Overwrite it with a host array of the same dtype, broadcast to its shape."""
-        array = transfer.host_array("array", array)
-        if as_dtype(array.dtype) is not self._spec.acl_dtype:
-            raise TypeError(f"array is {array.dtype}, but the tensor is {self._spec.acl_dtype}")
-        if layout.broadcast_shapes(array.shape, self.shape) != self.shape:
-            raise ValueError(f"array is {array.shape}, which does not broadcast to {self.shape}")
-        array = np.broadcast_to(array, self.shape)
-        transfer.upload(self._card.context, self._storage, self._spec, array)
+        """Overwrite it with an array or a device's tensor of its dtype, broadcast to its shape.
+
+        It waits for the work that uses either, and for the copy.
+        """
+        source: Any = self._device._on_device(array)
+        if source is None:
+            source = transfer.host_array("array", array)
+        if as_dtype(source.dtype) is not self._spec.acl_dtype:
+            raise TypeError(f"array is {source.dtype}, but the tensor is {self._spec.acl_dtype}")
+        if layout.broadcast_shapes(source.shape, self.shape) != self.shape:
+            raise ValueError(f"array is {source.shape}, which does not broadcast to {self.shape}")
+        if isinstance(source, Tensor):
+            self._device._copy_and_wait(self, source)
+        else:
+            array = np.broadcast_to(source, self.shape)
+            transfer.upload(self._card.context, self._storage, self._spec, array)
+
+    def copy(self) -> Tensor:
+        """A contiguous copy, made on the current stream."""
+        return self._device._copy(self)
+
+    def contiguous(self) -> Tensor:
+        """Itself if it is contiguous, and otherwise a `copy`."""
+        return self if self.is_contiguous else self.copy()
+
+    def astype(self, dtype: DTypeLike) -> Tensor:
+        """A contiguous copy in this dtype, made on the current stream by aclnnCast."""
+        wanted = as_dtype(dtype)
+        return self.copy() if wanted is self._spec.acl_dtype else self._device._cast(self, wanted)
+
+    def to(self, device: Device) -> Tensor:
+        """Itself if it is on that device, and otherwise a finished, contiguous copy there."""
+        if not hasattr(device, "_open_card"):
+            raise TypeError(f"device must be a Device, not {type(device).__name__}")
+        if device._card is self._card:
+            return self
+        private = self.format.is_private
+        moved = (
+            device.allocate(self._spec)
+            if private
+            else device.empty(self.shape, self.dtype, self.format)
+        )
+        self._device._copy_and_wait(moved, self)
+        return moved
+
+    @property
+    def T(self) -> Tensor:
+        """A view with the axes reversed."""
+        return self.transpose()
 
     def __getitem__(self, key: Any) -> Tensor:
         return self._view(views.index(self._spec, key))

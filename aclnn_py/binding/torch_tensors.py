@@ -12,7 +12,7 @@ from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.binding.call import Call
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.descriptor import Descriptor
-from aclnn_py.binding.queue import Queue, unfinished
+from aclnn_py.binding.queue import Queue, wait_for_values
 from aclnn_py.binding.storage import Storage
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.binding.transfer import is_torch_tensor
@@ -90,9 +90,7 @@ def torch_queue(card: Card, tensors: Iterable[Tensor]) -> Queue:
     handle = sys.modules["torch"].npu.current_stream(card.index).npu_stream
     queue = card.borrowed_queue(handle)
     for tensor in tensors:
-        for other in unfinished(tensor._uses):
-            if other is not queue:
-                other.synchronize()
+        wait_for_values(tensor._uses, but=queue)
     return queue
 
 

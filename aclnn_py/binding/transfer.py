@@ -12,7 +12,7 @@ from aclnn_py.abi import layout
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.binding.context import Context
-from aclnn_py.binding.queue import wait_for
+from aclnn_py.binding.queue import wait_for_values
 from aclnn_py.binding.storage import Storage
 
 _HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2
@@ -39,12 +39,19 @@ def host_array(name: str, value: Any) -> Array:
     masked = sys.modules.get("numpy.ma")
     if masked is not None and isinstance(value, masked.MaskedArray):
         raise TypeError(f"{name} is a masked array, whose mask would be lost; use its .filled()")
-    array = np.asarray(value)
+    speaks_only_dlpack = hasattr(value, "__dlpack__") and not hasattr(value, "__array__")
+    array = np.from_dlpack(value) if speaks_only_dlpack else np.asarray(value)
     try:
         dt.as_dtype(array.dtype)
     except TypeError as error:
         raise TypeError(f"{name}: {error}") from None
     return array
+
+
+def converted(array: Array, dtype: dt.DType) -> Array:
+    if not dtype.bits or (dtype.numpy.names and array.dtype != dtype.numpy):
+        raise TypeError(f"NumPy cannot convert to {dtype}; use .astype() on the device")
+    return array.astype(dtype.numpy, copy=False)
 
 
 def download(context: Context, storage: Storage, spec: TensorSpec) -> Array:
@@ -100,5 +107,5 @@ def _copy(context: Context, storage: Storage, spec: TensorSpec, host: Array, kin
     on_host = host.ctypes.data
     target, source = (on_device, on_host) if kind == _HOST_TO_DEVICE else (on_host, on_device)
     with context.bound():
-        wait_for(storage.uses)
+        wait_for_values(storage.uses)
         context.call("aclrtMemcpy", target, host.nbytes, source, host.nbytes, kind)

@@ -19,7 +19,6 @@ CHECKS = {
 LEGEND = "f, i, u and c stand for float, int, uint and complex; bf16 is bfloat16."
 
 _KINDS = ("float", "int", "uint", "bool", "complex", "other")
-_SHORT = (("bfloat", "bf"), ("float", "f"), ("uint", "u"), ("int", "i"), ("complex", "c"))
 
 
 class Support(NamedTuple):
@@ -41,7 +40,7 @@ def support_of(name: str) -> Support | None:
 
 def abbreviated(dtypes: Sequence[str]) -> str:
     """As LEGEND says."""
-    return " ".join(map(_short, dtypes)) or "none"
+    return " ".join(map(dt.short_name, dtypes)) or "none"
 
 
 def dtypes_in_brief(dtypes: dict[str, list[str]]) -> str:
@@ -60,8 +59,3 @@ def dtypes_in_brief(dtypes: dict[str, list[str]]) -> str:
 def _in_order(dtypes: Sequence[dt.DType]) -> list[str]:
     ordered = sorted(set(dtypes), key=lambda each: (_KINDS.index(each.kind), each.bits, each.code))
     return [each.name for each in ordered]
-
-
-def _short(name: str) -> str:
-    matches = (short + name.removeprefix(long) for long, short in _SHORT if name.startswith(long))
-    return next(matches, name)

@@ -71,6 +71,7 @@ ACL_API aclError aclrtGetDevice(int32_t* deviceId);
 ACL_API aclError aclrtResetDevice(int32_t deviceId);
 ACL_API aclError aclrtSynchronizeDevice(void);
 ACL_API aclError aclrtGetRunMode(aclrtRunMode* runMode);
+ACL_API aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags);
 /* Not in CANN 8.1. */
 ACL_API aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value);
 

@@ -1,3 +1,4 @@
+import collections
 import re
 import shutil
 import subprocess
@@ -12,6 +13,8 @@ from aclnn_py.abi.headers import (
     bundled_index,
     read_headers,
 )
+from aclnn_py.abi.headers.bundled import BundledIndex
+from aclnn_py.abi.names import CORE_OPERATORS
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -93,5 +96,17 @@ def test_every_operator_has_the_vendors_names_and_types(shared):
         for name, signature in read_headers(BUNDLED_INCLUDE).items()
         if name in vendor
     }
-    assert "aclnnAddbmm" in ours
-    assert ours == {name: vendor[name] for name in ours}
+    assert ours == vendor
+
+
+def test_no_operator_is_declared_twice():
+    text = "".join(path.read_text(encoding="utf-8") for path in HEADERS)
+    counts = collections.Counter(re.findall(r"(\w+)GetWorkspaceSize\(", text))
+    assert [name for name, count in counts.items() if count > 1] == []
+
+
+@pytest.mark.parametrize("name", CORE_OPERATORS)
+def test_finding_an_operator_reads_few_files(name):
+    index = BundledIndex(BUNDLED_INCLUDE / "aclnnop")
+    assert index.find(name).name == name
+    assert index._header.cache_info().currsize < 12

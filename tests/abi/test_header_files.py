@@ -62,15 +62,18 @@ def test_headers_as_people_save_them(tmp_path, encoding, newline):
         assert signature == ("aclnnFoo", (("self", "const aclTensor*"),), str(path), 3)
 
 
-def test_folders_are_searched_through_links_but_not_level2(tmp_path):
+def test_folders_are_searched_through_links_and_level2_fills_the_gaps(tmp_path):
     root = tmp_path / "include"
     write(root, {"a.h": declare("aclnnA"), "deep/er/b.hpp": declare("aclnnB")})
     write(root, {"level2/c.h": declare("aclnnC"), "d.cpp": declare("aclnnD"), "._a.h": "\0"})
+    write(root, {"level2/a.h": declare("aclnnA").replace("self", "stale")})
     write(tmp_path, {"elsewhere/e.h": declare("aclnnE")})
     (root / "link").symlink_to(tmp_path / "elsewhere")
     (root / "loop").symlink_to(root)
-    expected = ["aclnnA", "aclnnB", "aclnnE"]
+    expected = ["aclnnA", "aclnnB", "aclnnC", "aclnnE"]
     assert sorted(read_headers(root)) == HeaderIndex(root).names() == expected
+    for signature in (read_headers(root)["aclnnA"], HeaderIndex(root).find("aclnnA")):
+        assert signature.header == str(root / "a.h")
 
 
 BAD_FILES = [

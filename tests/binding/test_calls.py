@@ -244,3 +244,14 @@ def test_an_exception_in_a_users_operator_is_raised_again(emulator, function, er
 def test_bad_registrations(name, options, function, words):
     with pytest.raises((TypeError, ValueError), match=words):
         aclnn.emulator.register(name, **options)(function)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("matmul", "aclnnMatmul"), ("aclnnmatmul", "aclnnMatmul"), ("aclnnMatmull", "aclnnMatmul"),
+     ("blend_images_custom", "aclnnBlendImagesCustom")],
+)  # fmt: skip
+def test_a_name_in_another_spelling_gets_a_hint(emulator, typed, meant):
+    with pytest.raises(AttributeError, match=f"Did you mean {meant}") as caught:
+        getattr(emulator.ops, typed)
+    assert typed == "aclnnMatmull" or "not emulated" not in str(caught.value)

@@ -275,3 +275,49 @@ def test_streams_and_events_are_not_taken_for_each_other(npu):
         event.record(event)
     with pytest.raises(TypeError, match="end must be of type Event, not Stream"):
         event.elapsed_time(npu.default_stream)
+
+
+def faulty_result(device):
+    source, index = device.tensor(VALUES), device.tensor(np.array([99]))
+    result = device.empty(1, source.dtype)
+    device.call("aclnnIndexSelect", source.reshape(-1), 0, index, result)
+    return result
+
+
+def read_after_an_event(device, result):
+    event = device.event().record()
+    aclnn.hardtanh(result)  # the stream is busy, so the event's wait cannot look
+    event.synchronize()
+    result.numpy()
+
+
+def time_it(device, result):
+    start, end = device.event().record(), device.event().record()
+    aclnn.hardtanh(result)
+    start.elapsed_time(end)
+
+
+def read_through_other_streams(device, result):
+    producer = device.default_stream
+    for _ in range(2):
+        with device.stream() as consumer:
+            consumer.wait(producer)
+            later = aclnn.hardtanh(result)
+        with producer:
+            aclnn.hardtanh(device.zeros(1, "float32"))
+        producer, result = consumer, later
+    result.numpy()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda device, result: device.event().record().synchronize(),
+        read_after_an_event,
+        time_it,
+        read_through_other_streams,
+    ],
+)
+def test_an_event_does_not_hide_a_fault(emulator, use):
+    with pytest.raises(aclnn.AclError, match="507035"):
+        use(emulator, faulty_result(emulator))

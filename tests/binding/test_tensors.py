@@ -103,7 +103,7 @@ def test_the_format_follows_the_rank(npu, rank, format):
             ValueError,
             "past its storage",
         ),
-        (lambda d, t: d.wrap(t.address + 4, t.spec), ValueError, "aligned"),
+        (lambda d, t: d.wrap(t.address + 2, t.spec), ValueError, "aligned"),
         (lambda d, t: d.wrap(0, t.spec), ValueError, "address"),
     ],
 )

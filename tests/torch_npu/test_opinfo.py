@@ -53,7 +53,7 @@ functions = {
     "random": torch.rand_like,
     "refused": on_npu(lambda x: x.to(torch.int16).max(0)),
     "rejected": on_npu(lambda x: x.reshape(7)),
-    "missing": on_npu(lambda x: torch.ops.npu.npu_swiglu(x)),
+    "missing": on_npu(lambda x: torch.ops.npu.npu_mhc_sinkhorn_backward(x, x, x)),
 }
 known = dict.fromkeys(["exp", "excused", "narrower"], report.Difference("why", ["not close"]))
 results = []
@@ -113,5 +113,5 @@ def test_each_kind_of_failure_gets_its_verdict(monkeypatch):
         "rejected": "rejected by torch_npu",
         "missing": "not emulated",
     }
-    assert "1 aclnnSwiGlu: missing" in done.stderr
+    assert "1 aclnnMhcSinkhornBackward: missing" in done.stderr
     assert "right, yet listed in known_differences.txt: exp" in done.stderr

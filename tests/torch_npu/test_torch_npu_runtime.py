@@ -10,6 +10,7 @@ import torch
 import torch.distributed
 import torch.nn.functional as F
 import torch_npu
+from support.custom_operators import declaration
 from support.emulate import live_objects
 
 from aclnn_py.abi.relay import ChipMayDifferWarning
@@ -17,11 +18,10 @@ from aclnn_py.emulator import register, unregister
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import find_operator
 
-SWISH_GATE = """
-aclnnStatus aclnnSwiGluGetWorkspaceSize(
-    const aclTensor* x, int64_t dim, aclTensor* out, uint64_t* size, aclOpExecutor** executor);
-aclnnStatus aclnnSwiGlu(void* memory, uint64_t size, aclOpExecutor* executor, aclrtStream stream);
-"""
+SINKHORN_GRADIENT = declaration(
+    "aclnnMhcSinkhornBackward",
+    "const aclTensor* grad, const aclTensor* norm, const aclTensor* sum, aclTensor* out",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -58,20 +58,20 @@ def test_a_refusal_on_the_autograd_thread_raises_too(replace_backward):
 
 
 def test_a_missing_operator_is_named_and_can_be_registered_on_the_spot():
-    if find_operator("aclnnSwiGlu"):
-        pytest.fail("aclnnSwiGlu is emulated now: this test needs an operator that is not")
-    x = torch.tensor([[1.0, 2.0, 3.0, 4.0]]).npu()
-    with pytest.raises(RuntimeError, match=r"aclnnSwiGlu is not emulated.*emulator\.register"):
-        torch_npu.npu_swiglu(x)
+    name = "aclnnMhcSinkhornBackward"
+    assert not find_operator(name), "this test needs an operator that is not emulated"
+    x = torch.tensor([[1.0, 2.0]]).npu()
+    with pytest.raises(RuntimeError, match=rf"{name} is not emulated.*emulator\.register"):
+        torch.ops.npu.npu_mhc_sinkhorn_backward(x, x, x)
 
-    @register("aclnnSwiGlu", declaration=SWISH_GATE)
-    def gate(x, dim, out):
-        out[...] = x[:, :2] * x[:, 2:] + dim
+    @register(name, declaration=SINKHORN_GRADIENT)
+    def gradient(grad, norm, total, out):
+        out[...] = grad * norm + total
 
     try:
-        assert torch_npu.npu_swiglu(x, -1).tolist() == [[2, 7]]
+        assert torch.ops.npu.npu_mhc_sinkhorn_backward(x, x, x).tolist() == [[2, 6]]
     finally:
-        unregister("aclnnSwiGlu")
+        unregister(name)
 
 
 def test_a_graph_operator_is_refused_by_name(tmp_path, monkeypatch):

@@ -2,24 +2,61 @@
 
 from __future__ import annotations
 
+import bisect
 import functools
+import itertools
+import os
 import re
 from pathlib import Path
 
 from aclnn_py.abi.headers.declarations import Mention, find_mentions, read_function
-from aclnn_py.abi.headers.index import HeaderIndex
+from aclnn_py.abi.headers.errors import HeaderError
+from aclnn_py.abi.headers.index import Header
 from aclnn_py.abi.headers.source import strip_source
-from aclnn_py.abi.signature import Function
+from aclnn_py.abi.signature import Function, Signature
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 _IN_WHEEL = _PACKAGE / "include"
 BUNDLED_INCLUDE = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "include"
 
 
+class BundledIndex:
+    """The operators that we ship declarations for. Each is declared once, so a search may stop.
+
+    A file is named after its operator or a near relative, so the nearest names are read first.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.paths = (folder,)
+        files = [name for name in os.listdir(folder) if name.endswith(".h") and name[0] != "."]
+        self._files = sorted((_sort_key(name[:-2]), name) for name in files)
+        self._header = functools.cache(lambda name: Header(os.path.join(folder, name)))
+        self._found: dict[str, Signature] = {}
+
+    def names(self) -> list[str]:
+        return sorted({name for _, file in self._files for name in self._header(file).candidates})
+
+    def find(self, name: str) -> Signature | None:
+        if name in self._found:
+            return self._found[name]
+        place = bisect.bisect(self._files, (_sort_key(name), ""))
+        pairs = itertools.zip_longest(self._files[place:], reversed(self._files[:place]))
+        for _, file in filter(None, itertools.chain.from_iterable(pairs)):
+            header = self._header(file)
+            if name in header.candidates and (found := header.operators().get(name)):
+                if not isinstance(found, Signature):
+                    raise HeaderError(str(found))
+                return self._found.setdefault(name, found)
+        return None
+
+
+def _sort_key(name: str) -> str:
+    return name.lower().replace("_", "").removeprefix("aclnn").removeprefix("inplace")
+
+
 @functools.cache
-def bundled_index() -> HeaderIndex:
-    """The operators that we ship declarations for."""
-    return HeaderIndex(BUNDLED_INCLUDE / "aclnnop")
+def bundled_index() -> BundledIndex:
+    return BundledIndex(BUNDLED_INCLUDE / "aclnnop")
 
 
 def bundled_function_names() -> list[str]:

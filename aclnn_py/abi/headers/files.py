@@ -14,18 +14,22 @@ MAX_HEADER_BYTES = 4 << 20
 MAX_FOLDER_ENTRIES = 100_000
 
 _SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
-# CANN keeps a second copy of its operator headers there, for old programs.
-_SKIPPED_FOLDER = "level2"
+# CANN keeps a second copy of its operator headers there, and in 8.1 a few that are nowhere else.
+_SECOND_COPY = "level2"
 
 
-def headers_under(root: str) -> list[str]:
-    """The headers in a folder and below it, sorted. Links are followed, as CANN is full of them."""
-    headers = []
-    folders = [root]
+def headers_under(root: str) -> tuple[list[str], list[str]]:
+    """The headers in a folder and below it, and apart from them those of CANN's second copy.
+
+    Each list is sorted. Links are followed, as CANN is full of them.
+    """
+    headers: list[str] = []
+    spare: list[str] = []
+    folders = [(root, headers)]
     visited = set()
     count = 0
     while folders:
-        folder = folders.pop()
+        folder, found = folders.pop()
         real_folder = os.path.realpath(folder)
         if real_folder in visited:
             continue
@@ -39,15 +43,17 @@ def headers_under(root: str) -> list[str]:
                             f"{root}: it holds more than {MAX_FOLDER_ENTRIES:,} files and folders; "
                             "name the folder that has the headers"
                         )
-                    if entry.name.startswith(".") or entry.name == _SKIPPED_FOLDER:
+                    if entry.name.startswith("."):
                         continue
                     if entry.name.lower().endswith(_SUFFIXES):
-                        headers.append(entry.path)
+                        found.append(entry.path)
+                    elif entry.name == _SECOND_COPY and os.path.isdir(entry.path):
+                        folders.insert(0, (entry.path, spare))
                     elif os.path.isdir(entry.path):
-                        folders.append(entry.path)
+                        folders.append((entry.path, found))
         except OSError as error:
             warn_skipped(error)
-    return sorted(headers)
+    return sorted(headers), sorted(spare)
 
 
 def warn_skipped(error: Exception) -> None:

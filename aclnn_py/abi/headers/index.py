@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from aclnn_py.abi.headers.errors import HeaderError
@@ -32,16 +34,17 @@ class HeaderIndex:
 
     def __init__(self, *paths: PathLike) -> None:
         self.paths = tuple(Path(path) for path in paths)
-        self._roots = [_Root(os.path.abspath(path)) for path in self.paths]
+        self._roots = [os.path.abspath(path) for path in self.paths]
+        self._groups_in = functools.cache(_groups_in)
 
     def names(self) -> list[str]:
         """Every operator that is declared, readable or not, sorted. This parses every header."""
-        return sorted({name for root in self._roots for name in root.names()})
+        return sorted({name for group in self._groups() for name in group.names()})
 
     def find(self, name: str) -> Signature | None:
         """The operator, or None. Raises HeaderError if it is declared but cannot be read."""
-        for root in self._roots:
-            operator = root.find(name)
+        for group in self._groups():
+            operator = group.find(name)
             if isinstance(operator, Unreadable):
                 raise HeaderError(str(operator))
             if operator is not None:
@@ -51,8 +54,12 @@ class HeaderIndex:
     def __repr__(self) -> str:
         return f"HeaderIndex({', '.join(repr(str(path)) for path in self.paths)})"
 
+    def _groups(self) -> Iterator[_Group]:
+        for root in self._roots:
+            yield from self._groups_in(root)
 
-class _Header:
+
+class Header:
     """One file's bytes, parsed when first asked."""
 
     def __init__(self, path: str) -> None:
@@ -64,11 +71,9 @@ class _Header:
                 self._data = decode_text(self._data, lenient=True).encode()
             except TextError as error:
                 raise TextError(f"{path}: {error}") from None
-
-    def candidates(self) -> set[str]:
-        """The names of its operators, and of any that it merely mentions."""
         pieces = self._data.split(PHASE_ONE_SUFFIX.encode())[:-1]
-        return {piece[len(piece.rstrip(_NAME_BYTES)) :].decode() for piece in pieces}
+        # The names of its operators, and of any that it merely mentions.
+        self.candidates = {piece[len(piece.rstrip(_NAME_BYTES)) :].decode() for piece in pieces}
 
     def operators(self) -> dict[str, Declared]:
         if self._operators is None:
@@ -77,12 +82,12 @@ class _Header:
         return self._operators
 
 
-class _Root:
-    """One of an index's paths."""
+class _Group:
+    """Files whose declarations must agree."""
 
-    def __init__(self, path: str) -> None:
-        self._path = path
-        self._candidates: dict[str, list[_Header]] | None = None
+    def __init__(self, files: list[str]) -> None:
+        self._files = files
+        self._candidates: dict[str, list[Header]] | None = None
 
     def names(self) -> list[str]:
         return [name for name in self._scan() if self.find(name) is not None]
@@ -91,21 +96,22 @@ class _Root:
         parsed = [header.operators() for header in self._scan().get(name, ())]
         return reconcile(each[name] for each in parsed if name in each).get(name)
 
-    def _scan(self) -> dict[str, list[_Header]]:
+    def _scan(self) -> dict[str, list[Header]]:
         if self._candidates is None:
-            candidates: dict[str, list[_Header]] = {}
-            for path in self._files():
+            candidates: dict[str, list[Header]] = {}
+            for path in self._files:
                 try:
-                    header = _Header(path)
+                    header = Header(path)
                 except (TextError, OSError) as error:
                     warn_skipped(error)
                     continue
-                for name in header.candidates():
+                for name in header.candidates:
                     candidates.setdefault(name, []).append(header)
             self._candidates = candidates
         return self._candidates
 
-    def _files(self) -> list[str]:
-        if os.path.isdir(self._path):
-            return headers_under(self._path)
-        return [self._path] if os.path.exists(self._path) else []
+
+def _groups_in(path: str) -> list[_Group]:
+    if os.path.isdir(path):
+        return list(map(_Group, headers_under(path)))
+    return [_Group([path])] if os.path.exists(path) else []

@@ -65,8 +65,14 @@ def _read_file(path: str) -> list[Declared]:
 
 
 def _read_folder(folder: str) -> list[Declared]:
+    declared, spare = map(_read_files, headers_under(folder))
+    names = {each.name for each in declared}
+    return declared + [each for each in spare if each.name not in names]
+
+
+def _read_files(paths: list[str]) -> list[Declared]:
     declared = []
-    for path in headers_under(folder):
+    for path in paths:
         try:
             declared += _read_file(path)
         except (HeaderError, OSError) as error:

@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from aclnn_py.abi import names
 from aclnn_py.abi.ffi import ffi, function_type, phase_one_type, phase_two_type
-from aclnn_py.abi.headers import HeaderError, HeaderIndex, bundled_function
+from aclnn_py.abi.headers import HeaderError, HeaderIndex, bundled_function, bundled_index
 from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.errors import (
@@ -119,12 +120,12 @@ class Installation:
         providers = self.providers()
         loadable = [each for each in providers if self.load_failure(each) is None]
         declared = {each: each.declared_names() for each in loadable}
-        names = []
+        found = []
         for name in sorted(set().union(*declared.values())):
             export = next(self._exports(name, loadable), None)
             if export and name in declared[export.provider]:
-                names.append(name)
-        return names
+                found.append(name)
+        return found
 
     def add(self, header: str | os.PathLike[str], library: str | os.PathLike[str]) -> None:
         """Put a header (file or folder) and its library ahead of every other provider.
@@ -136,8 +137,8 @@ class Installation:
         if not os.path.exists(header):
             raise MissingHeaderError(f"the header {header} does not exist")
         index = HeaderIndex(header)
-        names = index.names()
-        if not names:
+        declared = index.names()
+        if not declared:
             raise MissingHeaderError(
                 f"{header} declares no operator (no *{PHASE_ONE_SUFFIX} function)"
             )
@@ -146,10 +147,10 @@ class Installation:
         opened = open_file(library, self.home)
         provider = Provider("added", library, lambda: opened, lambda: [index])
         providers = [provider, *self.providers()]
-        if not any(self._export(name, provider, providers) for name in names):
+        if not any(self._export(name, provider, providers) for name in declared):
             raise MissingSymbolError(
-                f"{library} exports no operator that {header} declares, such as {names[0]} with "
-                f'{names[0]}{PHASE_ONE_SUFFIX}. In C++, define both as extern "C"'
+                f"{library} exports no operator that {header} declares, such as {declared[0]} "
+                f'with {declared[0]}{PHASE_ONE_SUFFIX}. In C++, define both as extern "C"'
             )
         self._added.insert(0, provider)
         self._operators.clear()
@@ -239,6 +240,11 @@ class Installation:
             )
         advice = _advice(name, providers)
         if self.home is None or self._is_stub:
+            known = {*bundled_index().names(), *_declared(providers)}
+            if meant := names.exact_match(name, known):
+                if meant != name:
+                    return MissingSymbolError(f"{name} is no operator. Did you mean {meant}?")
+                advice = ""
             return MissingSymbolError(
                 f"{name} is not emulated.{advice} `aclnn-py ops` lists the operators that are, "
                 "and you can register an emulation of your own"
@@ -257,12 +263,9 @@ class Installation:
 def _advice(name: str, providers: list[Provider]) -> str:
     if any(each.declares(name) for each in providers):
         return " A header declares it, so this release or chip's operator package lacks it."
-    import difflib
+    near = names.nearest(name, _declared(providers))
+    return f" Did you mean {', '.join(near)}?" if near else ""
 
-    def key(spelling: str) -> str:
-        bare = spelling.removesuffix(PHASE_ONE_SUFFIX).lower().replace("_", "")
-        return bare.removeprefix("aclnn")
 
-    declared = {key(each): each for provider in providers for each in provider.declared_names()}
-    near = difflib.get_close_matches(key(name[:200]), declared, n=3, cutoff=0.7)
-    return f" Did you mean {', '.join(declared[each] for each in near)}?" if near else ""
+def _declared(providers: list[Provider]) -> list[str]:
+    return sorted({name for provider in providers for name in provider.declared_names()})

@@ -41,7 +41,7 @@ class NativeRuntime:
                 return emulator_headers(lifecycle.soc_name(self.installation))
             return bundled_index()
 
-        providers = CannProviders(self.home, our_headers)
+        providers = CannProviders(self.home, our_headers, self.emulated)
         late = _LateOperators(libraries[0])
         last = Provider("emulator", late.path, lambda: late, lambda: [our_headers()])
         self.installation: Installation = Installation(

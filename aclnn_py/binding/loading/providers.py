@@ -76,10 +76,12 @@ class Provider:
 class CannProviders:
     """Lists an installation's providers in CANN's order. The environment is read on each call."""
 
-    def __init__(self, home: Home, our_headers: Callable[[], Headers]) -> None:
+    def __init__(self, home: Home, our_headers: Callable[[], Headers], emulated: bool) -> None:
         @functools.cache
         def read_headers() -> list[Headers]:
-            return [HeaderIndex(*home.header_folders()), our_headers()]
+            # The emulator reads a call by its own declaration, which a user may have replaced.
+            installed = HeaderIndex(*home.header_folders())
+            return [our_headers(), installed] if emulated else [installed, our_headers()]
 
         self._home = home
         self._packages: dict[str, Provider] = {}

@@ -7,8 +7,10 @@ import shutil
 import pytest
 from support.standin import KERNELS, StandIn, write
 
+from aclnn_py.binding.loading.layout import Home
 from aclnn_py.tools.cli import main
 from aclnn_py.tools.doctor.findings import CHAIN
+from aclnn_py.tools.doctor.machine import examine_kernels
 
 NODES = ["davinci0", "davinci1", "davinci_manager", "devmm_svm", "hisi_hdc"]
 
@@ -220,3 +222,20 @@ def test_drop_in_libraries_are_called_emulated(server, doctor):
 def test_a_bad_timeout_is_wrong_usage(capsys, timeout):
     assert main(["doctor", f"--timeout={timeout}"]) == 2
     assert "--timeout" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("soc", "folder"),
+    [
+        ("Ascend350_354f", "ascend350"),
+        ("Ascend950DT_9581x", "ascend950"),
+        ("Ascend910_9362", "ascend910_93"),
+        ("Ascend910B4-1", "ascend910b"),
+        ("Ascend910B", "ascend910"),
+        ("Ascend035A", "ascend035"),
+    ],
+)
+def test_a_chip_is_matched_with_its_kernels(soc, folder, tmp_path, monkeypatch):
+    monkeypatch.delenv("ASCEND_OPP_PATH", raising=False)
+    (tmp_path / KERNELS / folder).mkdir(parents=True)
+    assert examine_kernels(Home(str(tmp_path), ""), soc).detail.startswith(f"{folder} in ")

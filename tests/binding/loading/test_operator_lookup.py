@@ -208,3 +208,27 @@ def test_a_users_own_header_and_library_win(cann9, tmp_path):
         assert provider("aclnnCount", 1, 0.5) == "mine"
         """,
     )
+
+
+def test_an_operator_that_only_level2_declares(spare):
+    spare.add_operators("libopapi_old.so", {"aclnnHidden": "int64_t n"})
+    os.renames(spare.headers / "libopapi_old.h", spare.headers / "level2/hidden.h")
+    spare.run(PRELUDE, 'assert provider("aclnnHidden") == "libopapi_old.so"')
+
+
+def test_keywords_of_either_release_suit_both(spare):
+    close = (
+        "const aclTensor* self, const aclTensor* other, double rtol, double atol, bool equal_nan, "
+        "aclTensor* out"
+    )
+    spare.add_operators("libopapi_old.so", {"aclnnIsClose": close})
+    code = """
+        for device in (npu(), aclnn.Device(backend="emulator")):
+            x, out = device.empty(2, "float32"), device.empty(2, "bool")
+            for key in ("equalNan", "equal_nan"):
+                device.call("aclnnIsClose", x, x, 0, 0, out=out, **{key: True})
+                device.plan("aclnnIsClose", x, x, 0, 0, out=out, **{key: True}).close()
+            with raises(TypeError, "two values"):
+                device.call("aclnnIsClose", x, x, 0, 0, out=out, equalNan=True, equal_nan=True)
+        """
+    spare.run(PRELUDE, code)

@@ -168,3 +168,25 @@ def test_the_child_of_a_parent_that_fell_back_falls_back_too(cann8, events):
     emulated = "assert aclnn.Device().emulated"
     log = events(cann8, quiet, emulated, FORK, emulated, STANDIN_DEVICES=0)
     assert log == ["aclInit", "child has left", "aclFinalize"]
+
+
+def test_torch_npu_finds_no_device_chosen_for_it(cann9, tmp_path):
+    """It takes the context of its thread, when it starts, as the user's choice of device."""
+    (tmp_path / "torch_npu.py").touch()
+    code = f"""
+        import sys
+        from support.standin.inside import *
+
+        sys.path.insert(0, {str(tmp_path)!r})
+        device = npu(1)
+        tensor = device.zeros(3, "float32")
+        assert current_device() == 1
+        import torch_npu
+        assert current_device() == -1
+        aclnn.hardtanh_backward(tensor, tensor).numpy()
+        assert current_device() == -1
+        assert aclnn.hardtanh_backward(tensor, tensor).to(npu(0)).numpy().tolist() == [0] * 3
+        aclnn.hardtanh_backward(tensor, tensor)
+        assert current_device() == 0
+        """
+    cann9.run(code)

@@ -146,6 +146,29 @@ int aclrtSetCurrentContext(Context* context) {
     return 0;
 }
 
+int aclrtCreateContext(Context** context, int32_t device) {
+    *context = current = malloc(sizeof(Context));
+    current->device = device;
+    return 0;
+}
+
+int aclrtDestroyContext(Context* context) {
+    if (current == context) current = NULL;
+    free(context);
+    return 0;
+}
+
+int aclrtDeviceCanAccessPeer(int32_t* can, int32_t device, int32_t peer) {
+    *can = device != peer;
+    return 0;
+}
+
+int aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t flags) {
+    NEED_CONTEXT();
+    note(peer == current->device ? "peer access to itself" : "peer access");
+    return 0;
+}
+
 int aclrtGetMemInfo(int attribute, size_t* available, size_t* total) {
     NEED_CONTEXT();
     *available = attribute == 1 ? 60UL << 30 : 0;
