@@ -15,6 +15,7 @@ ACLNN_API aclnnStatus aclnnDropoutGenMaskV2GetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnDropoutGenMaskV2(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* aclnnDropoutGenMaskV2, seeded by seedTensor and offsetTensor + offset. */
 ACLNN_API aclnnStatus aclnnDropoutGenMaskV2TensorGetWorkspaceSize(
     const aclIntArray* shape, double prob, const aclTensor* seedTensor,
     const aclTensor* offsetTensor, int64_t offset, aclDataType probDataType, aclTensor* out,

@@ -8,3 +8,11 @@ ACLNN_API aclnnStatus aclnnDropoutV3GetWorkspaceSize(
     aclOpExecutor** executor);
 ACLNN_API aclnnStatus aclnnDropoutV3(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+/* aclnnDropoutV3, seeded by seedTensor and offsetTensor + offset. */
+ACLNN_API aclnnStatus aclnnDropoutV3TensorGetWorkspaceSize(
+    const aclTensor* input, const aclTensor* optionalNoiseShape, double p,
+    const aclTensor* seedTensor, const aclTensor* offsetTensor, int64_t offset, aclTensor* out,
+    aclTensor* maskOut, uint64_t* workspaceSize, aclOpExecutor** executor);
+ACLNN_API aclnnStatus aclnnDropoutV3Tensor(
+    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);

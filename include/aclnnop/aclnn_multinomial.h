@@ -8,6 +8,7 @@ ACLNN_API aclnnStatus aclnnMultinomialGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnMultinomial(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* aclnnMultinomial, seeded by seedTensor and offsetTensor + offset. */
 ACLNN_API aclnnStatus aclnnMultinomialTensorGetWorkspaceSize(
     const aclTensor* self, int64_t numsamples, bool replacement, const aclTensor* seedTensor,
     const aclTensor* offsetTensor, int64_t offset, aclTensor* out, uint64_t* workspaceSize,

@@ -8,6 +8,7 @@ ACLNN_API aclnnStatus aclnnInplaceNormalGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnInplaceNormal(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* aclnnInplaceNormal, seeded by seedTensor and offsetTensor + offset. */
 ACLNN_API aclnnStatus aclnnInplaceNormalTensorGetWorkspaceSize(
     const aclTensor* selfRef, float mean, float std, const aclTensor* seedTensor,
     const aclTensor* offsetTensor, int64_t offset, uint64_t* workspaceSize,

@@ -15,6 +15,7 @@ ACLNN_API aclnnStatus aclnnInplaceRandomWithoutFromToGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnInplaceRandomWithoutFromTo(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* aclnnInplaceRandom, seeded by seedTensor and offsetTensor + offset. */
 ACLNN_API aclnnStatus aclnnInplaceRandomTensorGetWorkspaceSize(
     const aclTensor* selfRef, int64_t from, int64_t to, const aclTensor* seedTensor,
     const aclTensor* offsetTensor, int64_t offset, uint64_t* workspaceSize,
@@ -22,6 +23,7 @@ ACLNN_API aclnnStatus aclnnInplaceRandomTensorGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnInplaceRandomTensor(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* aclnnInplaceRandomWithoutFromTo, seeded by seedTensor and offsetTensor + offset. */
 ACLNN_API aclnnStatus aclnnInplaceRandomWithoutFromToTensorGetWorkspaceSize(
     const aclTensor* selfRef, const aclTensor* seedTensor, const aclTensor* offsetTensor,
     int64_t offset, uint64_t* workspaceSize, aclOpExecutor** executor);

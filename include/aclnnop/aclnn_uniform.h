@@ -8,6 +8,7 @@ ACLNN_API aclnnStatus aclnnInplaceUniformGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnInplaceUniform(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* aclnnInplaceUniform, seeded by seedTensor and offsetTensor + offset. */
 ACLNN_API aclnnStatus aclnnInplaceUniformTensorGetWorkspaceSize(
     const aclTensor* selfRef, double from, double to, const aclTensor* seedTensor,
     const aclTensor* offsetTensor, uint64_t offset, uint64_t* workspaceSize,

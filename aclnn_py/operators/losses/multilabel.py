@@ -14,16 +14,37 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like
+from aclnn_py.operators.kit.parallel import map_blocks, slices
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.losses.reduction import (
     MEAN_BY_DEFAULT,
     NONE,
-    check_reduction,
+    SUM,
     divisor,
+    known_or,
     loss_shape,
     require_single,
 )
+
+
+def _hinges(scores: Array, labels: Array) -> tuple[Array, Array]:
+    """Each sample's loss, and which of its classes are labelled."""
+    # A list of labels ends at its first negative entry.
+    samples, places = np.nonzero(np.logical_and.accumulate(labels >= 0, axis=1))
+    chosen = labels[samples, places]
+    labelled = np.zeros(scores.shape, np.bool_)
+    labelled[samples, chosen] = True
+    thresholds = 1 - scores[samples, chosen]
+
+    def hinges(block: slice) -> Array:
+        margins = scores[samples[block]]
+        margins += thresholds[block, None]
+        np.copyto(margins, 0, where=labelled[samples[block]])
+        return np.asarray(np.maximum(margins, 0, out=margins).sum(axis=1))
+
+    sums = np.concatenate([(), *map_blocks(hinges, slices(len(chosen), scores.shape[1]))])
+    return np.bincount(samples, sums, len(scores)) / scores.shape[1], labelled
 
 
 def _rule(chip: Chip, self: TensorArg, target: TensorArg, reduction: int) -> tuple[Output, Output]:
@@ -50,7 +71,7 @@ def multilabel_margin_loss(
     checks.require_dtype(dt.INDEXES, target)
     checks.require_same_dtype(self, out, is_target)
     checks.require_max_rank(self, limit=2)
-    check_reduction(reduction)
+    reduction = known_or(reduction, SUM)
     classes = math.prod(self.shape[-1:])
     checks.require(classes > 0, f"self is {self.shape}: no classes")
     if self.rank == 2 or target.rank > 1 or target.size != classes:
@@ -67,13 +88,7 @@ def multilabel_margin_loss(
         scores, labels = widen(scores).reshape(-1, classes), labels.reshape(-1, classes)
         if labels.max() >= classes:
             raise device_fault(f"target holds {labels.max()}, but the classes are 0..{classes - 1}")
-        losses, labelled = np.zeros(len(scores), np.float32), np.zeros(scores.shape, np.bool_)
-        for sample, row in enumerate(scores):
-            # The list of labels ends at its first negative entry.
-            chosen = labels[sample, np.logical_and.accumulate(labels[sample] >= 0)]
-            labelled[sample, chosen] = True
-            margins = 1 - row[chosen, None] + row[~labelled[sample]]
-            losses[sample] = np.maximum(margins, 0).sum() / classes
+        losses, labelled = _hinges(scores, labels)
         total = losses if reduction == NONE else losses.sum() / divisor(reduction, losses.shape)
         return np.reshape(total, out.shape), labelled.reshape(is_target.shape)
 

@@ -20,6 +20,11 @@ def check_reduction(reduction: int, last: int = SUM) -> None:
     checks.require(NONE <= reduction <= last, message)
 
 
+def known_or(reduction: int, fallback: int, last: int = SUM) -> int:
+    """For the operators that do not check `reduction`, and read any other value as `fallback`."""
+    return reduction if NONE <= reduction <= last else fallback
+
+
 def loss_shape(reduction: int, shape: Shape) -> Shape:
     return shape if reduction == NONE else ()
 
@@ -29,11 +34,8 @@ def divisor(reduction: int, shape: Shape) -> np.float32:
     return np.float32(math.prod({MEAN: shape, BATCH_MEAN: shape[:1]}.get(reduction, ())))
 
 
-def require_single(
-    *tensors: TensorArg, max_rank: int = checks.MAX_RANK, status: int = checks.INVALID
-) -> None:
-    for tensor in tensors:
-        checks.require(
-            tensor.size == 1, f"{tensor.name} is {tensor.shape}; it must hold one element", status
-        )
-        checks.require_max_rank(tensor, limit=max_rank)
+def require_single(tensor: TensorArg, max_rank: int = checks.MAX_RANK) -> None:
+    checks.require(
+        tensor.size == 1 and tensor.rank <= max_rank,
+        f"{tensor.name} is {tensor.shape}; it must hold one element, in at most {max_rank} axes",
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -35,11 +36,16 @@ class Sliding(NamedTuple):
         starts_past_the_input = steps * self.stride >= self.size + self.padding
         return steps if starts_past_the_input else steps + 1
 
+    @property
+    def starts(self) -> Array:
+        return np.arange(self.number) * self.stride - self.padding
+
     def taps(self) -> tuple[Array, Array]:
-        """Each window's positions as a row, and which of them lie inside the input."""
-        starts = np.arange(self.number) * self.stride - self.padding
-        positions = starts[:, None] + np.arange(self.kernel) * self.dilation
-        return positions, (positions >= 0) & (positions < self.size)
+        """Each window's positions as a row, without leading padding, and which of them count."""
+        skipped = np.maximum(-(self.starts // self.dilation), 0)
+        taps = skipped[:, None] + np.arange(min(self.kernel, -(-self.size // self.dilation)))
+        positions = self.starts[:, None] + taps * self.dilation
+        return positions, (taps < self.kernel) & (positions < self.size)
 
 
 class Adaptive(NamedTuple):
@@ -66,16 +72,28 @@ def _pooled_axes(self: TensorArg, axes: int) -> slice:
     return slice(end - axes, end)
 
 
+def channels_first(tensor: TensorArg) -> TensorArg:
+    """For the operators that pool the last axes, whatever the format says."""
+    plain = copy.copy(tensor)
+    plain.format = Format.ND
+    return plain
+
+
 def pooled(self: TensorArg, windows: Windows) -> Output:
     shape = list(self.shape)
     shape[_pooled_axes(self, len(windows))] = [each.number for each in windows]
     return Output(tuple(shape), self.dtype, self.format)
 
 
-def require_planes(self: TensorArg, axes: int) -> None:
-    """`self` must be channels of `axes` dimensions, alone or in a batch that may be empty."""
+def require_plain_planes(self: TensorArg, axes: int) -> None:
+    """`self` must be channels of `axes` dimensions, alone or in a batch."""
     checks.require_rank([axes + 1, axes + 2], self)
     checks.require_plain_format(self)
+
+
+def require_planes(self: TensorArg, axes: int) -> None:
+    """The same, where channels come first and only the batch may be empty."""
+    require_plain_planes(self, axes)
     if self.format in _CHANNELS_LAST:
         raise not_emulated(f"pooling in format {self.format}")
     message = f"{self.name} is {self.shape}; only its batch axis may be empty"
@@ -115,7 +133,6 @@ def sliding(
 def checked_sliding(
     self: TensorArg, axes: int, kernel: Shape, stride: Shape, padding: Shape, *others: Any
 ) -> list[Sliding]:
-    require_planes(self, axes)
     windows = sliding(self, axes, kernel, stride, padding, *others)
     message = f"padding is {padding}; it may be at most half of kernelSize, {kernel}"
     checks.require(all(2 * each.padding <= each.kernel for each in windows), message)

@@ -22,12 +22,13 @@ from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.random_numbers.source import (
+    State,
     apply_mask,
     check_probability,
     draw_mask,
     drawing,
-    generator,
     mask_bytes,
+    seeded,
 )
 
 _ON_950_ONLY = PerChip(on_910b=(), on_950=dt.FLOATS)
@@ -69,24 +70,28 @@ def _dropped(values: Array, mask: Array, probability: float) -> Array:
 def gen_mask(
     chip: Chip, shape: Shape, prob: float, seed: int, offset: int, out: TensorArg
 ) -> Launch:
+    return _mask(chip, shape, prob, (seed, offset), out)
+
+
+def _mask(chip: Chip, shape: Shape, prob: float, state: State, out: TensorArg) -> Launch:
     _check_mask(out, math.prod(shape))
     check_probability("prob", prob)
 
     def draw(random: np.random.Generator) -> Array:
         return draw_mask(random, out.size, prob).reshape(out.shape)
 
-    return drawing(draw, seed, offset, out, repeatable=chip.is_950 or prob in (0, 1))
+    return drawing(draw, state, out, repeatable=chip.is_950 or prob in (0, 1))
 
 
 @operator("aclnnDropoutGenMaskV2", _mask_rule, dtypes=[dt.UINT8], checks="main")
-def gen_mask_v2(
-    chip: Chip, shape: Shape, prob: float, seed: int, offset: int, prob_dtype: DType, out: TensorArg
-) -> Launch:
+@operator("aclnnDropoutGenMaskV2Tensor", _mask_rule, dtypes=[dt.UINT8], checks="main")
+def gen_mask_v2(chip: Chip, shape: Shape, prob: float, *rest: Any) -> Launch:
+    *state, prob_dtype, out = rest
     if not chip.is_950 and 0 < prob < 1:  # the 950 does not read probDataType
         if prob_dtype not in dt.FLOATS:
             raise not_emulated(f"a probDataType of {prob_dtype}")
         prob = float(round_to(np.array(prob, np.float32), prob_dtype))
-    return gen_mask(chip, shape, prob, seed, offset, out)
+    return _mask(chip, shape, prob, state, out)
 
 
 @operator("aclnnDropoutDoMask", like_first, dtypes=dt.FLOATS, checks="all")
@@ -102,26 +107,32 @@ def do_mask(chip: Chip, self: TensorArg, mask: TensorArg, prob: float, out: Tens
 @operator(
     "aclnnDropoutV3", _dropout_rule, out=2, dtypes=_ON_950_ONLY, checks="main", defaults={"p": 0.5}
 )
+@operator(
+    "aclnnDropoutV3Tensor",
+    _dropout_rule,
+    out=2,
+    dtypes=_ON_950_ONLY,
+    checks="main",
+    defaults={"p": 0.5},
+)
 def dropout(
     chip: Chip,
     input: TensorArg,
     noise_shape: TensorArg | None,
     p: float,
-    seed: int,
-    offset: int,
-    out: TensorArg,
-    mask_out: TensorArg,
+    *rest: Any,
 ) -> Launch:
+    *state, out, mask_out = rest
     _check_values(dtypes_on(chip, _ON_950_ONLY), input, out)
     _check_mask(mask_out, input.size)
     checks.require(noise_shape is None, "optionalNoiseShape is reserved; it must be NULL")
     check_probability("p", p)
 
-    def kernel(values: Array) -> tuple[Array, Array]:
-        mask = draw_mask(generator(seed, offset), mask_out.size, p)
+    def kernel(random: np.random.Generator, values: Array) -> tuple[Array, Array]:
+        mask = draw_mask(random, mask_out.size, p)
         return _dropped(values, mask, p), mask.reshape(mask_out.shape)
 
-    return NOTHING if input.is_empty else Launch(kernel, [input], [out, mask_out])
+    return NOTHING if input.is_empty else seeded(kernel, state, [input], [out, mask_out])
 
 
 @operator("aclnnDropoutV3Grad", like_first, dtypes=_ON_950_ONLY, checks="all")

@@ -12,11 +12,9 @@ from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import like_first
-from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.random_numbers.source import generator
 
-_NOTE = "noise of another shape than self"
 _DEFAULTS = {"lower": 1 / 8, "upper": 1 / 3, "training": False}
 
 
@@ -26,7 +24,6 @@ _DEFAULTS = {"lower": 1 / 8, "upper": 1 / 3, "training": False}
     inout="noise",
     dtypes=dt.FLOATS,
     checks="main",
-    note=_NOTE,
     defaults=_DEFAULTS,
 )
 def rrelu(
@@ -48,22 +45,23 @@ def rrelu(
         )
     checks.require_same_shape(self, out)
     checks.require_same_format(self, noise, out)
-    if training and noise.shape != self.shape:
-        checks.require(
-            noise.size >= self.size, f"noise is {noise.shape}, smaller than self, {self.shape}"
-        )
-        raise not_emulated("noise of another shape than self")
+    message = f"noise is {noise.shape}, smaller than self, {self.shape}"
+    checks.require(not training or noise.size >= self.size, message)
 
-    def kernel(values: Array) -> tuple[Array, Array]:
+    def kernel(values: Array, before: Array) -> tuple[Array, Array]:
         share = generator(seed, offset).random(self.shape) if training else 0.5
         drawn = np.asarray(lower.real + (upper.real - lower.real) * share, np.float32)
-        slopes = np.where(widen(values) > 0, np.float32(1), drawn)
-        return np.asarray(widen(values) * slopes), slopes
+        slopes = np.where(widen(values) < 0, drawn, np.float32(1))
+        kept = np.append(slopes, widen(before).ravel()[self.size :]) if training else before
+        return np.asarray(widen(values) * slopes), kept.reshape(noise.shape)
 
     if self.is_empty or noise.is_empty:
         return NOTHING
     return Launch(
-        kernel, [self], [out, noise if training else None], repeatable=chip.is_950 or not training
+        kernel,
+        [self, noise],
+        [out, noise if training else None],
+        repeatable=chip.is_950 or not training,
     )
 
 
@@ -72,7 +70,6 @@ def rrelu(
     inout=2,
     dtypes=dt.FLOATS,
     checks="main",
-    note=_NOTE,
     defaults=_DEFAULTS,
 )
 def rrelu_in_place(

@@ -91,6 +91,17 @@ def relabelled(case: Case, status: int, format: str, *names: str) -> Case:
     return changed(case, status, f"{' and '.join(names)} in {format}", **tensors)
 
 
+def altered(case: Case, *names: str, status: int = INVALID, **changes: Any) -> Case:
+    """A call whose named tensors have another `shape`, `dtype` or `format`, and random values."""
+    specs = {name: case.args[name].spec for name in names}
+    args = {
+        name: tensor(**{"shape": spec.shape, "dtype": spec.acl_dtype, **changes})
+        for name, spec in specs.items()
+    }
+    what = ", ".join(f"{key} {value}" for key, value in changes.items())
+    return changed(case, status, f"{' and '.join(names)} with {what}", **args)
+
+
 def nulls(case: Case, *names: str, status: int = NULL) -> Iterator[Case]:
     for name in names:
         yield changed(case, status, f"{name} is NULL", **{name: None})

@@ -10,6 +10,7 @@ import numpy as np
 
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.abi.formats import Format
 from aclnn_py.abi.specs import Scalar
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import parameter_names
@@ -49,6 +50,10 @@ class Arguments:
         first = value[0] if isinstance(value, list | tuple) else value
         dtype: DType = first.spec.acl_dtype
         return dtype
+
+    def format_of(self, name: str) -> Format:
+        format: Format = self._case.args[name].spec.format
+        return format
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Losses whose targets are lists of labels: CTC and the multi-label margin."""
+"""CTC. The references walk every path."""
 
 from __future__ import annotations
 
@@ -9,21 +9,22 @@ from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, as_dtype
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
-    INVALID,
+    accepted,
+    altered,
     by_position,
-    changed,
+    faulty,
+    refused,
     tensor,
     tensor_of,
     usual_faults,
-    valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected, Holds, cancelling
-from aclnn_py.operators.kit.sampling.layers import FLOATS, REALS
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds, cancelling
 from aclnn_py.operators.kit.sampling.loops import gradient, known_values
 
 _STEPS, _CLASSES = 3, 3
@@ -87,7 +88,7 @@ def _ctc_reference(a: Arguments) -> Expected:
 
 @samples("aclnnCtcLoss", _ctc_reference)
 def ctc_loss(chip: Chip) -> Iterator[Case]:
-    for dtype in REALS:
+    for dtype in dt.ALL_FLOATS:
         inputs = (
             tensor_of(_log_probs(), dtype),
             tensor_of(_PADDED, "int64"),
@@ -97,11 +98,18 @@ def ctc_loss(chip: Chip) -> Iterator[Case]:
         outputs = tensor((3,), dtype), tensor(_log_alpha(chip).shape, dtype)
         case = by_position("aclnnCtcLoss", "", *inputs, 0, False, *outputs)
         yield case
-    yield changed(case, 0, "targets end to end", targets=tensor_of([1, 1, 2, 1, 2], "int32"))
-    yield changed(case, INVALID, "blank is not a class", blank=3)
-    yield changed(case, INVALID, "an input longer than logProbs", inputLengths=[4, 2, 1])
-    yield changed(case, INVALID, "logAlpha of another width", logAlphaOut=tensor((3, 3, 6), dtype))
+    yield accepted(case, "targets end to end", targets=tensor_of([1, 1, 2, 1, 2], "int32"))
+    yield refused(case, "blank is not a class", blank=3)
+    yield refused(case, "an input longer than logProbs", inputLengths=[4, 2, 1])
+    yield refused(case, "logAlpha of another width", logAlphaOut=tensor((3, 3, 6), dtype))
     yield from usual_faults(case, "logProbs", "negLogLikelihoodOut")
+    yield altered(case, "targets", dtype="int16")
+    for shape in ((3,), (0, 3, 3)):
+        yield altered(case, "logProbs", shape=shape)
+    for shape in ((3, 2, 1), (4,), (3, 1)):
+        yield altered(case, "targets", shape=shape)
+    yield refused(case, "a negative length", targetlengths=[2, -1, 2])
+    yield faulty(case, "a label that is no class", targets=tensor_of([1, 3, 2, 1, 2], "int32"))
 
 
 def _ctc_gradient(a: Arguments) -> Expected:
@@ -118,7 +126,7 @@ def _ctc_gradient(a: Arguments) -> Expected:
 
 @samples("aclnnCtcLossBackward", _ctc_gradient)
 def ctc_loss_backward(chip: Chip) -> Iterator[Case]:
-    for dtype in REALS:
+    for dtype in dt.ALL_FLOATS:
         inputs = (
             tensor_of(_log_probs(), dtype),
             tensor_of(_PADDED, "int64"),
@@ -137,29 +145,8 @@ def ctc_loss_backward(chip: Chip) -> Iterator[Case]:
             tensor((3, 3, 3), dtype),
         )
         yield case
-    yield changed(case, INVALID, "logAlpha is too narrow", logAlpha=tensor((3, 3, 4), dtype))
+    yield refused(case, "logAlpha is too narrow", logAlpha=tensor((3, 3, 4), dtype))
     yield from usual_faults(case, "logProbs", "out")
-
-
-def _margin_reference(a: Arguments) -> Expected:
-    losses, is_target = np.zeros(2), np.zeros((2, 4))
-    for sample, row in enumerate(a.self):
-        labels = list(itertools.takewhile(lambda label: label >= 0, a.target[sample]))
-        is_target[sample, labels] = 1
-        for label, other in itertools.product(labels, set(range(4)) - set(labels)):
-            losses[sample] += max(0, 1 - (row[label] - row[other])) / 4
-    return {
-        "out": cancelling([losses, losses.mean(), losses.sum()][a.reduction]),
-        "isTarget": Exact(is_target),
-    }
-
-
-@samples("aclnnMultilabelMarginLoss", _margin_reference)
-def multilabel_margin_loss(chip: Chip) -> Iterator[Case]:
-    target = tensor_of([[3, 0, -1, 1], [2, -1, -1, -1]], "int64")
-    for reduction, dtype in enumerate(FLOATS):
-        x, out = tensor((2, 4), dtype), tensor(() if reduction else (2,), dtype)
-        case = valid(self=x, target=target, reduction=reduction, out=out, isTarget=x)
-        yield case
-    yield changed(case, INVALID, "a target of another shape", target=tensor((2, 3), "int64"))
-    yield from usual_faults(case, "self", "out")
+    yield altered(case, "logAlpha", shape=(3, 3))
+    yield altered(case, "gradOut", dtype="float32")
+    yield altered(case, "gradOut", shape=(2,))

@@ -6,12 +6,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
+    RANK_9,
+    altered,
     changed,
+    refused,
     tensor,
     tensor_of,
     usual_faults,
@@ -19,7 +23,6 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected, cancelling
-from aclnn_py.operators.kit.sampling.layers import FLOATS, REALS
 from aclnn_py.operators.kit.sampling.loops import gradient, known_values
 
 
@@ -28,7 +31,7 @@ def _log_softmax(x: Array, dim: int) -> Array:
     return np.asarray(rows - np.logaddexp.reduce(rows, dim, keepdims=True)).reshape(x.shape)
 
 
-def _declare(op: str, is_log: bool) -> None:
+def _declare(op: str, backward_op: str, is_log: bool) -> None:
     def formula(x: Array, dim: int) -> Array:
         return _log_softmax(x, dim) if is_log else np.asarray(np.exp(_log_softmax(x, dim)))
 
@@ -37,7 +40,7 @@ def _declare(op: str, is_log: bool) -> None:
 
     @samples(op, reference)
     def forward(chip: Chip) -> Iterator[Case]:
-        for dtype in REALS:
+        for dtype in dt.ALL_FLOATS:
             yield valid(self=tensor((2, 5, 3), dtype), dim=1, out=tensor((2, 5, 3), dtype))
         case = valid(
             "large and masked scores",
@@ -48,25 +51,40 @@ def _declare(op: str, is_log: bool) -> None:
         yield case
         yield valid("a scalar", self=tensor(()), dim=0, out=tensor(()))
         yield valid("an empty batch", self=tensor((0, 3)), dim=1, out=tensor((0, 3)))
-        yield changed(case, INVALID, "dim out of range", dim=2)
+        yield refused(case, "dim out of range", dim=2)
         yield from usual_faults(case, "self", "out")
+        yield altered(case, "self", "out", shape=RANK_9)
 
     def backward_reference(a: Arguments) -> Expected:
+        if not a.output.size:
+            return {}
         # An output is the softmax of its own logarithm.
         scores = a.output if is_log else np.log(a.output)
         return {"out": cancelling(gradient(lambda x: formula(x, a.dim), scores, a.gradOutput))}
 
-    @samples(f"{op}Backward", backward_reference)
+    @samples(backward_op, backward_reference)
     def backward(chip: Chip) -> Iterator[Case]:
-        for dtype, dim in zip(FLOATS, (0, 1, -1), strict=True):
+        for dtype, dim in zip(dt.FLOATS, (0, 1, -1), strict=True):
             output = tensor_of(formula(known_values((3, 4)), dim), dtype)
             case = valid(
                 gradOutput=tensor((3, 4), dtype), output=output, dim=dim, out=tensor((3, 4), dtype)
             )
             yield case
-        yield changed(case, INVALID, "mixed dtypes", gradOutput=tensor((3, 4)))
+        yield refused(case, "mixed dtypes", gradOutput=tensor((3, 4)))
         yield from usual_faults(case, "output", "out")
+        yield refused(case, "dim out of range", dim=2)
+        yield altered(case, "gradOutput", "output", "out", shape=RANK_9)
+        empty = tensor((0, 3), "int32")
+        status = INVALID if chip.is_950 else 0
+        yield changed(
+            case,
+            status,
+            "only the 950 checks an empty call",
+            gradOutput=empty,
+            output=empty,
+            out=empty,
+        )
 
 
-_declare("aclnnSoftmax", is_log=False)
-_declare("aclnnLogSoftmax", is_log=True)
+_declare("aclnnSoftmax", "aclnnSoftmaxBackward", is_log=False)
+_declare("aclnnLogSoftmax", "aclnnLogSoftmaxBackward", is_log=True)

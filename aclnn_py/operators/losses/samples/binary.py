@@ -1,0 +1,42 @@
+"""Binary cross entropy."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.kit.sampling.expected import Arguments
+from aclnn_py.operators.losses.samples.formulas import Loss, declare, unreduced_output, with_tensors
+
+
+def _cross_entropy(p: Array, y: Array, weight: Array | None, positive: Array | None = None) -> Any:
+    yes = y * np.log(p) * (1 if positive is None else positive)
+    return -(yes + (1 - y) * np.log(1 - p)) * (1 if weight is None else weight)
+
+
+def _with_logits(a: Arguments, x: Array, y: Array) -> Any:
+    return _cross_entropy(1 / (1 + np.exp(-x)), y, a.weightOptional, a.posWeightOptional)
+
+
+def _binary(a: Arguments, x: Array, y: Array) -> Any:
+    weight = a.weight if hasattr(a, "weight") else a.weightOptional
+    return _cross_entropy(x, y, weight)
+
+
+_PROBABILITIES = Loss(_binary, weights=1, between=(0.1, 0.9))
+_LOGITS = Loss(_with_logits, weights=2)
+
+declare(
+    "aclnnBinaryCrossEntropy",
+    _PROBABILITIES,
+    with_tensors("weight", dtype="float16"),
+    with_tensors("weight", shape=(2, 3, 4)),
+    unreduced_output,
+)
+declare("aclnnBinaryCrossEntropyBackward", _PROBABILITIES, with_tensors("self", format="NCL"))
+declare("aclnnBinaryCrossEntropyWithLogits", _LOGITS, with_tensors("out", dtype="float16"))
+declare(
+    "aclnnBinaryCrossEntropyWithLogitsBackward", _LOGITS, with_tensors("gradOutput", dtype="int32")
+)
