@@ -10,6 +10,7 @@ import warnings
 from types import FrameType
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_LIBRARIES = ("aclnn_py", "torch", "torch_npu")
 
 # By thread. Almost always empty, so that callers pay one truth test.
 posted: dict[int, list[BaseException]] = {}
@@ -38,3 +39,11 @@ def warn(warning: Warning) -> None:
         frame = frame.f_back
         level += 1
     warnings.warn(warning, stacklevel=level)
+
+
+def users_line() -> tuple[str, int]:
+    """The innermost line that is not of this package or of PyTorch."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _LIBRARIES:
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno

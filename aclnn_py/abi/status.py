@@ -33,6 +33,7 @@ class Status(enum.IntEnum):
     RT_VECTOR_CORE_TIMEOUT = 507034
     RT_VECTOR_CORE_EXCEPTION = 507035
     RT_STREAM_SYNC_TIMEOUT = 507046
+    RT_FFTS_PLUS_TIMEOUT = 507048
     RT_DRV_INTERNAL_ERROR = 507899
 
     PARAM_NULLPTR = 161001
@@ -61,6 +62,18 @@ class Status(enum.IntEnum):
     INNER_INPUT_JSON_IS_NULL = 561117
     INNER_STATIC_WORKSPACE_INVALID = 561118
     INNER_STATIC_BLOCK_DIM_INVALID = 561119
+
+
+class HcclStatus(enum.IntEnum):
+    SUCCESS = 0
+    PARA = 1
+    PTR = 2
+    INTERNAL = 4
+    NOT_SUPPORT = 5
+    TIMEOUT = 9
+    TCP_CONNECT = 11
+    RUNTIME = 15
+    REMOTE = 21
 
 
 def describe_status(status: int) -> str:

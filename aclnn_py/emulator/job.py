@@ -50,6 +50,7 @@ class Job:
     def __init__(self, name: str, launch: Launch, memory: Memory) -> None:
         self.name = name
         self.accesses: list[Access] = []
+        self.resizes_outputs = launch.resizes_outputs
         self._launch = launch
         self._memory = memory
         self._inputs = [self._bind(operand, writes=False) for operand in launch.reads]

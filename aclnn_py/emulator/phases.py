@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import math
 import os
-import sys
 import threading
 from collections.abc import Sequence
 from typing import Any, Protocol
@@ -16,7 +15,7 @@ from aclnn_py.abi.dtypes import dtype_from_code
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.signature import ParameterKind, parameter_kind
 from aclnn_py.abi.status import Status, describe_status
-from aclnn_py.emulator import settings
+from aclnn_py.emulator import tracing
 from aclnn_py.emulator.doubts import warn_of_doubts
 from aclnn_py.emulator.job import Job, Memory, workspace_size
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
@@ -80,7 +79,7 @@ class Phases:
         # By thread, the executor of the latest phase one, whose tensors CANN still has a list of.
         self._latest: dict[int, int] = {}
         self._remembers = "DISABLE_L2_CACHE" not in os.environ
-        self._tracing = settings.tracing()
+        self._tracing = tracing.is_on()
 
     def phase_one(self, name: str, *c_arguments: Any) -> None:
         *raw, size_out, executor_out = c_arguments
@@ -88,7 +87,7 @@ class Phases:
         if operator is None:
             missing = missing_operator(name)
             if self._tracing:
-                _log(f"{name}(...) -> {describe_status(missing.status)}: {missing}")
+                tracing.log(f"{name}(...) -> {describe_status(missing.status)}: {missing}")
             raise missing
         values: list[Any] = []
         try:
@@ -112,7 +111,7 @@ class Phases:
             self._launch(name, workspace, size, self._spend(name, handle), stream)
         except Refusal as refusal:
             if self._tracing:
-                _log(f"{name} launch -> {describe_status(refusal.status)}: {refusal}")
+                tracing.log(f"{name} launch -> {describe_status(refusal.status)}: {refusal}")
             raise
 
     def set_repeatable(self, handle: int) -> None:
@@ -286,9 +285,4 @@ def _require_inside_storage(tensor: TensorArg) -> None:
 def _trace(operator: Record, values: Sequence[Any], outcome: str) -> None:
     named = zip(operator.signature.parameters, values, strict=False)
     arguments = ", ".join(f"{parameter.name}={value!r}" for parameter, value in named)
-    _log(f"{operator.signature.name}({arguments}) -> {outcome}")
-
-
-def _log(line: str) -> None:
-    sys.stderr.write(f"[aclnn-py] {line}\n")
-    sys.stderr.flush()
+    tracing.log(f"{operator.signature.name}({arguments}) -> {outcome}")

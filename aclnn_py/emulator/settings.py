@@ -49,10 +49,6 @@ def parse_size(text: str, name: str) -> int:
     return size
 
 
-def tracing() -> bool:
-    return os.environ.get("ACLNN_PY_TRACE", "").strip() not in ("", "0")
-
-
 @functools.cache
 def _default_memory() -> int:
     limits = [4 * _LARGEST_DEFAULT_MEMORY]

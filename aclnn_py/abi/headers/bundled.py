@@ -71,6 +71,13 @@ def bundled_function(name: str) -> Function:
 
 
 @functools.cache
+def hccl_functions() -> dict[str, Function]:
+    code = strip_source((BUNDLED_INCLUDE / "hccl" / "hccl.h").read_text(encoding="utf-8")).code
+    exported = re.findall(r"ACL_API [^(]*?(\w+)\(", code)
+    return {each.name: read_function(each) for each in find_mentions(code) if each.name in exported}
+
+
+@functools.cache
 def bundled_typedefs() -> dict[str, str]:
     """What each of the runtime's type names stands for: "struct", "enum" or another type."""
     typedefs = re.findall(r"typedef (\w+\**)[^;]* (\w+);", _runtime_code())

@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections.abc import Callable, Sequence
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from aclnn_py.abi import relay
 from aclnn_py.abi.ffi import address_of, function_type, phase_one_type, phase_two_type
@@ -24,6 +24,9 @@ from aclnn_py.emulator.phases import Phases
 from aclnn_py.emulator.plugins import load_plugins
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import find_operator
+
+if TYPE_CHECKING:
+    from aclnn_py.emulator.collectives.api import Hccl
 
 _EMULATOR = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _BINDING = os.path.join(os.path.dirname(os.path.dirname(_EMULATOR)), "binding", "")
@@ -47,6 +50,7 @@ class Bridge:
         self.phases = Phases(self._runtime)
         self._readers: dict[str, tuple[Signature, ArgumentReader]] = {}
         self._found: dict[str, Any] = {}
+        self._hccl: dict[int, Hccl] = {}
         launch_type = pointer_type("int", "char*", "void*", "uint64_t", "void*", "void*")
         self._entries = [
             self._callback(pointer_type("int", "char*", "void*"), self._forward),
@@ -80,6 +84,8 @@ class Bridge:
         function = c_text(c_name)
         if function.endswith(PHASE_ONE_SUFFIX):
             self._phase_one(function.removesuffix(PHASE_ONE_SUFFIX), arguments)
+        elif function.startswith("Hccl"):
+            self._collectives().serve(function, arguments)
         elif function.startswith("aclnnPy"):
             reader = reader_for(pointer_type("int", "char*", "void**"))
             symbol, address = reader.read(self._native, arguments)
@@ -87,6 +93,12 @@ class Bridge:
         else:
             reader = reader_for(function_type(bundled_function(function)))
             self._change_executor(function, reader.read(self._native, arguments))
+
+    def _collectives(self) -> Hccl:
+        from aclnn_py.emulator.collectives.api import Hccl
+
+        # Ranks that are threads may get here at once; all use the first.
+        return self._hccl.get(0) or self._hccl.setdefault(0, Hccl(self._native, self._runtime))
 
     def _launch(self, name: Any, workspace: int, size: int, executor: int, stream: int) -> None:
         function = c_text(name)

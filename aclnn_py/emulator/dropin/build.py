@@ -11,7 +11,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from aclnn_py.abi.headers import BUNDLED_INCLUDE
-from aclnn_py.abi.status import Status
+from aclnn_py.abi.headers.bundled import hccl_functions
+from aclnn_py.abi.status import HcclStatus, Status
 from aclnn_py.emulator.dropin import DropInError, elf
 from aclnn_py.emulator.dropin.cache import cached_folder
 from aclnn_py.emulator.dropin.compiler import SOURCES, build_library, chosen_compiler
@@ -21,14 +22,15 @@ from aclnn_py.emulator.dropin.wanted import wanted_by
 CORE = "libascendcl.so"
 DESCRIPTORS = "libnnopbase.so"
 OPERATORS = "libopapi.so"
-_HCCL = ("libhccl.so", "libhcomm.so")
+HCCL = "libhccl.so"
 _OTHER_STUBS = "libacl_op_compiler.so"
 # torch_npu needs these to exist, and takes nothing from them.
 _EMPTY = ("libge_runner.so", "libgraph.so", "libacl_tdt_channel.so")
-LIBRARIES = (CORE, DESCRIPTORS, OPERATORS, *_HCCL, _OTHER_STUBS, *_EMPTY)
+LIBRARIES = (CORE, DESCRIPTORS, OPERATORS, HCCL, _OTHER_STUBS, *_EMPTY)
 # The names that programs written for CANN 9 link to.
 _ALIASES = {
     "libacl_rt.so": CORE,
+    "libhcomm.so": HCCL,
     **{f"libopapi_{part}.so": OPERATORS for part in ("math", "nn", "cv", "transformer")},
 }
 
@@ -44,19 +46,6 @@ EXECUTOR_FUNCTIONS = (
 )
 _C_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _RETURNS_NO_STATUS = re.compile(r"acl(op)?Create\w+|aclGetTensorDesc[A-Z][a-z]+(Dims)?")
-_NO_HCCL = "HCCL is not emulated; use torch.distributed's gloo backend, with CPU tensors"
-_HCCL_NOT_SUPPORTED = 5
-# torch_npu looks these up by name. Every communicator begins with one of them.
-_HCCL_STARTS = {
-    "HcclGetRootInfo",
-    "HcclGetRootInfoScalable",
-    "HcclCommInitAll",
-    "HcclCommInitClusterInfoConfig",
-    "HcclCommInitRootInfo",
-    "HcclCommInitRootInfoConfig",
-    "HcclCommInitRootInfoScalable",
-    "HcclGroupStart",
-}
 
 
 def build_home(interpreter: Interpreter, operators: Iterable[str]) -> Path:
@@ -105,7 +94,7 @@ def operator_library(name: str, operators: Iterable[str]) -> Path:
 def _core() -> Path:
     sources = sorted(SOURCES.glob("*.c"))
     headers = sorted([*SOURCES.glob("*.h"), *BUNDLED_INCLUDE.glob("acl/*.h")])
-    headers += sorted(BUNDLED_INCLUDE.glob("aclnn/*.h"))
+    headers += sorted([*BUNDLED_INCLUDE.glob("aclnn/*.h"), *BUNDLED_INCLUDE.glob("hccl/*.h")])
     forwarded = _lines("FORWARD({})", EXECUTOR_FUNCTIONS)
 
     def fill(folder: Path) -> None:
@@ -129,14 +118,17 @@ def _require_this_machine(library: Path) -> None:
 
 def _runtime_libraries(core: Path, functions: Sequence[str]) -> Path:
     """The other libraries that torch_npu loads, with a refusal for each function that we lack."""
-    missing = set(functions) - elf.dynamic_symbols(core / CORE).defined - set(EXECUTOR_FUNCTIONS)
+    defined = elf.dynamic_symbols(core / CORE).defined
+    missing = set(functions) - defined - set(EXECUTOR_FUNCTIONS)
+    forwarded = set(hccl_functions()) - defined
     hccl = {name for name in missing if name.startswith("Hccl")}
     pointers = set(filter(_RETURNS_NO_STATUS.fullmatch, missing))
     refuse = 'REFUSE({{}}, "{}", {:d})'.format
     reason = "this function of CANN is not emulated"
     sources = {
         **dict.fromkeys(_EMPTY, ""),
-        **dict.fromkeys(_HCCL, _lines(refuse(_NO_HCCL, _HCCL_NOT_SUPPORTED), hccl | _HCCL_STARTS)),
+        HCCL: _lines("FORWARD({})", forwarded)
+        + _lines(refuse(reason, HcclStatus.NOT_SUPPORT), hccl - forwarded),
         _OTHER_STUBS: _lines(refuse(reason, 0), pointers)
         + _lines(refuse(reason, Status.RT_FEATURE_NOT_SUPPORT), missing - hccl - pointers),
     }

@@ -12,6 +12,7 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.signature import ParameterKind
+from aclnn_py.emulator.dropin.backlog import Backlog
 from aclnn_py.emulator.dropin.descriptors import read_descriptor
 from aclnn_py.emulator.dropin.native import Native, c_text
 from aclnn_py.emulator.job import Job
@@ -29,6 +30,7 @@ class DropInRuntime:
     def __init__(self, native: Native) -> None:
         self._native = native
         self.is_alive = native.is_alive
+        self.backlog = Backlog(native)
         soc = native.function("aclrtGetSocName")()
         if not soc:
             raise native.refusal(native.function("aclrtGetDeviceCount")(ffi.new("uint32_t*")))
@@ -67,6 +69,8 @@ class DropInRuntime:
     def submit(self, stream: int, job: Job) -> None:
         if status := self._native.check_stream(b"", stream):
             raise self._native.refusal(status)
+        if self.backlog.defers(stream, job):
+            return
         try:
             job.run()
         except Refusal as fault:

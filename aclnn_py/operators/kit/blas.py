@@ -44,6 +44,12 @@ class Threads:
                 if not self._users:
                     self._set_count(self._usual_count)
 
+    def limit(self, most: int) -> None:
+        with self._lock:
+            self._usual_count = min(self._usual_count if self._users else self.count(), most)
+            if not self._users:
+                self._set_count(self._usual_count)
+
     def _after_fork(self) -> None:
         # The threads that would have turned them on again do not exist in the child.
         if self._users:

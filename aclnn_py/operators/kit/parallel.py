@@ -28,10 +28,22 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+_sharers = 1
+
+
+def share_cores(processes: int) -> None:
+    """Leave room for the other ranks of a job on this host."""
+    global _sharers
+    _sharers = max(_sharers, processes)
+    if _sharers > 1 and (threads := blas.find_threads()):
+        threads.limit(thread_count())
+
+
 def thread_count() -> int:
-    """The cores that this process may use, or OMP_NUM_THREADS if that is fewer."""
+    """This process's share of the cores, or OMP_NUM_THREADS if that is fewer."""
     has_affinity = hasattr(os, "sched_getaffinity")
     cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    cores = max(cores // _sharers, 1)
     # OpenMP allows a list, with one number for each level of nesting.
     wanted = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     return min(cores, int(wanted) or cores) if wanted.isdecimal() else cores

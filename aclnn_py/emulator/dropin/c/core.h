@@ -1,7 +1,8 @@
 /* What the files of libascendcl.so share.
  *
  * torch_npu calls the runtime under its own locks, so nothing here waits for Python except the
- * functions in operators.c. Work is done by the time that the call which queues it returns.
+ * functions in operators.c. Work is done by the time that the call which queues it returns, unless
+ * it follows a collective: backlog.c keeps that.
  */
 #pragma once
 #define _GNU_SOURCE
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "acl/acl.h"
 #include "aclnn/aclnn_base.h"
@@ -40,6 +42,10 @@ const char* peek_error(void);
 int lock_runtime(void);
 void unlock_runtime(int* unused);
 #define LOCKED int locked_ __attribute__((cleanup(unlock_runtime), unused)) = lock_runtime()
+/* Under the lock, which they give up meanwhile. False once the deadline, if any, has passed. */
+bool await_change(const struct timespec* deadline);
+void announce_change(void);
+struct timespec time_after(int milliseconds);
 
 /* descriptors.py repeats the numbers of the descriptors. */
 typedef enum {
@@ -53,6 +59,7 @@ typedef enum {
     CONTEXT,
     STREAM,
     EVENT,
+    COMMUNICATOR,
     GRAPH_TENSOR,
     GRAPH_BUFFER,
     GRAPH_ATTRIBUTES,
@@ -90,7 +97,10 @@ int check_device(const char* caller, int64_t device);
 int current_context(const char* caller, Context** context);
 
 /* streams.c */
+typedef uint64_t Ticket;
 typedef struct {
+    void* handle;
+    Ticket last;
     void* context;
     int device;
     int id;
@@ -102,6 +112,21 @@ ACL_API int aclnnPyCheckStream(const char* caller, aclrtStream stream);
 /* A stream of the current context; NULL stands for its default one. */
 int find_stream(const char* caller, const void* handle, Stream** stream);
 void destroy_streams_of(const Context* context);
+void keep_fault(Stream* stream, int status, const char* text);
+/* Without the lock. False after Ctrl-C, as for wait_until. */
+ACL_API bool aclnnPyDrainStream(const void* handle);
+
+/* backlog.c. The first three need the lock. A task runs under it, at once or in its turn. */
+bool is_finished(Ticket ticket);
+int queue_task(Stream* stream, void (*run)(void*), const void* argument, size_t size);
+int queue_wait(Stream* stream, Ticket ticket);
+/* These must not have the lock, which `holds` gets. A glance waits for a time, or for ever if that
+ * is negative. The others let Python run, and give false after Ctrl-C. Their caller then reports
+ * success: Python raises as soon as the call returns, and an error would hide that. */
+bool glance(bool (*holds)(uint64_t), uint64_t subject, int milliseconds);
+bool wait_until(bool (*holds)(uint64_t), uint64_t subject);
+bool wait_for(Ticket ticket);
+bool wait_at_most(Ticket ticket, int milliseconds);
 
 /* memory.c */
 void free_memory_of(int device);
@@ -126,7 +151,15 @@ typedef struct {
 } Deferred;
 Deferred defer_python_signals(void);
 void resume_python_signals(Deferred deferred);
+/* Gives up the GIL if this thread has it. */
+void* let_python_run(void);
+void return_to_python(void* state);
+/* Whether a signal's handler has raised, or Python has gone. */
+bool python_wants_to_stop(void);
 
 /* interrupts.c. Release only if holding returned true. */
 bool hold_interrupts(void);
 void release_interrupts(void);
+/* On the main thread: whether signals are being held back, and whether one has come. */
+bool holds_interrupts(void);
+bool has_held_interrupt(void);

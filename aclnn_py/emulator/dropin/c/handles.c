@@ -12,6 +12,7 @@ typedef struct {
 } Slot;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static Slot* slots;
 static uint32_t capacity, first_free;
 static uint32_t used = 1; /* Slot 0 stays empty, so that 0 can mean "none". */
@@ -20,8 +21,15 @@ static size_t live[KIND_COUNT];
 static void lock(void) { pthread_mutex_lock(&mutex); }
 static void unlock(void) { pthread_mutex_unlock(&mutex); }
 
+static void unlock_in_child(void) {
+    changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    unlock();
+}
+
 /* Otherwise a child could inherit the lock from a thread that it does not have. */
-__attribute__((constructor)) static void guard_forks(void) { pthread_atfork(lock, unlock, unlock); }
+__attribute__((constructor)) static void guard_forks(void) {
+    pthread_atfork(lock, unlock, unlock_in_child);
+}
 
 int lock_runtime(void) {
     lock();
@@ -31,6 +39,20 @@ int lock_runtime(void) {
 void unlock_runtime(int* unused) {
     (void)unused;
     unlock();
+}
+
+bool await_change(const struct timespec* deadline) {
+    return !(deadline ? pthread_cond_timedwait(&changed, &mutex, deadline)
+                      : pthread_cond_wait(&changed, &mutex));
+}
+
+void announce_change(void) { pthread_cond_broadcast(&changed); }
+
+struct timespec time_after(int milliseconds) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    int64_t nanoseconds = now.tv_nsec + (int64_t)milliseconds * 1000000;
+    return (struct timespec){now.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
 }
 
 static uint32_t index_of(const void* handle) { return (uint32_t)(uintptr_t)handle; }

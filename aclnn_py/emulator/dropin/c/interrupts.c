@@ -55,6 +55,16 @@ bool hold_interrupts(void) {
     return true;
 }
 
+bool holds_interrupts(void) { return holder == syscall(SYS_gettid); }
+
+bool has_held_interrupt(void) {
+    if (!holds_interrupts()) return false;
+    for (Stop* stop = stops; stop < STOPS_END; stop++) {
+        if (stop->held) return true;
+    }
+    return deferred.interrupt || deferred.exception;
+}
+
 void release_interrupts(void) {
     for (Stop* stop = stops; stop < STOPS_END; stop++) {
         struct sigaction now;

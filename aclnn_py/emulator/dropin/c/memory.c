@@ -207,6 +207,49 @@ static int locate(const char* caller, const char* name, const void* pointer, siz
     return 0;
 }
 
+/* A copy, or a fill if `from` is NULL. */
+typedef struct {
+    char *to, *from;
+    size_t count;
+    int value;
+    char* kept[2];
+} Move;
+
+static void run_move(void* argument) {
+    Move* move = argument;
+    if (move->from) {
+        memmove(move->to, move->from, move->count);
+    } else {
+        memset(move->to, move->value, move->count);
+    }
+    for (int at = 0; at < 2; at++) {
+        if (move->kept[at]) drop_data(move->kept[at]);
+    }
+}
+
+static char* keep_data_at(const void* pointer) {
+    const Block* block = block_holding((uintptr_t)pointer);
+    if (block) ++*users_of(block->data);
+    return block ? block->data : NULL;
+}
+
+/* `on` points to the stream of an asynchronous call, and is NULL for any other. */
+static int start_move(Move move, const void* dst, const void* src, const aclrtStream* on) {
+    Stream* stream;
+    if (!on || find_stream("", *on, &stream)) {
+        run_move(&move);
+        return 0;
+    }
+    move.kept[0] = keep_data_at(dst);
+    move.kept[1] = keep_data_at(src);
+    return queue_task(stream, run_move, &move, sizeof move);
+}
+
+static bool is_pageable(const void* pointer) {
+    LOCKED;
+    return !is_device_address((uintptr_t)pointer) && !block_holding((uintptr_t)pointer);
+}
+
 static int check_count(const char* caller, size_t count, size_t limit) {
     Context* context;
     TRY(current_context(caller, &context));
@@ -216,7 +259,7 @@ static int check_count(const char* caller, size_t count, size_t limit) {
 }
 
 static int copy(const char* caller, void* dst, size_t destMax, const void* src, size_t count,
-                aclrtMemcpyKind kind) {
+                aclrtMemcpyKind kind, const aclrtStream* on) {
     enum { LAST_KIND = 7 }; /* The addresses decide the direction, but the kind must exist. */
     if (!count) return 0;
     if ((unsigned)kind > LAST_KIND) {
@@ -227,22 +270,21 @@ static int copy(const char* caller, void* dst, size_t destMax, const void* src, 
     TRY(locate(caller, "dst", dst, count, &to));
     TRY(locate(caller, "src", src, count, &from));
     TRY(check_count(caller, count, destMax));
-    memmove(to, from, count);
-    return 0;
+    return start_move((Move){.to = to, .from = from, .count = count}, dst, src, on);
 }
 
-static int fill(const char* caller, void* devPtr, size_t maxCount, int32_t value, size_t count) {
+static int fill(const char* caller, void* devPtr, size_t maxCount, int32_t value, size_t count,
+                const aclrtStream* on) {
     char* data = NULL;
     LOCKED;
     TRY(locate(caller, "devPtr", devPtr, count, &data));
     TRY(check_count(caller, count, maxCount));
-    memset(data, value, count);
-    return 0;
+    return start_move((Move){.to = data, .count = count, .value = value}, devPtr, NULL, on);
 }
 
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
                      aclrtMemcpyKind kind) {
-    return copy(__func__, dst, destMax, src, count, kind);
+    return copy(__func__, dst, destMax, src, count, kind, NULL);
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
@@ -250,17 +292,20 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
     TRY(aclnnPyCheckStream(__func__, stream));
     REQUIRE(!count || kind != ACL_MEMCPY_HOST_TO_HOST, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
             "a stream cannot copy from host to host");
-    return copy(__func__, dst, destMax, src, count, kind);
+    /* As on a chip, pageable memory is copied before the call returns. */
+    if ((is_pageable(dst) || is_pageable(src)) && !aclnnPyDrainStream(stream)) return 0;
+    return copy(__func__, dst, destMax, src, count, kind, &stream);
 }
 
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
-    return fill(__func__, devPtr, maxCount, value, count);
+    return fill(__func__, devPtr, maxCount, value, count, NULL);
 }
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
                           aclrtStream stream) {
     TRY(aclnnPyCheckStream(__func__, stream));
-    return fill(__func__, devPtr, maxCount, value, count);
+    if (is_pageable(devPtr) && !aclnnPyDrainStream(stream)) return 0;
+    return fill(__func__, devPtr, maxCount, value, count, &stream);
 }
 
 /* torch_npu tries this for expandable_segments:True, and on this status does without them. */
@@ -287,6 +332,17 @@ ACL_API aclError aclrtPointerGetAttributes(const void* ptr, PointerAttributes* a
         attributes->id = (uint32_t)block->device;
     }
     return 0;
+}
+
+/* For work in the backlog, whose memory may be freed before its turn. */
+ACL_API char* aclnnPyKeepData(const void* address) {
+    LOCKED;
+    return keep_data_at(address);
+}
+
+ACL_API void aclnnPyDropData(char* data) {
+    LOCKED;
+    drop_data(data);
 }
 
 ACL_API uint64_t aclnnPyCountAllocations(void) {

@@ -221,12 +221,6 @@ ACL_API aclError aclmdlRICaptureGetInfo(aclrtStream stream, int* status, void** 
     return 0;
 }
 
-/* torch_npu asks for deterministic collectives at start-up. Any collective is refused later. */
-ACL_API int HcclSetConfig(int option, int value) {
-    (void)option, (void)value;
-    return 0;
-}
-
 /* There is no log file, so an application's messages show when CANN's would be printed. */
 ACL_API void aclAppLog(int level, const char* function, const char* file, uint32_t line,
                        const char* format, ...) {

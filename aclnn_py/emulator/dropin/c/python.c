@@ -9,6 +9,8 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define FAILED ACLNN_ERR_INNER
 
@@ -35,6 +37,9 @@ static struct {
     void* (*PyEval_SaveThread)(void);
     int (*PyGILState_Ensure)(void);
     void (*PyGILState_Release)(int);
+    int (*PyGILState_Check)(void);
+    void (*PyEval_RestoreThread)(void*);
+    int (*PyErr_CheckSignals)(void);
     int (*PyRun_SimpleString)(const char*);
     void* (*PyImport_ImportModule)(const char*);
     void* (*PyObject_CallMethod)(void*, const char*, const char*, ...);
@@ -57,6 +62,7 @@ static pthread_once_t found_once = PTHREAD_ONCE_INIT;
 static char own_path[PATH_MAX];
 static int embedded;
 static bool forked;
+static atomic_bool a_wait_was_stopped;
 static char problem[MESSAGE_SIZE];
 
 /* Now, because the program may change its working directory. */
@@ -75,7 +81,8 @@ static bool bind_functions(void* library) {
            BIND(PyErr_Clear) && BIND(PyErr_SetInterrupt) && BIND(PyExc_KeyboardInterrupt) &&
            BIND(PyOS_InterruptOccurred) && BIND(Py_DecRef) && BIND(PyErr_Restore) &&
            BIND(Py_MakePendingCalls) && BIND(Py_AddPendingCall) &&
-           BIND(PyPreConfig_InitPythonConfig) && BIND(Py_PreInitialize);
+           BIND(PyPreConfig_InitPythonConfig) && BIND(Py_PreInitialize) &&
+           BIND(PyGILState_Check) && BIND(PyEval_RestoreThread) && BIND(PyErr_CheckSignals);
 }
 
 /* The installation's file `python` holds two paths, each ended by NUL: the interpreter that made
@@ -204,15 +211,18 @@ bool python_is_embedded(void) { return embedded; }
 
 void interrupt_python(void) { py.PyErr_SetInterrupt(); }
 
+static void** take_exception(void) {
+    void** parts = malloc(3 * sizeof *parts);
+    if (parts) py.PyErr_Fetch(&parts[0], &parts[1], &parts[2]);
+    py.PyErr_Clear();
+    return parts;
+}
+
 /* Only Ctrl-C can be taken back. The other handlers run now, where their exception can be kept. */
 Deferred defer_python_signals(void) {
     int state = py.PyGILState_Ensure();
     Deferred deferred = {.interrupt = py.PyOS_InterruptOccurred()};
-    if (py.Py_MakePendingCalls()) {
-        void** parts = deferred.exception = malloc(3 * sizeof *parts);
-        if (parts) py.PyErr_Fetch(&parts[0], &parts[1], &parts[2]);
-        py.PyErr_Clear();
-    }
+    if (py.Py_MakePendingCalls()) deferred.exception = take_exception();
     py.PyGILState_Release(state);
     return deferred;
 }
@@ -228,3 +238,28 @@ void resume_python_signals(Deferred deferred) {
     if (deferred.interrupt) interrupt_python();
     if (deferred.exception) py.Py_AddPendingCall(raise_again, deferred.exception);
 }
+
+void* let_python_run(void) {
+    return py.Py_IsInitialized() && py.PyGILState_Check() ? py.PyEval_SaveThread() : NULL;
+}
+
+void return_to_python(void* state) {
+    if (state) py.PyEval_RestoreThread(state);
+}
+
+bool python_wants_to_stop(void) {
+    if (!py.Py_IsInitialized()) return true;
+    if (embedded || syscall(SYS_gettid) != getpid()) return false;
+    bool stops = has_held_interrupt();
+    if (!holds_interrupts()) {
+        int state = py.PyGILState_Ensure();
+        stops = py.PyErr_CheckSignals();
+        if (stops) resume_python_signals((Deferred){.exception = take_exception()});
+        py.PyGILState_Release(state);
+    }
+    a_wait_was_stopped = stops;
+    return stops;
+}
+
+/* Whether a signal waits for the running call to end, or has ended the last long wait. */
+ACL_API bool aclnnPyIsStopping(void) { return has_held_interrupt() || a_wait_was_stopped; }

@@ -1,4 +1,4 @@
-/* Streams and events. A stream has no queue: all that it keeps is a fault for the next wait. */
+/* Streams and events. A stream keeps a fault for the next wait, and its place in the backlog. */
 #include "core.h"
 
 #include <time.h>
@@ -10,6 +10,7 @@ typedef struct {
     uint32_t flags;
     const void* stream; /* Where it was last recorded; NULL if never. */
     uint64_t nanoseconds;
+    Ticket after;
 } Event;
 
 static int streams_on[MAX_DEVICES];
@@ -22,6 +23,7 @@ int create_stream(const char* caller, const Context* context, void** handle) {
     }
     Stream* stream = new_object(STREAM, sizeof(Stream), handle);
     if (!stream) return fail_in(caller, ACL_ERROR_BAD_ALLOC, "the host is out of memory");
+    stream->handle = *handle;
     stream->context = context->handle;
     stream->device = context->device;
     stream->id = ++last_stream_id;
@@ -74,13 +76,50 @@ int aclnnPyCheckStream(const char* caller, aclrtStream stream) {
 }
 
 /* Keeps a kernel's failure for the next wait, which is where a chip reports it. */
+void keep_fault(Stream* stream, int status, const char* text) {
+    if (stream->fault) return;
+    stream->fault = status;
+    snprintf(stream->fault_text, sizeof stream->fault_text, "%s", text);
+}
+
 ACL_API void aclnnPyFault(aclrtStream stream, int status, const char* text) {
     LOCKED;
     Stream* found;
-    if (find_any_stream(__func__, stream, &found) || found->fault) return;
-    found->fault = status;
-    snprintf(found->fault_text, sizeof found->fault_text, "%s", text);
+    if (!find_any_stream(__func__, stream, &found)) keep_fault(found, status, text);
 }
+
+/* These give 0 for a wrong handle, which their callers then report. */
+static Ticket last_of_stream(const void* handle) {
+    LOCKED;
+    Stream* found;
+    return find_any_stream("", handle, &found) ? 0 : found->last;
+}
+
+static Ticket last_before_event(const void* handle) {
+    LOCKED;
+    const Event* found = find_object(EVENT, handle);
+    return found ? found->after : 0;
+}
+
+static bool has_no_backlog(uint64_t context) {
+    for (void* each = NULL; (each = next_handle(STREAM, each));) {
+        const Stream* stream = find_object(STREAM, each);
+        if (stream->context == (void*)context && !is_finished(stream->last)) return false;
+    }
+    return true;
+}
+
+static bool drain_context(void) {
+    uintptr_t handle;
+    {
+        LOCKED;
+        Context* context;
+        handle = current_context("", &context) ? 0 : (uintptr_t)context->handle;
+    }
+    return wait_until(has_no_backlog, handle);
+}
+
+bool aclnnPyDrainStream(const void* handle) { return wait_for(last_of_stream(handle)); }
 
 aclError aclrtCreateStream(aclrtStream* stream) {
     LOCKED;
@@ -108,6 +147,7 @@ aclError aclrtDestroyStream(aclrtStream stream) {
 ACL_API aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
+    aclnnPyDrainStream(stream);
     LOCKED;
     Stream* found;
     TRY(find_any_stream(__func__, stream, &found));
@@ -117,10 +157,13 @@ aclError aclrtSynchronizeStream(aclrtStream stream) {
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
     REQUIRE(timeout >= -1, ACL_ERROR_RT_PARAM_INVALID, "timeout is %d; it must be -1 or more",
             timeout);
+    REQUIRE(timeout < 1 || wait_at_most(last_of_stream(stream), timeout),
+            ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "a collective has not ended within %d ms", timeout);
     return aclrtSynchronizeStream(stream);
 }
 
 aclError aclrtSynchronizeDevice(void) {
+    drain_context();
     LOCKED;
     Context* context;
     TRY(current_context(__func__, &context));
@@ -141,7 +184,7 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
     NOT_NULL(status);
     Stream* found;
     TRY(find_any_stream(__func__, stream, &found));
-    *status = ACL_STREAM_STATUS_COMPLETE;
+    *status = is_finished(found->last) ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
     return 0;
 }
 
@@ -190,17 +233,22 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
     return 0;
 }
 
+static void stamp(void* handle) {
+    Event* event = find_object(EVENT, *(void**)handle);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (event) event->nanoseconds = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
     LOCKED;
     Event* found;
     Stream* queue;
     TRY(find_event(__func__, event, &found));
     TRY(find_stream(__func__, stream, &queue));
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    found->nanoseconds = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-    found->stream =
-        stream ? stream : ((Context*)find_object(CONTEXT, queue->context))->default_stream;
+    TRY(queue_task(queue, stamp, &event, sizeof event));
+    found->stream = queue->handle;
+    found->after = queue->last;
     return 0;
 }
 
@@ -212,13 +260,14 @@ ACL_API aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-    TRY(aclnnPyCheckStream(__func__, stream));
     LOCKED;
+    Stream* queue;
+    TRY(find_stream(__func__, stream, &queue));
     Event* found;
     TRY(find_event(__func__, event, &found));
     REQUIRE(found->flags & ACL_EVENT_SYNC, ACL_ERROR_RT_PARAM_INVALID,
             "the event was made without ACL_EVENT_SYNC");
-    return 0;
+    return queue_wait(queue, found->after);
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
@@ -226,7 +275,8 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
     NOT_NULL(status);
     Event* found;
     TRY(find_event(__func__, event, &found));
-    *status = ACL_EVENT_RECORDED_STATUS_COMPLETE;
+    *status = is_finished(found->after) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
+                                        : ACL_EVENT_RECORDED_STATUS_NOT_READY;
     return 0;
 }
 
@@ -240,6 +290,7 @@ ACL_API aclError aclrtQueryEventWaitStatus(aclrtEvent event, int* status) {
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
+    wait_for(last_before_event(event));
     LOCKED;
     Event* found;
     TRY(find_event(__func__, event, &found));
@@ -248,6 +299,7 @@ aclError aclrtSynchronizeEvent(aclrtEvent event) {
 }
 
 static int time_of(const char* caller, aclrtEvent event, uint64_t* nanoseconds) {
+    wait_for(last_before_event(event));
     LOCKED;
     Event* found;
     TRY(find_event(caller, event, &found));

@@ -1,0 +1,1 @@
+"""HCCL: communicators and their calls. Gloo carries the bytes, and NumPy reduces them."""
