@@ -33,6 +33,11 @@ class Format(enum.IntEnum):
         """Whether the bytes are tiled, so that strides do not describe them."""
         return self in _PRIVATE
 
+    @property
+    def is_nz(self) -> bool:
+        """FRACTAL_NZ, or one of its forms that name the width of their tiles."""
+        return self in _NZ
+
     def __str__(self) -> str:
         return self.name
 
@@ -43,6 +48,7 @@ class Format(enum.IntEnum):
 FormatLike: TypeAlias = Format | str | int
 
 _PRIVATE = frozenset(item for item in Format if "FRACTAL" in item.name or "C0" in item.name)
+_NZ = frozenset(item for item in Format if "NZ" in item.name)
 _BY_CODE = {item.value: item for item in Format}
 _BY_RANK = {3: Format.NCL, 4: Format.NCHW, 5: Format.NCDHW}
 
@@ -50,6 +56,17 @@ _BY_RANK = {3: Format.NCL, 4: Format.NCHW, 5: Format.NCDHW}
 def default_format(rank: int) -> Format:
     """The label that torch_npu gives a tensor of this rank, which operators have come to expect."""
     return _BY_RANK.get(rank, Format.ND)
+
+
+def nz_width(format: Format, bits: int) -> int:
+    """C0: the columns of a tile, which fill 32 bytes unless the format names their number."""
+    return 256 // bits if format is Format.FRACTAL_NZ else int(format.name.rpartition("_")[2])
+
+
+def nz_shape(shape: tuple[int, ...], width: int) -> tuple[int, ...]:
+    """The storage shape of matrices in tiles of 16 rows and `width` columns."""
+    *batch, rows, columns = shape
+    return (*batch, -(-columns // width), -(-rows // 16), 16, width)
 
 
 def format_from_code(code: int) -> Format:

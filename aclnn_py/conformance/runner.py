@@ -22,6 +22,7 @@ from aclnn_py.binding.tensor import Tensor
 from aclnn_py.conformance.tolerance import assert_close, widened
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.catalog import reference_of
+from aclnn_py.operators.kit.sampling.encoded import stored
 from aclnn_py.operators.kit.sampling.expected import (
     UNSPECIFIED,
     Arguments,
@@ -92,7 +93,9 @@ def arrays_of(case: Case) -> dict[str, Any]:
     arrays: dict[str, Any] = {}
     for name, value in _tensor_arguments(case):
         twin = getattr(value, "same_as", None)
-        arrays[name] = arrays[twin] if twin else _each(lambda t: _contents(t, random), value)
+        arrays[name] = (
+            arrays[twin] if twin else _each(lambda t: _contents(stored(t), random), value)
+        )
     return arrays
 
 
@@ -101,7 +104,7 @@ def run_on(device: Device, case: Case, arrays: dict[str, Any]) -> dict[str, Any]
 
     def upload(tensor: TensorCase, array: Array) -> Tensor:
         on_device = device.allocate(tensor.spec)
-        on_device.copy_from(array)
+        _storage_of(on_device).copy_from(array)
         return on_device
 
     tensors: dict[str, Any] = {}
@@ -114,7 +117,12 @@ def run_on(device: Device, case: Case, arrays: dict[str, Any]) -> dict[str, Any]
         raise LaunchFailed(
             f"phase one accepted the call, but running it failed: {error}"
         ) from error
-    return {name: _each(Tensor.numpy, value) for name, value in tensors.items()}
+    return {name: _each(lambda t: _storage_of(t).numpy(), v) for name, v in tensors.items()}
+
+
+def _storage_of(tensor: Tensor) -> Tensor:
+    spec = stored(TensorCase(tensor.spec)).spec
+    return tensor if spec is tensor.spec else tensor.device.wrap(tensor.address, spec, owner=tensor)
 
 
 def strided(case: Case, resized: Container[str] = ()) -> Case:
@@ -125,7 +133,8 @@ def strided(case: Case, resized: Container[str] = ()) -> Case:
 
     def spread(tensor: TensorCase) -> TensorCase:
         spec = tensor.spec
-        if spec != TensorSpec(spec.shape, spec.acl_dtype, spec.format) or 0 in spec.shape:
+        is_plain = spec == TensorSpec(spec.shape, spec.acl_dtype, spec.format)
+        if not is_plain or 0 in spec.shape or tensor.dense or stored(tensor) is not tensor:
             return tensor
         strides = [2 * stride for stride in reversed(contiguous_strides(spec.shape[::-1]))]
         return replace(tensor, spec=TensorSpec(spec.shape, spec.acl_dtype, spec.format, strides, 3))

@@ -16,6 +16,7 @@ ACLNN_API aclnnStatus aclnnInplaceAddmmGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnInplaceAddmm(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* out = beta * self + alpha * mat1 @ mat2, for mat2 in FRACTAL_NZ. */
 ACLNN_API aclnnStatus aclnnAddmmWeightNzGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat1, const aclTensor* mat2, const aclScalar* beta,
     const aclScalar* alpha, aclTensor* out, int8_t cubeMathType, uint64_t* workspaceSize,

@@ -8,6 +8,7 @@ ACLNN_API aclnnStatus aclnnBatchMatMulGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnBatchMatMul(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* out[b] = self[b] @ mat2[b], for mat2 in FRACTAL_NZ. */
 ACLNN_API aclnnStatus aclnnBatchMatMulWeightNzGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -8,6 +8,7 @@ ACLNN_API aclnnStatus aclnnMatmulGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnMatmul(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* out = self @ mat2, for a matrix mat2 in FRACTAL_NZ. */
 ACLNN_API aclnnStatus aclnnMatmulWeightNzGetWorkspaceSize(
     const aclTensor* self, const aclTensor* mat2, aclTensor* out, int8_t cubeMathType,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -65,6 +65,8 @@ def allocated(outcome, given):
         return None
     shape = given.shape if outcome.shape_from == "caller" else outcome.shape
     dtype = given.dtype if outcome.dtype_from == "caller" else outcome.dtype
+    if outcome.storage_shape:
+        return TensorSpec(shape, dtype, outcome.format, storage_shape=outcome.storage_shape)
     return TensorSpec(shape, dtype, given.format if shape != outcome.shape else outcome.format)
 
 

@@ -16,6 +16,7 @@ from aclnn_py.abi.headers import bundled_function
 from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Signature
 from aclnn_py.emulator.callbacks import as_c_function
+from aclnn_py.emulator.dropin.format_cast import calculate_size_and_format
 from aclnn_py.emulator.dropin.forwarded import ArgumentReader, reader_for
 from aclnn_py.emulator.dropin.graph import run_graph_operator
 from aclnn_py.emulator.dropin.native import Native, c_text, pointer_type
@@ -86,6 +87,8 @@ class Bridge:
             self._phase_one(function.removesuffix(PHASE_ONE_SUFFIX), arguments)
         elif function.startswith("Hccl"):
             self._collectives().serve(function, arguments)
+        elif function == "aclnnNpuFormatCastCalculateSizeAndFormat":
+            calculate_size_and_format(self._native, self._runtime, arguments)
         elif function.startswith("aclnnPy"):
             reader = reader_for(pointer_type("int", "char*", "void**"))
             symbol, address = reader.read(self._native, arguments)

@@ -88,7 +88,10 @@ def operator_library(name: str, operators: Iterable[str]) -> Path:
     """The folder of a library that exports both phases of each operator."""
     core = _core()
     needed = [core / CORE, core / DESCRIPTORS]
-    return _generated("operators", {name: _lines("OPERATOR({})", operators)}, needed)
+    lines = _lines("OPERATOR({})", operators)
+    if "OPERATOR(aclnnNpuFormatCast)" in lines:
+        lines += "FORWARD(aclnnNpuFormatCastCalculateSizeAndFormat)\n"
+    return _generated("operators", {name: lines}, needed)
 
 
 def _core() -> Path:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ctypes
+import math
 from typing import Any
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
-from aclnn_py.abi.formats import format_from_code
+from aclnn_py.abi.formats import format_from_code, nz_shape
 from aclnn_py.abi.layout import contiguous_strides
 from aclnn_py.abi.status import Status
 from aclnn_py.emulator.dropin.runtime import DropInRuntime
@@ -46,7 +47,14 @@ def _operands(names: list[str], lines: list[list[str]]) -> dict[str, GraphOperan
 
 
 def _operand(
-    name: str, code: int, format: int, on_host: int, address: int, nbytes: int, *shape: int
+    name: str,
+    code: int,
+    format: int,
+    on_host: int,
+    address: int,
+    nbytes: int,
+    width: int,
+    *shape: int,
 ) -> GraphOperand:
     dtype = dt.dtype_from_code(code)
     if dtype is dt.UNDEFINED:
@@ -54,7 +62,9 @@ def _operand(
     checks.require(min(shape, default=0) >= 0, f"{name} is {shape}; no size may be negative")
     strides = contiguous_strides(shape)
     tensor = TensorArg(name, 0, shape, dtype, strides, 0, format_from_code(format), shape, address)
-    needed = dtype.nbytes(tensor.size)
+    if tensor.format.is_nz and tensor.rank > 1 and width > 0:
+        tensor.storage_shape = nz_shape(shape, width)
+    needed = dtype.nbytes(math.prod(tensor.storage_shape))
     checks.require(needed <= nbytes, f"{name} is {tensor}, but its buffer has only {nbytes} bytes")
     if not on_host:
         return tensor

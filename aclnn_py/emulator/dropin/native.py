@@ -32,6 +32,7 @@ class Native:
         self.read_descriptor = bind(
             "aclnnPyReadDescriptor", "int64_t", "int", "void*", "char*", "int64_t"
         )
+        self.new_array = bind("aclnnPyNewArray", "void*", "uint64_t")
         self.is_alive = bind("aclnnPyIsAlive", "bool", "void*")
         self.find_allocation = bind("aclnnPyFindAllocation", "int", "void*", "uint64_t*")
         self.current_device = bind("aclnnPyCurrentDevice", "int", "char*")

@@ -11,11 +11,17 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.registry import find_operator
+from aclnn_py.operators.kit.storage import viewed
+from aclnn_py.operators.matmul.format_cast import conversion
 
 
 @graph_operator("Identity", "x", "y")
 def identity(chip: Chip, x: TensorArg, y: TensorArg) -> Launch:
     checks.require_same_dtype(x, y)
+    if x.format.is_nz != y.format.is_nz:
+        return conversion(x, y)
+    if x.format.is_nz:
+        x, y = viewed(x, x.storage_shape), viewed(y, y.storage_shape)
     checks.require(x.size == y.size, f"x is {x.shape} and y is {y.shape}; their sizes must match")
     return Launch(lambda values: values.reshape(y.shape), [x], [y])
 

@@ -36,7 +36,7 @@ def outputs_of(record: Record, chip: Chip, inputs: Sequence[Any]) -> dict[str, O
 
 
 def _format_of(output: Output, inputs: Sequence[TensorArg]) -> Format:
-    if output.format is not None and not output.format.is_private:
+    if output.format is not None and (output.storage_shape or not output.format.is_private):
         return output.format
     rank = len(output.shape)
     kin = (each.format for each in inputs if each.rank == rank and not each.format.is_private)

@@ -29,6 +29,8 @@ class Output(NamedTuple):
     shape_from: Literal["inputs", "data", "caller"] = "inputs"
     # From "caller", no input decides the dtype, and `dtype` is PyTorch's default.
     dtype_from: Literal["inputs", "caller"] = "inputs"
+    # Only for an output in a private format.
+    storage_shape: Shape | None = None
 
 
 # For one `out` parameter: a list for a tensor list, and None for an output that is passed as NULL.

@@ -22,7 +22,6 @@ from aclnn_py.operators.matmul.shapes import both_shapes
 
 # CANN's internal cubeMathType: like KEEP_DTYPE, with a float32 product.
 FLOAT32_PRODUCT = -1
-NOTE = "no FRACTAL_NZ operands"
 _HF32_MODES = (CubeMathType.ALLOW_FP32_DOWN_PRECISION, CubeMathType.USE_HF32)
 _MODES = ", ".join(f"{mode.value} ({mode.name})" for mode in CubeMathType)
 # The 950 gives batches of vectors to the matrix unit only if they outnumber its cores.
@@ -58,6 +57,15 @@ def check_inner_sizes(left: TensorArg, right: TensorArg) -> None:
         raise Refusal(
             f"{both_shapes(left, right)}; their inner sizes {columns} and {rows} must match"
         )
+    _check_nz_dtypes(left, right)
+
+
+def _check_nz_dtypes(left: TensorArg, right: TensorArg) -> None:
+    if right.format.is_nz and {left.dtype, right.dtype} == set(dt.HALVES):
+        raise Refusal(
+            f"{left.name} is {left.dtype} and {right.name} is {right.dtype}; with "
+            f"{right.format} their dtypes must match"
+        )
 
 
 def check_not_fractal(*tensors: TensorArg) -> None:
@@ -75,6 +83,8 @@ class Precision(NamedTuple):
 
     def operand(self, array: Array) -> Array:
         """The float32 values that enter the multiplication."""
+        if 0 in array.strides[:-2] and (distinct := _distinct(array)).shape != array.shape:
+            return np.broadcast_to(self.operand(distinct), array.shape)
         if self.hf32_bits is not None:
             return round_to_hf32(array, self.hf32_bits)
         return round_to(array, self.operands)
@@ -117,13 +127,22 @@ def _for_blas(matrices: Array) -> Array:
     unit = matrices.itemsize
     by_rows = column_step == unit and row_step >= columns * unit
     by_columns = row_step == unit and column_step >= rows * unit
-    return matrices if by_rows or by_columns else np.ascontiguousarray(matrices)
+    if by_rows or by_columns:
+        return matrices
+    return np.broadcast_to(np.ascontiguousarray(_distinct(matrices)), matrices.shape)
+
+
+def _distinct(matrices: Array) -> Array:
+    """A batch without the matrices that an expanded view repeats."""
+    return matrices[tuple(slice(None if step else 1) for step in matrices.strides[:-2])]
 
 
 def write_product(precision: Precision, left: Array, right: Array, out: Array) -> None:
     """Multiply matrices, or batches of them, into an output with as many elements."""
     left, right = precision.operand(left), precision.operand(right)
-    if right.ndim == 2:  # one large product is quicker than a batch of them
+    if (
+        right.ndim == 2 and 0 not in left.strides[:-2]
+    ):  # one large product is quicker than a batch of them
         left = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
     if precision.product is dt.FLOAT32 and out.dtype == np.float32 and out.flags.c_contiguous:
         batch = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])

@@ -15,14 +15,15 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.promotion import promote
-from aclnn_py.operators.kit.refusal import late_refusal
+from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.storage import decoding
 from aclnn_py.operators.matmul import cube, shapes
 
 _MAX_RANK = 6
 
 
-@operator("aclnnMm", shapes.product, dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator("aclnnMm", shapes.product, dtypes=dt.FLOATS, checks="all")
 def mm(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int) -> Launch:
     cube.check_dtypes_and_mode(chip, mode, self, mat2, out)
     cube.check_matrices(2, self, mat2)
@@ -30,7 +31,7 @@ def mm(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int) 
     return _launch(cube.precision_of(chip, mode, self, mat2, out.dtype), self, mat2, out)
 
 
-@operator("aclnnBatchMatMul", shapes.batch_product, dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator("aclnnBatchMatMul", shapes.batch_product, dtypes=dt.FLOATS, checks="all")
 def bmm(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int) -> Launch:
     cube.check_dtypes_and_mode(chip, mode, self, mat2, out)
     cube.check_matrices(3, self, mat2)
@@ -41,17 +42,24 @@ def bmm(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int)
     return _launch(cube.precision_of(chip, mode, self, mat2, out.dtype), self, mat2, out)
 
 
-@operator("aclnnMatmul", shapes.product, dtypes=dt.FLOATS, checks="all", note=cube.NOTE)
+@operator("aclnnMatmul", shapes.product, dtypes=dt.FLOATS, checks="all")
 def matmul(chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int) -> Launch:
     cube.check_dtypes_and_mode(chip, mode, self, mat2, out)
     checks.require_rank(range(1, _MAX_RANK + 1), self, mat2)
     cube.check_inner_sizes(self, mat2)
+    return product(chip, self, mat2, out, mode, checks.LATE)
+
+
+def product(
+    chip: Chip, self: TensorArg, mat2: TensorArg, out: TensorArg, mode: int, status: int
+) -> Launch:
+    """`status` is that of an `out` of the wrong size."""
     shape = shapes.product_shape(self, mat2)
     cube.check_not_fractal(self, out)
     # The product is reshaped to out, so only its size counts.
     if not (self.is_empty or mat2.is_empty) and out.size != math.prod(shape):
-        raise late_refusal(
-            f"out is {out.shape}, but {shapes.both_shapes(self, mat2)}; it must be {shape}"
+        raise Refusal(
+            f"out is {out.shape}, but {shapes.both_shapes(self, mat2)}; it must be {shape}", status
         )
     precision = cube.precision_of(chip, mode, self, mat2, out.dtype)
     if self.rank == mat2.rank == 1:  # the vector unit's work, whatever the mode
@@ -80,7 +88,8 @@ def _launch(precision: cube.Precision, left: TensorArg, right: TensorArg, out: T
         return NOTHING
     if left.is_empty or right.is_empty:
         return Launch(lambda out: out.fill(0), [], [out], fills_outputs=True)
-    return Launch(functools.partial(_kernel, precision), [left, right], [out], fills_outputs=True)
+    kernel = functools.partial(_kernel, precision)
+    return decoding(Launch(kernel, [left, right], [out], fills_outputs=True))
 
 
 def _kernel(precision: cube.Precision, left: Array, right: Array, out: Array) -> None:

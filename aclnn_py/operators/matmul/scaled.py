@@ -15,6 +15,7 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import as_float32
 from aclnn_py.operators.kit.refusal import Refusal, late_refusal
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.storage import decoding
 from aclnn_py.operators.matmul import cube, shapes
 from aclnn_py.operators.matmul.blend import Blend, warn_if_tiny
 
@@ -27,7 +28,6 @@ _KEEPS_PRODUCT = (CubeMathType.KEEP_DTYPE, CubeMathType.USE_HF32)
     shapes.added_product,
     dtypes=dt.FLOATS,
     checks="all",
-    note=cube.NOTE,
     defaults=shapes.FACTORS,
 )
 def addmm(
@@ -64,7 +64,7 @@ def addmm(
     if blend.has_bias(self, mat1, mat2):
         precision = cube.precision_of(chip, mode, mat1, mat2, out.dtype, has_bias=True)
         kernel = functools.partial(cube.write_with_bias, precision)
-        return Launch(kernel, [self, mat1, mat2], [out], fills_outputs=True)
+        return decoding(Launch(kernel, [self, mat1, mat2], [out], fills_outputs=True))
     if blend.beta and not chip.is_950 and mat1.dtype is mat2.dtype and mode in _KEEPS_PRODUCT:
         blend = blend._replace(product_dtype=dt.FLOAT32)
     return _launch(precision, blend, self, mat1, mat2, out)
@@ -75,7 +75,6 @@ def addmm(
     inout=1,
     dtypes=dt.FLOATS,
     checks="all",
-    note=cube.NOTE,
     defaults=shapes.FACTORS,
 )
 def inplace_addmm(
@@ -95,7 +94,6 @@ def inplace_addmm(
     shapes.added_product,
     dtypes=dt.FLOATS,
     checks="all",
-    note=cube.NOTE,
     defaults=shapes.FACTORS,
 )
 def baddbmm(
@@ -145,7 +143,6 @@ def baddbmm(
     inout=1,
     dtypes=dt.FLOATS,
     checks="all",
-    note=cube.NOTE,
     defaults=shapes.FACTORS,
 )
 def inplace_baddbmm(
@@ -190,4 +187,4 @@ def _launch(
     def kernel(addend: Array, left: Array, right: Array, out: Array) -> None:
         blend.write(addend, cube.multiply(precision.operand(left), precision.operand(right)), out)
 
-    return Launch(kernel, [self, left, right], [out], fills_outputs=True)
+    return decoding(Launch(kernel, [self, left, right], [out], fills_outputs=True))

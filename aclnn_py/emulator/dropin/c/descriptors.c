@@ -177,6 +177,8 @@ __attribute__((constructor)) static void find_new_array(void) {
     if (!new_array) new_array = malloc;
 }
 
+ACL_API void* aclnnPyNewArray(size_t nbytes) { return new_array(nbytes); }
+
 enum { VIEW_SHAPE, VIEW_STRIDES, STORAGE_SHAPE };
 
 static int get_dims(const char* caller, const aclTensor* tensor, int which, int64_t** dims,

@@ -11,7 +11,7 @@
 
 typedef struct {
     int dtype, format, placement, rank;
-    int64_t dims[MAX_RANK];
+    int64_t dims[MAX_RANK], tile_width;
 } TensorDesc;
 
 typedef struct {
@@ -56,11 +56,12 @@ ACL_API void aclDestroyTensorDesc(const void* desc) { destroy(GRAPH_TENSOR, desc
 DEFINE_SETTER(aclSetTensorFormat, format)
 DEFINE_SETTER(aclSetTensorPlaceMent, placement)
 
-/* The stored shape matters only in a private format, which no graph operator here takes. */
+/* Of the stored shape, only the width of FRACTAL_NZ's tiles does not follow from the rest. */
 ACL_API aclError aclSetTensorShape(void* desc, int numDims, const int64_t* dims) {
     LOCKED;
     FIND(TensorDesc, tensor, GRAPH_TENSOR, desc);
     NOT_NULL(dims || !numDims);
+    tensor->tile_width = numDims > 0 ? dims[numDims - 1] : 0;
     return 0;
 }
 
@@ -155,6 +156,7 @@ static aclError write_tensors(FILE* call, const char* role, int count, const voi
         FIND(DataBuffer, buffer, GRAPH_BUFFER, buffers[at]);
         fprintf(call, "%s %d %d %d %zu %zu", role, tensor->dtype, tensor->format, tensor->placement,
                 (size_t)(uintptr_t)buffer->data, buffer->size);
+        fprintf(call, " %lld", (long long)tensor->tile_width);
         for (int axis = 0; axis < tensor->rank; axis++) {
             fprintf(call, " %lld", (long long)tensor->dims[axis]);
         }

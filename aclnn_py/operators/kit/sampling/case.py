@@ -24,6 +24,8 @@ class TensorCase:
     data: Any = None
     between: tuple[float, float] | None = None
     same_as: str | None = None
+    # The operator takes no other strides here, so the sample is not tried as a strided view.
+    dense: bool = False
 
 
 @dataclass(frozen=True)

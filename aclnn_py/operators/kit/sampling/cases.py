@@ -43,6 +43,10 @@ def tensor_of(
     return TensorCase(TensorSpec(np.shape(data), dtype, format), data=data)
 
 
+def dense(argument: TensorCase) -> TensorCase:
+    return replace(argument, dense=True)
+
+
 def positions(shape: Sequence[int], length: int, dtype: str = "int64") -> TensorCase:
     return tensor(shape, dtype, between=(0, length))
 

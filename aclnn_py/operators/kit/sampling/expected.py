@@ -10,8 +10,7 @@ import numpy as np
 
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
-from aclnn_py.abi.formats import Format
-from aclnn_py.abi.specs import Scalar
+from aclnn_py.abi.specs import Scalar, TensorSpec
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import parameter_names
 
@@ -44,16 +43,15 @@ class Arguments:
         """All of them as the header lists them, for families whose names differ."""
         return [self[name] for name in parameter_names(self._case.op)]
 
+    def spec_of(self, name: str) -> TensorSpec:
+        """How a tensor (or the first of a list) was described."""
+        value = self._case.args[name]
+        spec: TensorSpec = (value[0] if isinstance(value, list | tuple) else value).spec
+        return spec
+
     def dtype_of(self, name: str) -> DType:
         """The dtype that a tensor (or the first of a list) really has."""
-        value = self._case.args[name]
-        first = value[0] if isinstance(value, list | tuple) else value
-        dtype: DType = first.spec.acl_dtype
-        return dtype
-
-    def format_of(self, name: str) -> Format:
-        format: Format = self._case.args[name].spec.format
-        return format
+        return self.spec_of(name).acl_dtype
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.kit.sampling.encoded import values_of
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact
 
 _COARSEST_FIRST = (dt.BFLOAT16, dt.FLOAT16, dt.FLOAT32, dt.COMPLEX64)
@@ -31,7 +32,7 @@ def scaled_product(
     mode: int = 0,
 ) -> dict[str, Close | Exact]:
     """`beta * addend + alpha * multiply(*operands)`. A factor of 0 drops its term."""
-    left, right = (args[name] for name in operands)
+    left, right = (values_of(args, name) for name in operands)
     if args.dtype_of(out).kind in ("int", "uint", "bool"):
         values = alpha * multiply(left.astype(np.int64), right.astype(np.int64))
         return {out: Exact(values + beta * args[addend].astype(np.int64) if addend else values)}

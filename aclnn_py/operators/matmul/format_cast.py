@@ -1,0 +1,148 @@
+"""Casts between the base formats and FRACTAL_NZ, in which the matrix unit reads its weights."""
+
+from __future__ import annotations
+
+import math
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DType
+from aclnn_py.abi.formats import Format, nz_shape, nz_width
+from aclnn_py.abi.layout import Shape
+from aclnn_py.abi.status import Status
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import Output
+from aclnn_py.operators.kit.record import PerChip, dtypes_on
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
+from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.storage import tiled, untiled, viewed
+
+_ON_BOTH = (*dt.FLOATS, dt.INT8, dt.UINT8, dt.INT32)
+_DTYPES = PerChip((*_ON_BOTH, dt.UINT32), (*_ON_BOTH, dt.FLOAT8_E4M3FN, dt.HIFLOAT8))
+_FLOAT4S = (dt.FLOAT4_E2M1, dt.FLOAT4_E1M2)
+_ROW_MAJOR = (Format.ND, Format.NCL, Format.NCHW, Format.NCDHW)
+
+
+def _other_format(chip: Chip, source: TensorArg) -> Output:
+    """A tensor in FRACTAL_NZ goes to ND, and any other to FRACTAL_NZ."""
+    if source.format.is_private:
+        return Output(source.shape, source.dtype, Format.ND)
+    checks.require_rank(range(2, 7), source)
+    storage = nz_shape(source.shape, nz_width(Format.FRACTAL_NZ, source.dtype.bits))
+    return Output(source.shape, source.dtype, Format.FRACTAL_NZ, storage_shape=storage)
+
+
+@operator(
+    "aclnnNpuFormatCast",
+    _other_format,
+    dtypes=_DTYPES,
+    checks="main",
+    note="no private format but FRACTAL_NZ; no 4-bit floats",
+)
+def npu_format_cast(chip: Chip, source: TensorArg, target: TensorArg) -> Launch:
+    _check_dtype(chip, source, target)
+    for tensor in (source, target):
+        message = f"{tensor.name} has strides {tensor.strides}; it must be contiguous"
+        checks.require(tensor.is_contiguous, message)
+    tiles, plain = (source, target) if source.format.is_private else (target, source)
+    if tiles.format.is_private and not tiles.format.is_nz:
+        raise not_emulated(f"the private format {tiles.format}")
+    if not tiles.format.is_nz or plain.format not in _ROW_MAJOR:
+        raise Refusal(
+            f"srcTensor has format {source.format} and dstTensor {target.format}; one must be "
+            "FRACTAL_NZ and the other ND"
+        )
+    if chip.is_950:
+        _check_on_950(source, tiles, plain)
+    elif tiles.format is not Format.FRACTAL_NZ:
+        raise Refusal(f"{tiles.name} has format {tiles.format}, which only the 950 has")
+    checks.require_same_dtype(source, target, status=checks.LATE)
+    return conversion(
+        source, target, checks.INVALID if chip.is_950 and tiles is source else checks.LATE
+    )
+
+
+def _check_dtype(chip: Chip, source: TensorArg, target: TensorArg | None = None) -> None:
+    if chip.is_950 and source.dtype in _FLOAT4S:
+        raise not_emulated(f"a format cast of {source.dtype}")
+    checks.require_dtype(dtypes_on(chip, _DTYPES), source, target)
+
+
+def _check_on_950(source: TensorArg, tiles: TensorArg, plain: TensorArg) -> None:
+    checks.require_rank(range(2, 7), plain)
+    if tiles is not source:
+        if source.dtype.bits > 8:
+            checks.require_format(_ROW_MAJOR[:2], source)
+        return
+    width = nz_width(tiles.format, tiles.dtype.bits)
+    if tiles.storage_shape[-1:] != (width,) or tiles.storage_is_empty or tiles.dtype is dt.HIFLOAT8:
+        raise Refusal(
+            f"srcTensor is {tiles.dtype}, stored as {tiles.storage_shape}; the 950 casts "
+            f"{tiles.format} back only from tiles of {width} columns, and never hifloat8"
+        )
+
+
+def conversion(source: TensorArg, target: TensorArg, status: int = checks.INVALID) -> Launch:
+    """Into or out of tiles, as wide as their storage says. The other tensor gives the shape."""
+    tiles, plain = (source, target) if source.format.is_private else (target, source)
+    stored = tiles.storage_shape
+    width = max((*stored[-1:], 1))
+    wanted = nz_shape(plain.shape, width) if plain.rank >= 2 else None
+    if wanted is None or wanted[-4:] != stored[-4:] or math.prod(wanted) != math.prod(stored):
+        raise Refusal(
+            f"{tiles.name} is stored as {stored} and {plain.name} is {plain.shape}; the storage "
+            "must be (..., columns / C0, rows / 16, 16, C0), rounded up",
+            status,
+        )
+    if plain.is_empty:
+        return NOTHING
+    if tiles is source:
+        return Launch(lambda x: untiled(x, *plain.shape[-2:]), [viewed(tiles, wanted)], [plain])
+    return Launch(lambda x: tiled(x, width), [plain], [viewed(tiles, wanted)])
+
+
+def size_and_format(
+    chip: Chip, source: TensorArg, format: Format, partner: DType
+) -> tuple[Shape, Format]:
+    """aclnnNpuFormatCastCalculateSizeAndFormat: the storage that a cast needs.
+
+    `partner` is the dtype of the activations that the tensor is to be multiplied with.
+    """
+    _check_dtype(chip, source)
+    partner = source.dtype if partner is dt.UNDEFINED else partner
+    if source.is_empty:
+        status = checks.INVALID if chip.is_950 else Status.RUNTIME_ERROR
+        raise Refusal(f"srcTensor is {source.shape}; it cannot be empty", status)
+    if source.format.is_nz and format is Format.ND:
+        return source.shape, Format.ND
+    if any(each.is_private and not each.is_nz for each in (source.format, format)):
+        raise not_emulated(f"a cast from {source.format} to {format}")
+    takes = _ROW_MAJOR if partner is source.dtype else _ROW_MAJOR[:2]
+    if format is not Format.FRACTAL_NZ or source.format not in takes:
+        raise Refusal(f"there is no cast from {source.format} to {format}", Status.RUNTIME_ERROR)
+    checks.require_rank(range(2, 7), source)
+    checks.require(partner.bits >= 8, f"additionalDtype is {partner}; it must have 8 bits or more")
+    if chip.is_950:
+        format = _format_on_950(source, partner)
+    return nz_shape(source.shape, nz_width(format, partner.bits)), format
+
+
+def _format_on_950(source: TensorArg, partner: DType) -> Format:
+    if partner is source.dtype:
+        if partner is dt.INT32 or (partner in dt.FLOATS and source.shape[-2] == 1):
+            raise Refusal(
+                f"srcTensor is {source}; the 950 needs more than one row of floats, and for "
+                "int32 an additionalDtype"
+            )
+        return Format.FRACTAL_NZ
+    checks.require_rank((2, 3), source)
+    if partner in dt.HALVES:
+        return Format.FRACTAL_NZ_C0_16
+    checks.require(
+        partner in (dt.INT8, dt.FLOAT8_E4M3FN),
+        f"additionalDtype is {partner}; it must be srcTensor's, a 16-bit float, int8 or "
+        "float8_e4m3fn",
+    )
+    return Format.FRACTAL_NZ_C0_32
