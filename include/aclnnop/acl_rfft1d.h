@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = the first n / 2 + 1 frequencies of self along dim, as pairs of real and imaginary */
 ACLNN_API aclnnStatus aclRfft1DGetWorkspaceSize(
     const aclTensor* self, int64_t n, int64_t dim, int64_t norm, aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = input sampled at grid's (x, y) in -1..1, as torch.grid_sampler_2d */
 ACLNN_API aclnnStatus aclnnGridSampler2DGetWorkspaceSize(
     const aclTensor* input, const aclTensor* grid, int64_t interpolationMode, int64_t paddingMode,
     bool alignCorners, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of aclnnGridSampler2D's input and grid that outputMask asks for */
 ACLNN_API aclnnStatus aclnnGridSampler2DBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* input, const aclTensor* grid,
     int64_t interpolationMode, int64_t paddingMode, bool alignCorners,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* output and hy of torch.gru; in training, also each layer's gates and states */
 ACLNN_API aclnnStatus aclnnGRUGetWorkspaceSize(
     const aclTensor* input, const aclTensorList* params, const aclTensor* hx,
     const aclTensor* batchSizes, bool hasBias, int64_t numLayers, double dropout, bool train,

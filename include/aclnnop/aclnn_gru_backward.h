@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of aclnnGRU's input, hx and params, from the gates and states that it saved */
 ACLNN_API aclnnStatus aclnnGRUBackwardGetWorkspaceSize(
     const aclTensor* input, const aclTensorList* params, const aclTensor* hx, const aclTensor* dy,
     const aclTensor* dh, const aclTensorList* r, const aclTensorList* z, const aclTensorList* n,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* output, hy and cy of torch.lstm; in training, also each layer's gates and states */
 ACLNN_API aclnnStatus aclnnLSTMGetWorkspaceSize(
     const aclTensor* input, const aclTensorList* params, const aclTensorList* hx,
     const aclTensor* batchSizes, bool hasBias, int64_t numLayers, double dropout, bool train,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of aclnnLSTM's input, hx and params, from the gates and states that it saved */
 ACLNN_API aclnnStatus aclnnLstmBackwardGetWorkspaceSize(
     const aclTensor* input, const aclTensorList* hx, const aclTensorList* params,
     const aclTensor* dy, const aclTensor* dh, const aclTensor* dc, const aclTensorList* i,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* cyOut = f * cx + i * g and hyOut = o * tanh(cyOut); storageOut has the gates i, f, g, o */
 ACLNN_API aclnnStatus aclnnThnnFusedLstmCellGetWorkspaceSize(
     const aclTensor* inputGates, const aclTensor* hiddenGates, const aclTensor* cx,
     const aclTensor* inputBiasOptional, const aclTensor* hiddenBiasOptional, aclTensor* hyOut,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of aclnnThnnFusedLstmCell's gates, cx and bias */
 ACLNN_API aclnnStatus aclnnThnnFusedLstmCellBackwardGetWorkspaceSize(
     const aclTensor* gradHyOptional, const aclTensor* gradCOptional, const aclTensor* cx,
     const aclTensor* cy, const aclTensor* storage, bool hasBias, aclTensor* gradGatesOut,

@@ -48,16 +48,22 @@ class Row(NamedTuple):
         self, chip: Chip, operands: Mapping[str, GraphOperand], attributes: Mapping[str, Any]
     ) -> Launch:
         parameters = inspect.signature(self.plan).parameters
+        rest = [each for each in parameters.values() if each.kind is each.VAR_KEYWORD]
+        arguments = {}
+        for name, operand in operands.items():
+            if taken_by := [parameters[name]] if name in parameters else rest:
+                _require_kind(name, operand, taken_by[0].annotation)
+                arguments[name] = operand
         for name, value in attributes.items():
-            if name not in parameters and self.fixed.get(name) != value:
+            allowed = self.fixed.get(name, [])
+            if name in parameters:
+                arguments.setdefault(name, value)
+            elif value not in (allowed if isinstance(allowed, list) else [allowed]):
                 raise not_emulated(f"{name}={value!r}")
-        given = {**attributes, **operands}
-        arguments = {name: given[name] for name in parameters if name in given}
-        for name, parameter in list(parameters.items())[1:]:
-            if name in operands:
-                _require_kind(name, operands[name], parameter.annotation)
-            elif parameter.default is parameter.empty:
-                checks.require(name in attributes, f"the attribute {name} is required")
+        try:
+            inspect.signature(self.plan).bind(chip, **arguments)
+        except TypeError as error:
+            raise Refusal(f"an attribute is left out: {error}") from None
         return self.plan(chip, **arguments)
 
 
@@ -80,7 +86,8 @@ def graph_operator(
 
     The function gets the chip, then by name the tensors and attributes that it has parameters for,
     and returns a Launch. A tensor's annotation says what it may be: TensorArg, Array if it lies in
-    host memory, None if it is left out. Any other attribute must have the value in `fixed`.
+    host memory, None if it is left out. Any other attribute must have its value in `fixed`, or
+    one of a list there.
     """
 
     def declare(plan: Planner) -> Planner:
