@@ -32,15 +32,17 @@ def select(patterns: Sequence[str]) -> list[Any]:
     return [entry for entry in op_db if any(matches(entry, each) for each in patterns or ["*"])]
 
 
-def run_isolated(entry: Any, timeout: float, backward: bool = False) -> Result:
+def run_isolated(
+    entry: Any, timeout: float, backward: bool = False, dtype: str = "float32"
+) -> Result:
     """A fork confines a crash or a device fault, and resets torch_npu's warn-once messages."""
     dtypes = entry.supported_backward_dtypes("cpu") if backward else entry.supported_dtypes("cpu")
-    if torch.float32 not in dtypes:
+    if getattr(torch, dtype) not in dtypes:
         return Result(entry.full_name, Verdict.NO_SAMPLES)
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     with receiver, tempfile.NamedTemporaryFile("r", errors="replace") as log:
-        child = context.Process(target=_child, args=(entry, backward, log, sender))
+        child = context.Process(target=_child, args=(entry, backward, dtype, log, sender))
         child.start()
         sender.close()
         try:
@@ -58,7 +60,7 @@ def run_isolated(entry: Any, timeout: float, backward: bool = False) -> Result:
     return result
 
 
-def _child(entry: Any, backward: bool, log: IO[str], sender: Connection) -> None:
+def _child(entry: Any, backward: bool, dtype: str, log: IO[str], sender: Connection) -> None:
     sink = os.open(log.name, os.O_WRONLY | os.O_APPEND)
     os.dup2(sink, 1)
     os.dup2(sink, 2)
@@ -66,8 +68,9 @@ def _child(entry: Any, backward: bool, log: IO[str], sender: Connection) -> None
     torch.set_num_threads(1)
     torch.npu.conv.allow_hf32 = False
     torch.manual_seed(0)
-    samples = entry.sample_inputs("cpu", torch.float32, requires_grad=backward)
-    sender.send(_summary(entry.full_name, [judge(entry, sample, log) for sample in samples]))
+    samples = entry.sample_inputs("cpu", getattr(torch, dtype), requires_grad=backward)
+    outcomes = [judge(entry, sample, dtype, log) for sample in samples]
+    sender.send(_summary(entry.full_name, outcomes))
 
 
 def _summary(name: str, outcomes: Sequence[Outcome]) -> Result:

@@ -24,7 +24,7 @@ class Difference(NamedTuple):
     symptoms: Sequence[str]
 
 
-def known_differences(soc: str, backward: bool) -> dict[str, Difference]:
+def known_differences(soc: str, backward: bool, dtype: str = "float32") -> dict[str, Difference]:
     """The entries whose results, or gradients, are known to differ from PyTorch on this chip."""
     family = parse_chip(soc).family
     reasons = {}
@@ -35,7 +35,9 @@ def known_differences(soc: str, backward: bool) -> dict[str, Difference]:
         if len(fields) < 3 or fields[1] not in ("both", "910B", "950") or not all(fields):
             raise ValueError(f"{KNOWN_DIFFERENCES}:{number}: expected 'entries | chip | reason'")
         if fields[1] in ("both", family):
-            reasons.update(dict.fromkeys(fields[0].split(), Difference(fields[2], fields[3:])))
+            for name, _, dtypes in (each.partition("@") for each in fields[0].split()):
+                if not dtypes or dtype in dtypes.split(","):
+                    reasons[name] = Difference(fields[2], fields[3:])
     return {
         name.removeprefix(_GRADIENT): difference
         for name, difference in reasons.items()

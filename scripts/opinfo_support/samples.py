@@ -12,8 +12,9 @@ from torch.utils._pytree import tree_leaves, tree_map
 from opinfo_support import host_copies
 from opinfo_support.verdicts import Verdict
 
-# Ten times tighter than PyTorch's own comparison of a device with the CPU.
-TOLERANCE = 1e-4
+# For float32, ten times tighter than PyTorch's own comparison of a device with the CPU. For the
+# others, four units in the last place of 1.
+TOLERANCES = {"float32": 1e-4, "float16": 2**-8, "bfloat16": 2**-5}
 
 _CALL = re.compile(r"^\[aclnn-py\] (acl\w+)(?:\(.*?\)| launch) -> (\d+)(.*)", re.MULTILINE)
 _NOT_EMULATED = re.compile(r"(?:(aclnn\w+)\W+)?([^\n:]*?) ?is not emulated")
@@ -33,7 +34,7 @@ class Outcome(NamedTuple):
     missing: str = ""
 
 
-def judge(entry: Any, sample: Any, log: IO[str]) -> Outcome:
+def judge(entry: Any, sample: Any, dtype: str, log: IO[str]) -> Outcome:
     """`log` is where this process's stderr goes, and so the emulator's trace."""
     try:
         expected = _call(entry, sample, "cpu")
@@ -51,7 +52,10 @@ def judge(entry: Any, sample: Any, log: IO[str]) -> Outcome:
         return _failure(error, log.read())
     text = log.read()
     operators = tuple(name for name, _, _ in _CALL.findall(text))
-    if difference := _difference(actual, expected):
+    difference = _difference(actual, expected, TOLERANCES[dtype])
+    if difference and dtype != "float32" and _is_unrounded(entry, sample, dtype, actual, expected):
+        difference = ""
+    if difference:
         is_random = entry.has_nondeterministic_output or _draws_random_numbers(entry, sample)
         if not is_random or _layouts(actual) != _layouts(expected):
             return Outcome(Verdict.WRONG, difference, operators)
@@ -65,10 +69,23 @@ def judge(entry: Any, sample: Any, log: IO[str]) -> Outcome:
     return Outcome(Verdict.RIGHT if computes else Verdict.NO_COMPUTING, "", operators)
 
 
-def _call(entry: Any, sample: Any, device: str) -> Any:
+def _is_unrounded(entry: Any, sample: Any, dtype: str, actual: Any, expected: Any) -> bool:
+    """The CPU rounds some sums after each term, so its float32 result is right too."""
+    try:
+        precise = _call(entry, sample, "cpu", widened=getattr(torch, dtype))
+        rounded = tree_map(
+            lambda a, b: a.to(b.dtype) if torch.is_tensor(a) else a, precise, expected
+        )
+    except Exception:
+        return False
+    return not _difference(actual, rounded, TOLERANCES[dtype])
+
+
+def _call(entry: Any, sample: Any, device: str, widened: Any = None) -> Any:
     others = "cpu" if entry.name in _HOST_ARGUMENTS else device
-    first = tree_map(lambda each: _copy_to(each, device), sample.input)
-    args, kwargs = tree_map(lambda each: _copy_to(each, others), (sample.args, sample.kwargs))
+    first = tree_map(lambda each: _copy_to(each, device, widened), sample.input)
+    rest = sample.args, sample.kwargs
+    args, kwargs = tree_map(lambda each: _copy_to(each, others, widened), rest)
     result = entry(first, *args, **kwargs)
     leaves = _differentiable((first, args, kwargs))
     return _gradients(sample.output_process_fn_grad(result), leaves) if leaves else result
@@ -83,14 +100,16 @@ def _gradients(result: Any, leaves: list[Any]) -> list[Any]:
     if not outputs:
         return []
     weights = [
-        torch.linspace(1, 2, out.numel()).reshape(out.shape).to(out.device, out.dtype)
+        torch.linspace(1, 2, out.numel()).bfloat16().reshape(out.shape).to(out.dtype).to(out.device)
         for out in outputs
     ]
     return list(torch.autograd.grad(outputs, leaves, weights, materialize_grads=True))
 
 
-def _copy_to(value: Any, device: str) -> Any:
-    """A tensor keeps its strides and its place in its storage."""
+def _copy_to(value: Any, device: str, widened: Any) -> Any:
+    """A tensor keeps its strides and its place in its storage. `widened` becomes float32."""
+    if isinstance(value, torch.dtype) and value == widened:
+        return torch.float32
     if isinstance(value, str | torch.device) and str(value) == "cpu":
         return device
     if not torch.is_tensor(value):
@@ -99,6 +118,7 @@ def _copy_to(value: Any, device: str) -> Any:
         return value.to(device, copy=True)
     stored = value.untyped_storage().nbytes() // value.element_size()
     storage = value.detach().as_strided((stored,), (1,), 0).to(device, copy=True)
+    storage = storage.float() if value.dtype == widened else storage
     copy = storage.as_strided(value.shape, value.stride(), value.storage_offset())
     return copy.detach().requires_grad_(value.requires_grad)
 
@@ -131,11 +151,13 @@ def _first_line(error: Exception) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
 
 
-def _difference(actual: Any, expected: Any) -> str:
+def _difference(actual: Any, expected: Any, tolerance: float) -> str:
     if isinstance(expected, str):
         return "" if actual == expected else f"{actual!r} is not {expected!r}"
     try:
-        torch.testing.assert_close(actual, expected, **_tolerances(expected), equal_nan=True)
+        torch.testing.assert_close(
+            actual, expected, **_tolerances(expected, tolerance), equal_nan=True
+        )
     except (AssertionError, TypeError) as error:
         return " ".join(str(error).split())[:300]
     return ""
@@ -149,11 +171,11 @@ def _svd_invariants(factors: Any, name: str) -> tuple[Any, ...]:
     return s, (u[..., :rank] * s[..., None, :]) @ vh[..., :rank, :], u.mT @ u, vh @ vh.mT
 
 
-def _tolerances(expected: Any) -> dict[str, float]:
+def _tolerances(expected: Any, tolerance: float) -> dict[str, float]:
     def is_exact(value: Any) -> bool:
         return torch.is_tensor(value) and not (value.is_floating_point() or value.is_complex())
 
-    tolerance = 0.0 if all(map(is_exact, tree_leaves(expected))) else TOLERANCE
+    tolerance = 0.0 if all(map(is_exact, tree_leaves(expected))) else tolerance
     return {"rtol": tolerance, "atol": tolerance}
 
 

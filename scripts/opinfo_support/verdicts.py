@@ -19,7 +19,7 @@ class Verdict(enum.Enum):
     RANDOM = "random or uninitialised"
     RIGHT = "right"
     NO_COMPUTING = "no computing operator"
-    NO_SAMPLES = "no float32 samples"
+    NO_SAMPLES = "no samples"
 
 
 FAILURES = (Verdict.CRASHED, Verdict.WRONG)

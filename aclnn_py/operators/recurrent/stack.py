@@ -79,7 +79,7 @@ class Stack(NamedTuple):
         saved: Sequence[Arrays],
         upstream: Sequence[Array | None],
     ) -> tuple[Array, Array, list[Array]]:
-        """The gradients of x, the initial states and params, from those of y and the final states."""
+        """The gradients of x, the first states and params, from those of y and the last states."""
         layers = self._layers(params, initial, sizes)
         dy, *final = upstream
         slopes = self._by_step(np.zeros(self.output_shape, np.float32) if dy is None else dy)
