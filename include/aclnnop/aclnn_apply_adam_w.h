@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* One step of AdamW, given the betas' powers for the step before. */
 ACLNN_API aclnnStatus aclnnApplyAdamWGetWorkspaceSize(
     aclTensor* varRef, aclTensor* mRef, aclTensor* vRef, const aclTensor* beta1Power,
     const aclTensor* beta2Power, const aclTensor* lr, const aclTensor* weightDecay,

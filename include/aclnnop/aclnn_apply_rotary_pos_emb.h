@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* x = x * cos + rotate_half(x) * sin for query and key. layout: 1 BSND, 2 SBND, 3 BNSD, 4 TND. */
 ACLNN_API aclnnStatus aclnnApplyRotaryPosEmbGetWorkspaceSize(
     aclTensor* queryRef, aclTensor* keyRef, const aclTensor* cos, const aclTensor* sin,
     int64_t layout, uint64_t* workspaceSize, aclOpExecutor** executor);

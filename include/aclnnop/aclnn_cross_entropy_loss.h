@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* logProbOut = log_softmax(input); lossOut = the weighted, smoothed loss of target. */
 ACLNN_API aclnnStatus aclnnCrossEntropyLossGetWorkspaceSize(
     const aclTensor* input, const aclTensor* target, const aclTensor* weightOptional,
     char* reductionOptional, int64_t ignoreIndex, double labelSmoothing,

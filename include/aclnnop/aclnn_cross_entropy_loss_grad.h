@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradient of aclnnCrossEntropyLoss with respect to its input. */
 ACLNN_API aclnnStatus aclnnCrossEntropyLossGradGetWorkspaceSize(
     const aclTensor* gradLoss, const aclTensor* logProb, const aclTensor* target,
     const aclTensor* weightOptional, const aclTensor* gradZlossOptional,

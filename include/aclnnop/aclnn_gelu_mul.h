@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = gelu(a) * b, where a and b are the halves of input's last axis. */
 ACLNN_API aclnnStatus aclnnGeluMulGetWorkspaceSize(
     const aclTensor* input, char* approximateOptional, const aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* y = softmax(where(mask, -10000, scale * x)) along the last axis. */
 ACLNN_API aclnnStatus aclnnScaledMaskedSoftmaxGetWorkspaceSize(
     const aclTensor* x, const aclTensor* mask, double scale, bool fixedTriuMask, aclTensor* y,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradient of aclnnSwiGlu with respect to x. */
 ACLNN_API aclnnStatus aclnnSwiGluGradGetWorkspaceSize(
     const aclTensor* yGrad, const aclTensor* x, int64_t dim, const aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -75,6 +75,12 @@ def _known_approximation(call: Call) -> None:
     checks.require(name in ("none", "tanh"), f"approximate is {name!r}; it must be none or tanh")
 
 
+def silu(x: Array) -> Array:
+    result = sigmoid(x)
+    result *= x
+    return result
+
+
 def silu_backward(grad: Array, x: Array) -> Any:
     gate = sigmoid(x)
     return grad * gate * (1 + x * (1 - gate))
@@ -104,7 +110,7 @@ elementwise("aclnnFastGelu", None, lambda x: x * sigmoid(_FAST_SLOPE * x), _FAST
 elementwise(
     "aclnnFastGeluBackward", None, lambda grad, x: silu_backward(grad, _FAST_SLOPE * x), _FAST_GELU
 )
-elementwise("aclnnSilu", None, lambda x: x * sigmoid(x), _SAME._replace(any_rank=True))
+elementwise("aclnnSilu", None, silu, _SAME._replace(any_rank=True))
 elementwise("aclnnSiluBackward", None, silu_backward, _SILU_BACKWARD)
 
 

@@ -12,7 +12,7 @@ from aclnn_py.operators.elementwise.rectifiers import leaky_relu, leaky_relu_bac
 from aclnn_py.operators.elementwise.special import sigmoid
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import with_length
+from aclnn_py.operators.kit.axes import length_along, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to, widen
 from aclnn_py.operators.kit.outputs import Output, like, like_first, like_second
@@ -77,17 +77,17 @@ def prelu_backward(
 
 
 def halved(chip: Chip, self: TensorArg, dim: int) -> Output:
-    checks.require(self.rank, f"{self.name} is 0-d; it needs an axis to halve")
     axis = checks.axis_of(self, dim)
-    return Output(with_length(self.shape, axis, self.shape[axis] // 2), self.dtype)
+    return Output(with_length(self.shape, axis, length_along(self, axis) // 2), self.dtype)
 
 
-def halved_axis(chip: Chip, self: TensorArg, dim: int, half: TensorArg) -> int:
+def halved_axis(
+    chip: Chip, self: TensorArg, dim: int, half: TensorArg, status: int = checks.INVALID
+) -> int:
     checks.require_max_rank(self)
-    shape = halved(chip, self, dim).shape
-    message = f"{self.name} is {self.shape}; its size along dim {dim} must be even"
-    checks.require(self.shape[dim] % 2 == 0, message)
-    checks.require_shape(shape, half)
+    message = f"{self.name} is {self.shape}; it needs an even size along dim {dim}"
+    checks.require(-self.rank <= dim < self.rank and self.shape[dim] % 2 == 0, message, status)
+    checks.require_shape(halved(chip, self, dim).shape, half, status=status)
     return dim % self.rank
 
 

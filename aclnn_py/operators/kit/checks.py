@@ -21,6 +21,8 @@ MAX_RANK = 8
 INVALID = Status.PARAM_INVALID
 # What CANN returns when it has no check of its own and fails further into phase one.
 LATE = Status.INNER_NULLPTR
+# An operator whose entry point CANN generates has its shapes and settings judged by its tiling.
+TILING = Status.INNER_TILING_ERROR
 
 
 def one_of(choices: Iterable[object]) -> str:

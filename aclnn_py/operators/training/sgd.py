@@ -1,4 +1,4 @@
-"""The fused optimisers."""
+"""Stochastic gradient descent over lists of tensors."""
 
 from __future__ import annotations
 
@@ -13,64 +13,11 @@ from aclnn_py.abi.status import Status
 from aclnn_py.operators.elementwise.foreach import Tensors, require_alike
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import store, widen
 from aclnn_py.operators.kit.registry import operator
 
 _NEGLIGIBLE = 1e-6
-_ADAM = {"lr": 1e-3, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
-
-
-@operator(
-    "aclnnApplyAdamWV2",
-    inout=4,
-    dtypes=dt.FLOATS,
-    checks="all",
-    defaults={**_ADAM, "weightDecay": 1e-2},
-)
-def apply_adamw(
-    chip: Chip,
-    var: TensorArg,
-    mean: TensorArg,
-    square: TensorArg,
-    largest_square: TensorArg | None,
-    grad: TensorArg,
-    step: TensorArg,
-    lr: float,
-    beta1: float,
-    beta2: float,
-    weight_decay: float,
-    eps: float,
-    amsgrad: bool,
-    maximize: bool,
-) -> Launch:
-    message = "maxGradNormOptionalRef is NULL, but amsgrad needs it"
-    checks.require(largest_square or not amsgrad, message, Status.PARAM_NULLPTR)
-    checks.require_dtype(dt.FLOATS, var, mean, square, largest_square, grad)
-    checks.require_dtype([dt.FLOAT32, dt.INT64], step)
-    checks.require_same_shape(var, mean, square, largest_square, grad)
-    checks.require_one_element(step)
-    if var.is_empty:
-        return NOTHING
-
-    def kernel(
-        g: Array, steps_done: Array, p: Array, m: Array, v: Array, largest: Array | None
-    ) -> None:
-        count = np.float32(steps_done.item() + 1)
-        g = -widen(g) if maximize else widen(g)
-        new_m = beta1 * widen(m) + (1 - beta1) * g
-        new_v = beta2 * widen(v) + (1 - beta2) * g * g
-        store(m, new_m)
-        store(v, new_v)
-        if largest is not None:
-            new_v = np.maximum(widen(largest), new_v)
-            store(largest, new_v)
-        denominator = np.sqrt(new_v / (1 - np.float32(beta2) ** count)) + eps
-        change = lr * new_m / (1 - np.float32(beta1) ** count) / denominator
-        store(p, widen(p) * (1 - lr * weight_decay) - change)
-
-    writes = [var, mean, square, largest_square if amsgrad else None]
-    return Launch(kernel, [grad, step], writes, fills_outputs=True)
 
 
 def _check_sgd_settings(

@@ -1,4 +1,4 @@
-"""The fused optimisers."""
+"""Stochastic gradient descent."""
 
 from __future__ import annotations
 
@@ -10,36 +10,10 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.elementwise.samples.foreach import members
-from aclnn_py.operators.elementwise.samples.table import POSITIVE, SHAPE, Call, described
+from aclnn_py.operators.elementwise.samples.table import Call, described
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import INVALID, NULL, tensor, tensor_of
+from aclnn_py.operators.kit.sampling.cases import INVALID, tensor_of
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
-
-
-def adamw_step(given: Arguments) -> Expected:
-    grad, step = given.grad * (-1 if given.maximize else 1), given.step.item() + 1
-    mean = given.mRef + (1 - given.beta1) * (grad - given.mRef)
-    square = given.vRef + (1 - given.beta2) * (grad**2 - given.vRef)
-    state = {"mRef": mean, "vRef": square}
-    if given.amsgrad:
-        square = state["maxGradNormOptionalRef"] = np.maximum(square, given.maxGradNormOptionalRef)
-    size = np.sqrt(square / (1 - given.beta2**step)) + given.eps
-    direction = mean / (1 - given.beta1**step) / size + given.weightDecay * given.varRef
-    state["varRef"] = given.varRef - given.lr * direction
-    return {name: Close(values, scale=2) for name, values in state.items()}
-
-
-@described("aclnnApplyAdamWV2", adamw_step)
-def adamw(chip: Chip, call: Call) -> Iterator[Case]:
-    step, rates = tensor_of([2], dt.INT64), (0.25, 0.875, 0.9375, 0.125, 2**-10)
-    for dtype in dt.FLOATS:
-        x, square = tensor(SHAPE, dtype), POSITIVE.of(SHAPE, dtype)
-        yield call(0, dtype, x, x, square, None, x, step, *rates, False, False)
-        yield call(
-            0, f"{dtype}, amsgrad", x, x, square, square, x, tensor_of(0), *rates, True, True
-        )
-    yield call(NULL, "amsgrad needs its state", x, x, square, None, x, step, *rates, True, False)
-    yield call(INVALID, "two steps", x, x, square, None, x, tensor((2,)), *rates, False, False)
 
 
 def sgd_step(given: Arguments) -> Expected:

@@ -1,0 +1,178 @@
+"""torch_npu's fused layers and their gradients, against plain PyTorch in float64 on the CPU."""
+
+import pytest
+import torch
+import torch.nn.functional as F
+import torch_npu
+
+IS_950 = "950" in torch.npu.get_device_name()
+TOLERANCES = {torch.float32: 1e-5, torch.float16: 4e-3, torch.bfloat16: 3e-2}
+each_dtype = pytest.mark.parametrize("dtype", TOLERANCES, ids=str)
+
+
+def drawn(dtype, *shapes):
+    generator = torch.Generator().manual_seed(0)
+    return [torch.randn(shape, generator=generator).to(dtype) for shape in shapes]
+
+
+def assert_near(actual, expected, dtype):
+    tolerance = TOLERANCES[dtype]
+    scale = expected.abs().max().item()
+    torch.testing.assert_close(actual.cpu().double(), expected, rtol=0, atol=tolerance * scale)
+
+
+def rotary(x, cos, sin):
+    first, second = x.chunk(2, -1)
+    return x * cos + torch.cat([-second, first], -1) * sin
+
+
+def interleaved(x, cos, sin):
+    return x * cos + torch.stack([-x[..., 1::2], x[..., ::2]], -1).flatten(-2) * sin
+
+
+def rms(x, gamma):
+    return F.rms_norm(x, gamma.shape, gamma, 1e-6)
+
+
+MASK = torch.ones(1, 1, 32, 32).triu(1).bool()
+TARGET = torch.arange(70) * 13 % 1100
+WEIGHT = torch.linspace(0.5, 2, 1100)
+HEADS = [(2, 70, 8, 64), (1, 70, 1, 64), (1, 70, 1, 64)]
+
+# The fused call, the plain one, and the inputs' shapes. Most span several of a kernel's blocks.
+TRAINED = {
+    "swiglu": (torch_npu.npu_swiglu, lambda x: F.silu(x[:, :1000]) * x[:, 1000:], [(70, 2000)]),
+    "swiglu of rows": (
+        lambda x: torch_npu.npu_swiglu(x, 0),
+        lambda x: F.silu(x[:2]) * x[2:],
+        [(4, 5)],
+    ),
+    "geglu": (
+        lambda x: torch_npu.npu_geglu(x)[0],
+        lambda x: x[:, :8] * F.gelu(x[:, 8:], approximate="tanh"),
+        [(3, 16)],
+    ),
+    "geglu, left by erf": (
+        lambda x: torch_npu.npu_geglu(x, -1, 0, True)[0],
+        lambda x: F.gelu(x[:, :8]) * x[:, 8:],
+        [(3, 16)],
+    ),
+    "fast_gelu": (torch_npu.npu_fast_gelu, lambda x: x * torch.sigmoid(1.702 * x), [(3, 16)]),
+    "gelu": (torch_npu.npu_gelu, F.gelu, [(3, 16)]),
+    "rotary_mul": (torch_npu.npu_rotary_mul, rotary, HEADS),
+    "rotary_mul in TND": (torch_npu.npu_rotary_mul, rotary, [shape[1:] for shape in HEADS]),
+    "rotary_mul, interleaved": (
+        lambda *inputs: torch_npu.npu_rotary_mul(*inputs, "interleave"),
+        interleaved,
+        HEADS,
+    ),
+    "scaled_masked_softmax": (
+        lambda x: torch_npu.npu_scaled_masked_softmax(x, MASK.npu(), 0.5),
+        lambda x: (x * 0.5).masked_fill(MASK, -10000).softmax(-1),
+        [(8, 9, 32, 32)],
+    ),
+    "cross_entropy_loss": (
+        lambda x: torch_npu.npu_cross_entropy_loss(x, TARGET.npu(), ignore_index=13)[0][0],
+        lambda x: F.cross_entropy(x, TARGET, ignore_index=13),
+        [(70, 1100)],
+    ),
+    "cross_entropy_loss, weighted and smoothed": (
+        lambda x: torch_npu.npu_cross_entropy_loss(x, TARGET.npu(), WEIGHT.npu(), "none", 0, 0.1)[
+            0
+        ],
+        lambda x: F.cross_entropy(
+            x, TARGET, WEIGHT.double(), ignore_index=0, reduction="none", label_smoothing=0.1
+        ),
+        [(70, 1100)],
+    ),
+}
+
+
+@each_dtype
+@pytest.mark.parametrize("name", TRAINED)
+def test_a_layer_and_its_gradients(name, dtype):
+    fused, plain, shapes = TRAINED[name]
+    inputs = drawn(dtype, *shapes)
+    ours = [x.npu().requires_grad_() for x in inputs]
+    theirs = [x.double().requires_grad_() for x in inputs]
+    actual, expected = fused(*ours), plain(*theirs)
+    [incoming] = drawn(dtype, expected.shape)
+    actual.backward(incoming.npu())
+    expected.backward(incoming.double())
+    assert_near(actual.detach(), expected.detach(), dtype)
+    for mine, reference in zip(ours, theirs, strict=True):
+        assert_near(mine.grad, reference.grad, dtype)
+
+
+def add_rms_norm_in_place(x1, x2, gamma):
+    torch_npu.npu_add_rms_norm_v2(x1, x2, gamma)
+    return x1, x2
+
+
+RESIDUAL = [(70, 1000), (70, 1000), (1000,)]
+INFERRED = {
+    "add_rms_norm": (
+        lambda *inputs: torch_npu.npu_add_rms_norm(*inputs)[::2],
+        lambda x1, x2, gamma: (rms(x1 + x2, gamma), x1 + x2),
+        RESIDUAL,
+    ),
+    "add_rms_norm_v2": (
+        add_rms_norm_in_place,
+        lambda x1, x2, gamma: (rms(x1 + x2, gamma), x1 + x2),
+        RESIDUAL,
+    ),
+    "gemma_rms_norm": (
+        lambda *inputs: torch_npu.npu_gemma_rms_norm(*inputs)[:1],
+        lambda x, gamma: [rms(x, 1 + gamma)],
+        RESIDUAL[1:],
+    ),
+    "gelu_mul": (
+        lambda x: [torch_npu.npu_gelu_mul(x)],
+        lambda x: [F.gelu(x[:, :8]) * x[:, 8:]],
+        [(3, 16)],
+    ),
+    "apply_rotary_pos_emb": (
+        torch_npu.npu_apply_rotary_pos_emb,
+        lambda query, key, *tables: (rotary(query, *tables), rotary(key, *tables)),
+        [(2, 70, heads, 128) for heads in (8, 2, 1, 1)],
+    ),
+}
+
+
+@each_dtype
+@pytest.mark.parametrize("name", INFERRED)
+def test_a_layer_for_inference(name, dtype):
+    fused, plain, shapes = INFERRED[name]
+    inputs = drawn(dtype, *shapes)
+    pairs = zip(
+        fused(*(x.npu() for x in inputs)), plain(*(x.double() for x in inputs)), strict=True
+    )
+    for actual, expected in pairs:
+        assert_near(actual, expected, dtype)
+
+
+def test_apply_adam_w_follows_pytorchs_adamw():
+    start, *gradients = drawn(torch.float32, *[(300, 300)] * 4)
+    weight = start.double().requires_grad_()
+    optimizer = torch.optim.AdamW([weight], 0.1, (0.9, 0.95), 1e-6, 0.2, maximize=True)
+    state = start.npu(), torch.zeros_like(start).npu(), torch.zeros_like(start).npu()
+    for step, gradient in enumerate(gradients):
+        weight.grad = gradient.double()
+        optimizer.step()
+        settings = 0.9**step, 0.95**step, 0.1, 0.2, 0.9, 0.95, 1e-6
+        torch_npu.npu_apply_adam_w(*settings, gradient.npu(), None, False, True, out=state)
+    assert_near(state[0], weight.detach(), torch.float32)
+    assert_near(state[2], optimizer.state[weight]["exp_avg_sq"], torch.float32)
+
+
+def test_apply_adam_follows_pytorchs_adam_where_epsilon_is_zero():
+    start, *gradients = drawn(torch.float32, *[(4, 5)] * 4)
+    weight = start.double().requires_grad_()
+    optimizer = torch.optim.Adam([weight], 0.1, (0.9, 0.95), 0)
+    state = start.npu(), torch.zeros_like(start).npu(), torch.zeros_like(start).npu()
+    for step, gradient in enumerate(gradients, 1):
+        weight.grad = gradient.double()
+        optimizer.step()
+        settings = 0.9**step, 0.95**step, 0.1, 0.9, 0.95, 0
+        torch_npu.npu_apply_adam(*settings, gradient.npu(), False, False, out=state)
+    assert_near(state[0], weight.detach(), torch.float32)
