@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from aclnn_py.abi.ffi import address_of
 from aclnn_py.abi.signature import Signature, parameter_kind
@@ -16,7 +16,8 @@ from aclnn_py.binding.context import new
 from aclnn_py.binding.descriptor import Descriptor
 from aclnn_py.binding.tensor import Tensor
 
-Maker = Callable[[], int]
+# Makes one handle. It holds the C function and its arguments, which `prepared` reads.
+Maker = functools.partial[int]
 
 # Stands for a tensor that is supplied at each launch.
 TENSOR = object()
@@ -38,11 +39,20 @@ def _marshalling(signature: Signature) -> list[tuple[str, str, values.Converter 
     ]
 
 
-class Call:
-    """Everything about a call but its plain tensors, so that it can be launched many times.
+class ListOf(NamedTuple):
+    """A member is None, a Maker, or a number that counts the call's listed tensors."""
 
-    A launch makes a handle for each of those tensors and then for each of `makers`. `arrange` turns
-    those, followed by `constants`, into C's order. `tensors` are the ones that were given here.
+    create: Any
+    destroy_member: Any
+    members: list[Maker | int | None]
+
+
+class Call:
+    """Everything about a call but its tensors, so that it can be launched many times.
+
+    A launch takes the `plain` tensors and then the members of lists; `tensors` are those that were
+    given here. It makes a handle for each plain one and then for each of `makers`. `arrange` turns
+    those, followed by `constants`, into C's order.
     """
 
     def __init__(
@@ -51,32 +61,44 @@ class Call:
         found = card.installation.operator(name)
         self.card = card
         self.name = name
+        self.signature = found.signature
         self.phase_one = found.phase_one
         self.phase_two = found.phase_two
         self.tensors: list[Tensor] = []
         self.tensor_names: list[str] = []
-        self.listed_tensors: list[Tensor] = []
-        self.makers: list[Maker] = []
+        self.makers: list[Maker | ListOf] = []
+        self.has_lists = False
         self.constants: list[Any] = []
         self.drop_foreign_cache_key = card.context.drop_foreign_cache_key
         # Ctrl-C must wait wherever Python code runs between the making and storing of a handle.
-        self.holds_interrupts = card.emulated and not found.is_package
+        self.holds_interrupts = self.runs_python = card.emulated and not found.is_package
         self._function = card.context.function
         self._specs_allowed = specs_allowed
         self._buffers: list[Any] = []
         self._made_kinds: list[str] = []
+        self._listed: list[tuple[str, Any]] = []
 
         rows = zip(_marshalling(found.signature), arguments, strict=True)
         try:
             places = [self._place(*row, value) for row, value in rows]
         except (TypeError, ValueError) as error:
             raise type(error)(f"{name}: {error}") from None
-        starts = (0, len(self.tensor_names), len(self.tensor_names) + len(self.makers))
-        order = [starts[group] + index for group, index in places]
+        self.plain = len(self.tensor_names)
+        self.tensor_names += [member for member, _ in self._listed]
+        self.tensors += [tensor for _, tensor in self._listed if tensor is not TENSOR]
+        self._listed.clear()
+        starts = (0, self.plain, self.plain + len(self.makers))
+        self.order = [starts[group] + index for group, index in places]
         # The workspace size and the executor come last, both here and in C.
-        self.arrange = operator.itemgetter(*order, -2, -1)
-        kinds = ["Tensor"] * len(self.tensor_names) + self._made_kinds
+        self.arrange = operator.itemgetter(*self.order, -2, -1)
+        kinds = ["Tensor"] * self.plain + self._made_kinds
         self.destroyers = [self._function(f"aclDestroy{kind}") for kind in kinds]
+
+    def makers_for(self, listed: Sequence[Tensor]) -> list[Maker]:
+        return [
+            functools.partial(_make_list, *each, listed) if isinstance(each, ListOf) else each
+            for each in self.makers
+        ]
 
     def _place(
         self, name: str, kind: str, convert: values.Converter | None, value: Any
@@ -95,9 +117,9 @@ class Call:
         self.makers.append(maker)
         return 1, len(self.makers) - 1
 
-    def _maker(self, name: str, kind: str, value: Any) -> tuple[str, Maker]:
+    def _maker(self, name: str, kind: str, value: Any) -> tuple[str, Maker | ListOf]:
         if kind == "tensor":
-            return "Tensor", self._tensor_maker(name, value)
+            return "Tensor", self._spec_maker(value)
         if kind == "scalar":
             return "Scalar", self._scalar_maker(name, value)
         if kind in _ARRAYS:
@@ -105,20 +127,23 @@ class Call:
             items = values.as_items(name, value, convert)
             create = self._function(f"aclCreate{made_kind}")
             return made_kind, functools.partial(create, new(ctype, [*items, 0]), len(items))
-        self.holds_interrupts = True
+        self.holds_interrupts = self.has_lists = True
         member_kind = "Tensor" if kind == "tensor_list" else "Scalar"
-        make = self._tensor_maker if member_kind == "Tensor" else self._scalar_maker
+        make = self._member if member_kind == "Tensor" else self._scalar_maker
         members = values.as_items(name, value, lambda n, v: None if v is None else make(n, v))
         create = self._function(f"aclCreate{member_kind}List")
         destroy = self._function(f"aclDestroy{member_kind}")
-        return f"{member_kind}List", functools.partial(_make_list, create, destroy, members)
+        return f"{member_kind}List", ListOf(create, destroy, members)
 
-    def _tensor_maker(self, name: str, value: Any) -> Maker:
+    def _member(self, name: str, value: Any) -> Maker | int:
         if self._specs_allowed and isinstance(value, TensorSpec):
-            create = self._function("aclCreateTensor")
-            return functools.partial(create, *Descriptor(value).arguments, 0)
-        self.listed_tensors.append(require_tensor(self.card, name, value))
-        return self.listed_tensors[-1]._create
+            return self._spec_maker(value)
+        tensor = value if value is TENSOR else require_tensor(self.card, name, value)
+        self._listed.append((name, tensor))
+        return len(self._listed) - 1
+
+    def _spec_maker(self, spec: TensorSpec) -> Maker:
+        return functools.partial(self._function("aclCreateTensor"), *Descriptor(spec).arguments, 0)
 
     def _scalar_maker(self, name: str, value: Any) -> Maker:
         buffer, code = values.as_scalar(name, value)
@@ -137,12 +162,15 @@ def require_tensor(card: Card, name: str, value: Any) -> Tensor:
     return value
 
 
-def _make_list(create: Any, destroy_member: Any, makers: list[Maker | None]) -> int:
+def _make_list(
+    create: Any, destroy_member: Any, makers: list[Maker | int | None], listed: Sequence[Tensor]
+) -> int:
     """The list takes over its members. If it cannot be made, they are destroyed here."""
     members: list[int] = []
     handle: int = 0
     try:
-        for make in makers:
+        for each in makers:
+            make = listed[each]._create if isinstance(each, int) else each
             members.append(make() if make else 0)
             if make and not members[-1]:
                 return 0

@@ -130,6 +130,10 @@ def open_card(backend: Backend, index: int) -> Card:
         return _cards[key]
 
 
+def open_installations() -> list[Installation]:
+    return list(dict.fromkeys(installation for installation, _ in _cards.copy()))
+
+
 def leave_block(entered: ContextVar[tuple[Entered, ...]], leaving: Entered) -> None:
     """End one `with` block. Inside a generator, it need not be the innermost."""
     blocks = entered.get()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import struct
 
 from aclnn_py.abi import layout
 from aclnn_py.abi.dtypes import DType
@@ -16,11 +17,15 @@ from aclnn_py.binding.context import new
 class Descriptor:
     """Made once for each layout, and shared by the tensors that have it."""
 
-    __slots__ = ("arguments", "spec", "storage_nbytes")
+    __slots__ = ("arguments", "packed", "spec", "storage_nbytes")
 
     def __init__(self, spec: TensorSpec) -> None:
         self.spec = spec
         self.storage_nbytes = spec.acl_dtype.nbytes(math.prod(spec.storage_shape))
+        # The same as words, to tell layouts apart quickly, and for _speedups/launch.c.
+        head = len(spec.shape), spec.acl_dtype.code, spec.offset, spec.format
+        words = (*head, len(spec.storage_shape), *spec.shape, *spec.strides, *spec.storage_shape)
+        self.packed = struct.pack(f"{len(words)}q", *words)
         # All but the address. The spare element keeps a rank of 0 from being a NULL pointer.
         self.arguments = (
             new("int64_t[]", (*spec.shape, 0)),

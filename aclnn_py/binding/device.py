@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import threading
 import weakref
@@ -13,11 +12,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from aclnn_py.abi.dtypes import DTypeLike, as_dtype
 from aclnn_py.abi.ffi import address_of, ffi
 from aclnn_py.abi.formats import FormatLike, as_format
+from aclnn_py.abi.headers import bundled_index
 from aclnn_py.abi.specs import Scalar, ShapeLike, TensorSpec, as_int, as_ints
 from aclnn_py.binding import copies, launch, torch_tensors, transfer
 from aclnn_py.binding.call import Call
 from aclnn_py.binding.card import Card, entered_streams, leave_block, open_card
 from aclnn_py.binding.descriptor import Descriptor, row_major
+from aclnn_py.binding.errors import MissingSymbolError
 from aclnn_py.binding.keywords import in_header_order, position_of
 from aclnn_py.binding.loading.backend import choose_backend
 from aclnn_py.binding.plan import Plan
@@ -174,10 +175,8 @@ class Device:
         name, as a view with the shape that the operator gave it.
         """
         call, queue = self._encode(name, args, kwargs)
-        shapes = launch.launch_and_read_shapes(call, queue)
-        rows = zip(call.tensor_names, call.tensors, shapes, strict=True)
-        results = {name: _resized(tensor, shape) for name, tensor, shape in rows}
-        signature = self._card.installation.operator(name).signature
+        resized = launch.launch_and_resize(call, call.tensors, queue)
+        results, signature = dict(zip(call.tensor_names, resized, strict=False)), call.signature
         for key in kwargs:  # which may be another release's name
             declared = signature.parameters[position_of(signature, key)].name
             if declared in results and key != f"{declared}_":
@@ -317,7 +316,14 @@ class Device:
         self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any], specs_allowed: bool = False
     ) -> tuple[Call, Queue]:
         card = self._open_card()
-        signature = card.installation.operator(name).signature
+        try:
+            signature = card.installation.operator(name).signature
+        except MissingSymbolError:
+            # A wrong keyword in code that is meant for a card is worth knowing of on a laptop.
+            if declared := card.emulated and bundled_index().find(name):
+                for key in kwargs:
+                    position_of(declared, key)
+            raise
         arguments = in_header_order(signature, args, kwargs)
         borrowed = torch_tensors.borrow_all(self, signature, arguments)
         call = Call(card, name, borrowed, specs_allowed=specs_allowed)
@@ -374,12 +380,3 @@ def _as_address(address: Any) -> int:
     if isinstance(address, ffi.CData):
         return address_of(address)
     return as_int("address", address, 0, 2**64 - 1)
-
-
-def _resized(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
-    if shape == tensor.shape:
-        return tensor
-    spec = TensorSpec(shape, tensor.dtype, offset=0 if 0 in shape else tensor.offset)
-    if not tensor.is_contiguous or spec.acl_dtype.nbytes(math.prod(shape)) > tensor.nbytes:
-        raise ValueError(f"the result is {shape}; its tensor must be contiguous and large enough")
-    return tensor._as(spec)

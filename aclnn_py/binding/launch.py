@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import functools
+import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from aclnn_py.abi import interrupts, relay
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.layout import Shape
+from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.abi.status import Status
 from aclnn_py.binding.call import Call, require_tensor
 from aclnn_py.binding.context import HANDLE_CELL, deliver_warnings, new
@@ -48,8 +51,11 @@ class Invocation:
         self.noted_epoch = 0
 
     def plan(self, call: Call, tensors: Sequence[Tensor]) -> None:
-        """Run phase one. Afterwards `handles` starts with one handle for each of `tensors`."""
+        """Run phase one. Afterwards `handles` starts with a handle for each plain tensor."""
         self.call = call
+        makers: Any = call.makers
+        if call.has_lists:
+            tensors, makers = tensors[: call.plain], call.makers_for(tensors[call.plain :])
         distinct, destroyers = tensors, call.destroyers
         # A tensor that fills two parameters gets one descriptor: CANN tells aliasing by that.
         if len({*tensors}) < len(tensors):
@@ -57,7 +63,7 @@ class Invocation:
             destroyers = destroyers[len(tensors) - len(distinct) :]
         handles: list[int] = []
         self._cleanup = filter(None, map(_destroy, destroyers, handles))
-        handles += map(_make, (*map(_maker_of, distinct), *call.makers))
+        handles += map(_make, (*map(_maker_of, distinct), *makers))
         if 0 in handles:
             call.card.context.fail(Status.ACL_BAD_ALLOC, f"creating the arguments of {call.name}")
         if distinct is not tensors:
@@ -99,8 +105,6 @@ class Invocation:
             epoch = queue.epoch
             if spend or epoch != self.noted_epoch:
                 for tensor in tensors:
-                    tensor._uses[queue] = epoch
-                for tensor in call.listed_tensors:
                     tensor._uses[queue] = epoch
                 if workspace is not None:
                     workspace.uses[queue] = epoch
@@ -187,15 +191,24 @@ def check(call: Call) -> int:
     return invocation.workspace_size
 
 
-def launch_and_read_shapes(call: Call, queue: Queue) -> list[Shape]:
-    """Run a call to its end. The result is the shape of each of its tensors afterwards."""
+def launch_and_resize(call: Call, tensors: Sequence[Tensor], queue: Queue) -> list[Tensor]:
+    """Run a call to its end. The result is its plain tensors, in the shapes that it gave them."""
     invocation = Invocation()
     with call.card.context.bound():
         try:
-            invocation.plan(call, call.tensors)
+            invocation.plan(call, tensors)
             workspace = call.card.pool.allocate(invocation.workspace_size, queue)
-            invocation.run(call.tensors, workspace, queue, True)
+            invocation.run(tensors, workspace, queue, True)
             queue.synchronize()
-            return [invocation.view_shape(position) for position in range(len(call.tensors))]
+            return [_resized(tensors[at], invocation.view_shape(at)) for at in range(call.plain)]
         finally:
             invocation.close()
+
+
+def _resized(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
+    if shape == tensor.shape:
+        return tensor
+    spec = TensorSpec(shape, tensor.dtype, offset=0 if 0 in shape else tensor.offset)
+    if not tensor.is_contiguous or spec.acl_dtype.nbytes(math.prod(shape)) > tensor.nbytes:
+        raise ValueError(f"the result is {shape}; its tensor must be contiguous and large enough")
+    return tensor._as(spec)

@@ -139,7 +139,7 @@ class Plan(Resource):
     def _set_addresses(self, call: Call) -> bool:
         """Point the executor at the call's tensors, if that can be done safely."""
         invocation, old = self._invocation, self._call.tensors
-        if invocation is None or call.listed_tensors or not self._takes_addresses:
+        if invocation is None or call.has_lists or not self._takes_addresses:
             return False
         if _aliasing(old) != _aliasing(call.tensors):
             return False
@@ -181,7 +181,6 @@ class Plan(Resource):
             finally:
                 self._arguments = []
                 self._call.tensors.clear()
-                self._call.listed_tensors.clear()
 
 
 def _layouts(device: Device, name: str, value: Any) -> object:

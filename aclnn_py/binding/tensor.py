@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import struct
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from aclnn_py.binding.storage import Storage
 if TYPE_CHECKING:
     from aclnn_py.binding.device import Device
 
+_pack_span = struct.Struct("QQ").pack
+
 
 class Tensor:
     """A strided view of device memory, from `Device.tensor`, `Device.empty` or an operator.
@@ -33,6 +36,8 @@ class Tensor:
         "_create",
         "_descriptor",
         "_device",
+        "_packed",
+        "_span",
         "_spec",
         "_storage",
         "_uses",
@@ -45,6 +50,8 @@ class Tensor:
         self._uses = storage.uses
         self._descriptor = descriptor
         self._spec = descriptor.spec
+        self._packed = descriptor.packed
+        self._span = _pack_span(storage.address, storage.nbytes)
         # Makes a fresh aclTensor, as each call needs.
         self._create = functools.partial(
             device._create_tensor, *descriptor.arguments, storage.address

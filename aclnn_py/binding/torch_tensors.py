@@ -95,4 +95,4 @@ def torch_queue(card: Card, tensors: Iterable[Tensor]) -> Queue:
 
 
 def current_queue(card: Card, call: Call) -> Queue:
-    return torch_queue(card, (*call.tensors, *call.listed_tensors))
+    return torch_queue(card, call.tensors)

@@ -22,6 +22,8 @@ Planner = TypeVar("Planner", bound=Callable[..., Launch])
 
 declared: dict[str, Callable[[], Record]] = {}
 _from_users: dict[str, Record] = {}
+# Called when a user adds or removes an operator.
+listeners: list[Callable[[], None]] = []
 _lock = threading.RLock()
 if hasattr(os, "register_at_fork"):  # a child must not inherit a module that is half imported
     os.register_at_fork(
@@ -79,10 +81,14 @@ def operator(
 
 def add_user_operator(record: Record) -> None:
     _from_users[record.signature.name] = record
+    for listener in listeners:
+        listener()
 
 
 def remove_user_operator(name: str) -> None:
     _from_users.pop(name, None)
+    for listener in listeners:
+        listener()
 
 
 def find_operator(name: str) -> Record | None:
