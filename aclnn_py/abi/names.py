@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fnmatch
+import os
 from collections.abc import Iterable
 
 from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
@@ -51,6 +52,19 @@ def did_you_mean(typed: str, names: Iterable[str]) -> str:
     """A clause that offers near names, or nothing."""
     near = nearest(typed, names)
     return f"; did you mean {' or '.join(near)}?" if near else ""
+
+
+def is_misspelling(typed: str, names: Iterable[str]) -> bool:
+    """Whether one slip of the fingers turns a name into this. Another version is no slip."""
+    return any(_is_slip(_key(typed), _key(name)) for name in names)
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    for _ in ("start", "end"):
+        shared = len(os.path.commonprefix([typed, name]))  # noqa: RUF071 (not paths)
+        typed, name = typed[shared:][::-1], name[shared:][::-1]
+    is_swap = len(typed) == 2 and typed == name[::-1]
+    return (is_swap or max(len(typed), len(name)) == 1) and not (typed + name).isdigit()
 
 
 def _key(name: str) -> str:

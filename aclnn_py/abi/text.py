@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import codecs
+import contextlib
+import math
 import os
 import stat
+from collections.abc import Callable
 
-# UTF-32 comes first, because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-    (codecs.BOM_UTF8, "UTF-8"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030"]
+# Almost any bytes are valid in these, which have no mark. Real text in them has zero bytes.
+_UNMARKED = ["utf_16_le", "utf_16_be"]
 # Without O_NONBLOCK, opening a FIFO waits for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -22,13 +19,25 @@ class TextError(ValueError):
     """A file is too large, is not a regular file, or does not hold text."""
 
 
-def read_text(path: str | os.PathLike[str], limit: int, *, lenient: bool = False) -> str:
-    """The text of a regular file of at most `limit` bytes. See `decode_text`."""
+def read_text(
+    path: str | os.PathLike[str],
+    limit: int,
+    *,
+    lenient: bool = False,
+    notify: Callable[[str], object] | None = None,
+) -> str:
+    """The text of a regular file of at most `limit` bytes. See `decode_text`.
+
+    If the file is not UTF-8, `notify` gets a sentence that names the encoding it was read in.
+    """
     data = read_bytes(path, limit)
     try:
-        return decode_text(data, lenient=lenient)
+        text, encoding = _decode(data, lenient)
     except TextError as error:
         raise TextError(f"{os.fspath(path)}: {error}") from None
+    if notify and encoding != "UTF-8":
+        notify(f"{os.fspath(path)} is not UTF-8, and was read as {encoding}")
+    return text
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
@@ -52,24 +61,11 @@ def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
 
 
 def decode_text(data: bytes, *, lenient: bool = False) -> str:
-    """Text with "\\n" line endings and no byte order mark, from UTF-8, UTF-16 or GB18030.
+    """Text with "\\n" line endings and no byte order mark, from UTF-8, -16, -32 or GB18030.
 
-    If `lenient`, bytes that fit no encoding become U+FFFD instead of raising TextError.
+    `lenient` adds Latin-1, which fits any bytes, for files in which only the ASCII matters.
     """
-    encodings = _likely_encodings(data)
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-            break
-        except UnicodeDecodeError:
-            continue
-    else:
-        if not lenient:
-            raise TextError(f"it is not valid {' or '.join(encodings)} text")
-        text = data.decode(encodings[0], errors="replace")
-    if "\0" in text:
-        raise TextError("it is not text: it holds NUL bytes")
-    return normalize_text(text)
+    return _decode(data, lenient)[0]
 
 
 def normalize_text(text: str) -> str:
@@ -77,13 +73,19 @@ def normalize_text(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if b"\0" in data:
-        # In UTF-16 every ASCII character has a zero high byte. A stray NUL is not enough.
-        even, odd = data[::2].count(0), data[1::2].count(0)
-        if abs(even - odd) * 20 >= len(data):
-            return ("UTF-16-BE" if even > odd else "UTF-16-LE",)
-    return ("UTF-8", "GB18030")
+def _decode(data: bytes, lenient: bool) -> tuple[str, str]:
+    has_zeros = b"\0" in data
+    if not has_zeros:
+        # Every first call of an operator reads a header, and the import below takes 40 ms.
+        with contextlib.suppress(UnicodeDecodeError):
+            return normalize_text(data.decode()), "UTF-8"
+    from charset_normalizer import from_bytes
+
+    encodings = _ENCODINGS + _UNMARKED * has_zeros + ["latin_1"] * lenient
+    # With no threshold, text is never refused for looking odd.
+    match = from_bytes(data, threshold=math.inf, cp_isolation=encodings).best()
+    if match is None:
+        raise TextError("it is not valid UTF-8, UTF-16, UTF-32 or GB18030 text; save it as UTF-8")
+    if "\0" in str(match):
+        raise TextError("it is not text: it holds NUL bytes")
+    return normalize_text(str(match)), match.encoding.upper().replace("_", "-")

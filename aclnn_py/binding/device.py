@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from aclnn_py.abi.dtypes import DTypeLike, as_dtype
+from aclnn_py.abi.dtypes import Array, DTypeLike, as_dtype
 from aclnn_py.abi.ffi import address_of, ffi
 from aclnn_py.abi.formats import FormatLike, as_format
 from aclnn_py.abi.headers import bundled_index
@@ -107,6 +107,12 @@ class Device:
         self._open_card()
         label = None if format is None else as_format(format)
         return self._allocate(row_major(as_ints("shape", shape, 0), as_dtype(dtype), label))
+
+    def empty_pinned(self, shape: ShapeLike, dtype: DTypeLike) -> Array:
+        """A NumPy array in pinned host memory, for quicker copies. It holds junk."""
+        from aclnn_py.binding import pinned
+
+        return pinned.empty_pinned(self._open_card(), as_ints("shape", shape, 0), as_dtype(dtype))
 
     def allocate(self, spec: TensorSpec) -> Tensor:
         """A tensor of any layout, such as a private format's, that holds junk."""

@@ -15,7 +15,7 @@ from aclnn_py.binding.errors import AclError
 from aclnn_py.binding.queue import Queue, Uses, wait_for
 from aclnn_py.binding.storage import Storage
 
-_OUT_OF_MEMORY = (Status.ACL_BAD_ALLOC, Status.RT_MEMORY_ALLOCATION, Status.RT_DEVICE_OOM)
+OUT_OF_MEMORY = (Status.ACL_BAD_ALLOC, Status.RT_MEMORY_ALLOCATION, Status.RT_DEVICE_OOM)
 _HUGE_PAGES_FIRST = 0
 _HBM = 1
 # With this many blocks of one size held up by other streams, waiting beats allocating more.
@@ -164,7 +164,7 @@ class Pool:
         try:
             return self._malloc(size)
         except AclError as error:
-            if error.status not in _OUT_OF_MEMORY:
+            if error.status not in OUT_OF_MEMORY:
                 raise
         self.empty_cache()
         return self._malloc(padded_size(nbytes))

@@ -109,9 +109,12 @@ class Tensor:
         """The device address of its first element."""
         return self._storage.address + self._spec.acl_dtype.nbytes(self.offset)
 
-    def numpy(self) -> Array:
-        """A copy on the host. It waits for the work that uses this memory, on any stream."""
-        return transfer.download(self._card.context, self._storage, self._spec)
+    def numpy(self, out: Array | None = None) -> Array:
+        """A copy on the host, in `out` if given. It waits for the work that uses this memory."""
+        if out is None:
+            return transfer.download(self._card.context, self._storage, self._spec)
+        transfer.download_into(self._card.context, self._storage, self._spec, out)
+        return out
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if copy is False:

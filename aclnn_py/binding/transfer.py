@@ -62,6 +62,19 @@ def download(context: Context, storage: Storage, spec: TensorSpec) -> Array:
     return _strided(_download_span(context, storage, spec), spec).copy()
 
 
+def download_into(context: Context, storage: Storage, spec: TensorSpec, out: Array) -> None:
+    if not isinstance(out, np.ndarray) or host_array("out", out).dtype != _host_dtype(spec):
+        what = f"a {out.dtype} array" if isinstance(out, np.ndarray) else type(out).__name__
+        raise TypeError(f"out must be a NumPy array of {spec.acl_dtype}, not {what}")
+    if out.shape != spec.shape or not out.flags.writeable:
+        what = f"{out.shape}" if out.flags.writeable else "read-only"
+        raise ValueError(f"out is {what}; it must be writable and of shape {spec.shape}")
+    if out.flags.c_contiguous and layout.is_contiguous(spec.shape, spec.strides):
+        _copy(context, storage, spec, out, _DEVICE_TO_HOST)
+    else:
+        out[...] = download(context, storage, spec)
+
+
 def upload(context: Context, storage: Storage, spec: TensorSpec, array: Array) -> None:
     """Write an array of the view's shape and dtype, whatever its strides and byte order."""
     if layout.is_contiguous(spec.shape, spec.strides):

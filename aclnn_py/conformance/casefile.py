@@ -6,20 +6,20 @@ import collections
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from aclnn_py.abi.chips import ASCEND_910B
 from aclnn_py.abi.text import TextError, read_text
 from aclnn_py.conformance.casejson import (
     FieldError,
     FindSignature,
+    NotEmulated,
     case_from_json,
     case_to_json,
     emulated_signature,
 )
 from aclnn_py.operators.kit.sampling.case import Case
-
-__all__ = ["CaseFileError", "NumberedCase", "case_from_json", "case_line", "read_cases"]
 
 MAX_BYTES = 32 << 20
 MAX_PROBLEMS = 20
@@ -37,24 +37,54 @@ class NumberedCase(NamedTuple):
     place: str
     case: Case
 
+    @property
+    def op(self) -> str:
+        return self.case.op
+
+
+class Unusable(NamedTuple):
+    """A case that is skipped. `outcome` is "not_emulated" or "not_understood"."""
+
+    place: str
+    op: str
+    outcome: str
+    reason: str
+
 
 def read_cases(
     path: str | os.PathLike[str], find_signature: FindSignature = emulated_signature
 ) -> list[NumberedCase]:
-    """Every case of a file, each with a place such as "line 3"; or else CaseFileError."""
+    """The cases of a file that can run."""
+    return [each for each in read_file(path, find_signature) if isinstance(each, NumberedCase)]
+
+
+def read_file(
+    path: str | os.PathLike[str],
+    find_signature: FindSignature = emulated_signature,
+    soc: str = ASCEND_910B.soc,
+    notify: Callable[[str], object] | None = None,
+) -> list[NumberedCase | Unusable]:
+    """Every case of a file, each with a place such as "line 3"; or else CaseFileError.
+
+    `soc` is the chip whose rules give the outputs that an ATK case leaves out.
+    """
     name = os.fspath(path)
     try:
-        text = read_text(path, MAX_BYTES)
+        text = read_text(path, MAX_BYTES, notify=notify)
     except OSError as error:
         raise CaseFileError(f"{name}: {error.strerror}") from None
     except TextError as error:
         raise CaseFileError(str(error)) from None
-    cases, problems = [], []
+    cases: list[NumberedCase | Unusable] = []
+    problems = []
     for place, record in _records(text):
         try:
             if isinstance(record, ValueError):
                 raise record
             cases.append(NumberedCase(place, case_from_json(record, find_signature)))
+        except NotEmulated as error:
+            reason = f"{error.name} is neither emulated nor installed"
+            cases.append(Unusable(place, error.name, "not_emulated", reason))
         except ValueError as error:
             problems.append(f"{name}, {place}: {error}")
         except RecursionError:

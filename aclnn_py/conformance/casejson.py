@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeAlias
 
@@ -12,8 +13,9 @@ import numpy as np
 from aclnn_py.abi.chips import parse_chip
 from aclnn_py.abi.dtypes import as_dtype
 from aclnn_py.abi.formats import Format, as_format
+from aclnn_py.abi.headers import bundled_index
 from aclnn_py.abi.layout import element_range
-from aclnn_py.abi.names import did_you_mean, exact_match
+from aclnn_py.abi.names import did_you_mean, exact_match, is_misspelling
 from aclnn_py.abi.signature import Signature, parameter_kind
 from aclnn_py.abi.specs import Scalar, TensorSpec, as_int
 from aclnn_py.abi.status import Status
@@ -46,6 +48,14 @@ class FieldError(ValueError):
         super().__init__(f"field {field}: {problem}")
 
 
+class NotEmulated(FieldError):
+    """A case names an operator that we lack, rather than misspelling one."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("op", f"{_shown(name)} is neither emulated nor installed")
+        self.name = name
+
+
 def emulated_signature(name: str) -> Signature | None:
     operator = find_operator(name)
     return operator.signature if operator else None
@@ -64,7 +74,7 @@ def case_from_json(record: Any, find_signature: FindSignature = emulated_signatu
             raise FieldError(key, f"it is unknown{hint}")
     _require(record, ("op", "args", "status"), "")
     with _field("op"):
-        signature = _signature(_text(record["op"]), find_signature)
+        signature = signature_named(_text(record["op"]), find_signature)
     with _field("soc"):
         soc = None if record.get("soc") is None else parse_chip(_soc_name(record["soc"])).soc
     with _field("status"):
@@ -139,12 +149,17 @@ def _encoded_data(tensor: TensorCase) -> Any:
     return nested if is_plain else _encoded(nested)
 
 
-def _signature(name: str, find_signature: FindSignature) -> Signature:
+def signature_named(name: str, find_signature: FindSignature) -> Signature:
     signature = find_signature(name) or find_signature(exact_match(name, operator_names()) or name)
-    if signature is None:
-        hint = did_you_mean(name, operator_names())
-        raise ValueError(f"{_shown(name)} is neither emulated nor installed{hint}")
-    return signature
+    if signature is not None:
+        return signature
+    declared = {*bundled_index().names(), *operator_names()}
+    if known := exact_match(name, declared):
+        raise NotEmulated(known)
+    if re.fullmatch(r"aclnn[A-Z]\w{1,100}", name, re.ASCII) and not is_misspelling(name, declared):
+        raise NotEmulated(name)
+    hint = did_you_mean(name, declared)
+    raise ValueError(f"{_shown(name)} is neither emulated nor installed{hint}")
 
 
 def _arguments(signature: Signature, given: Any) -> dict[str, Any]:

@@ -36,6 +36,14 @@ MAX_ELEMENTS = 1 << 24
 
 # How far a case was judged: in full, or for its status alone and why.
 Judged: TypeAlias = Literal["values", "status", "too large", "no reference"]
+# Only "running" is the device's work.
+Stage: TypeAlias = Literal["preparing", "running", "judging"]
+# Inputs of fewer elements take no time to draw, and are not worth telling of.
+_QUICK_ELEMENTS = 1 << 14
+
+
+class WrongValue(AssertionError):
+    """A tensor does not hold what the reference says."""
 
 
 class WrongStatus(AssertionError):
@@ -46,7 +54,9 @@ class LaunchFailed(AssertionError):
     """Phase one accepted the call, but it did not run."""
 
 
-def run_case(device: Device, case: Case) -> Judged:
+def run_case(
+    device: Device, case: Case, on_stage: Callable[[Stage], object] = lambda stage: None
+) -> Judged:
     """Raise AssertionError unless the device does what the case says."""
     with warnings.catch_warnings():
         # A sample of a vendor's bug expects the formula, which is what the emulator computes.
@@ -59,12 +69,13 @@ def run_case(device: Device, case: Case) -> Judged:
             _judge_status(device, case)
             return "too large" if wants_values else "status"
         try:
-            before = arrays_of(case)
+            before = _prepared(case, on_stage)
             after = run_on(device, case, before)
         except Exception:
             # Only now, since phase one is a good part of a small case's time.
             _judge_status(device, case)
             raise
+    on_stage("judging")
     reference = reference_of(case.op)
     if reference is None:
         return "no reference"
@@ -72,14 +83,21 @@ def run_case(device: Device, case: Case) -> Judged:
     wide = {name: _each(widened, value) for name, value in before.items()}
     with np.errstate(all="ignore"):
         expected = reference(Arguments(case, chip, wide))
-    _judge_values(case, before, after, dict(expected))
+    try:
+        _judge_values(case, before, after, dict(expected))
+    except AssertionError as error:
+        raise WrongValue(str(error)) from None
     return "values"
 
 
 def is_too_large(case: Case) -> bool:
+    return element_count(case) > MAX_ELEMENTS
+
+
+def element_count(case: Case) -> int:
     specs = [tensor.spec for tensor in case.tensors()]
     sizes = (max(math.prod(spec.shape), math.prod(spec.storage_shape)) for spec in specs)
-    return sum(sizes) > MAX_ELEMENTS
+    return sum(sizes)
 
 
 def specs_of(case: Case) -> dict[str, Any]:
@@ -99,8 +117,8 @@ def arrays_of(case: Case) -> dict[str, Any]:
     return arrays
 
 
-def run_on(device: Device, case: Case, arrays: dict[str, Any]) -> dict[str, Any]:
-    """Run the case on these contents. The result is the contents afterwards."""
+def tensors_of(device: Device, case: Case, arrays: dict[str, Any]) -> dict[str, Any]:
+    """The case's tensors on the device, with these contents."""
 
     def upload(tensor: TensorCase, array: Array) -> Tensor:
         on_device = device.allocate(tensor.spec)
@@ -111,6 +129,12 @@ def run_on(device: Device, case: Case, arrays: dict[str, Any]) -> dict[str, Any]
     for name, value in _tensor_arguments(case):
         twin = getattr(value, "same_as", None)
         tensors[name] = tensors[twin] if twin else _each(upload, value, arrays[name])
+    return tensors
+
+
+def run_on(device: Device, case: Case, arrays: dict[str, Any]) -> dict[str, Any]:
+    """Run the case on these contents. The result is the contents afterwards."""
+    tensors = tensors_of(device, case, arrays)
     try:
         tensors.update(device.call_and_wait(case.op, **{**case.args, **tensors}))
     except AclError as error:
@@ -143,6 +167,15 @@ def strided(case: Case, resized: Container[str] = ()) -> Case:
         name: _each(spread, value) for name, value in _tensor_arguments(case) if name not in resized
     }
     return replace(case, args={**case.args, **spread_out})
+
+
+def _prepared(case: Case, on_stage: Callable[[Stage], object]) -> dict[str, Any]:
+    if element_count(case) < _QUICK_ELEMENTS:
+        return arrays_of(case)
+    on_stage("preparing")
+    arrays = arrays_of(case)
+    on_stage("running")
+    return arrays
 
 
 def _tensor_arguments(case: Case) -> Iterator[tuple[str, Any]]:

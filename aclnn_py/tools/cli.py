@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import errno
 import importlib
 import os
 import sys
 import warnings
 from collections.abc import Sequence
 from types import ModuleType
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from aclnn_py import __version__
 from aclnn_py.tools import output
 from aclnn_py.tools.output import CommandError, UsageError
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
+_OUTPUT_ERRORS = (errno.EBADF, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 class Command(NamedTuple):
@@ -33,6 +35,7 @@ COMMANDS = {
     "ops": Command("ops"),
     "explain": Command("explain", has_backend=False),
     "bench": Command("bench"),
+    "memtest": Command("memtest"),
     "emulate": Command("emulate", has_json=False, has_backend=False),
 }
 
@@ -50,21 +53,45 @@ class _Parser(argparse.ArgumentParser):
         output.complain(f"{self.prog}: {message}\nSee `{self.prog} --help`.")
         self.exit(UsageError.exit_status)
 
+    def _print_message(self, message: str, file: Any = None) -> None:
+        (file or sys.stderr).write(message)  # argparse would hide a failure to write
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. With no `argv`, the process is the command's."""
+    if argv is None:
+        _fill_closed_streams()
     try:
         status = _run(sys.argv[1:] if argv is None else list(argv), whole_process=argv is None)
         sys.stdout.flush()
     except KeyboardInterrupt:
         output.complain("aclnn-py: interrupted")
-        return INTERRUPTED
+        status = INTERRUPTED
     except BrokenPipeError:
-        if argv is None:
-            # Python flushes once more as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return PIPE_CLOSED
+        status = PIPE_CLOSED
+    except OSError as error:
+        is_output = error.filename is None and error.errno in _OUTPUT_ERRORS
+        cause = f"cannot write the output: {error.strerror}" if is_output else error
+        output.complain(f"aclnn-py: {cause}")
+        status = CommandError.exit_status
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            output.discard(stream)
     return status
+
+
+def _fill_closed_streams() -> None:
+    """Else the next file that is opened would take a standard stream's place.
+
+    Writing to such a standard output fails, as it should. `emulate`'s program finds them closed.
+    """
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
+            stream = os.fdopen(descriptor, "w" if number else "r", closefd=False)
+            vars(sys).update({name: stream, f"__{name}__": stream})
 
 
 def _run(arguments: list[str], *, whole_process: bool) -> int:
@@ -85,6 +112,11 @@ def _run(arguments: list[str], *, whole_process: bool) -> int:
             if COMMANDS[name].has_json and args.json:
                 output.print_json(name, {"ok": False, "error": str(error)})
             return error.exit_status
+        except KeyboardInterrupt as interrupt:
+            has_reported = isinstance(interrupt, output.Interrupted)
+            if COMMANDS[name].has_json and args.json and not has_reported:
+                output.print_json(name, {"ok": False, "interrupted": True, "error": "interrupted"})
+            raise
 
 
 def _dispatch(args: argparse.Namespace) -> int:

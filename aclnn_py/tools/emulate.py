@@ -8,6 +8,8 @@ import shlex
 import sys
 from typing import TYPE_CHECKING
 
+from aclnn_py.tools import output
+
 if TYPE_CHECKING:
     from aclnn_py.emulator.dropin.environment import Variables
 
@@ -81,7 +83,7 @@ def _npu_answers() -> bool:
     done = subprocess.run(asking, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         cause = os.fsdecode(done.stderr).strip() or f"the probe ended with {done.returncode}"
-        print(f"aclnn-py emulate: emulating, because no NPU answers: {cause}", file=sys.stderr)
+        output.complain(f"aclnn-py emulate: emulating, because no NPU answers: {cause}")
     return not done.returncode
 
 
@@ -97,5 +99,5 @@ except Exception as error:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"aclnn-py emulate: {message}", file=sys.stderr)
+    output.complain(f"aclnn-py emulate: {message}")
     return status

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
+    from aclnn_py.tools.workers.machine import Survey
+
 JSON_VERSION = 1
 GOOD, DOUBTFUL, BAD, HEADING = "green", "yellow", "bold red", "bold"
 
@@ -41,6 +43,10 @@ class UsageError(CommandError):
     """The command line, or a file that it names, is wrong."""
 
     exit_status = 2
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C ended a command, which has printed its report so far."""
 
 
 class Styled(NamedTuple):
@@ -78,7 +84,23 @@ def complain(text: str) -> None:
     """Print on standard error. A terminal's lines break between words, so paths stay whole."""
     if _is_terminal(sys.stderr):
         text = "\n".join(map(_wrapped, printable(text).split("\n")))
-    _write(sys.stderr, text)
+    try:
+        _write(sys.stderr, text)
+    except OSError:  # Nobody can be told, and that does not make the command's work a failure.
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Send what a broken stream still holds nowhere, as Python flushes once more when it exits."""
+    if stream in (sys.__stdout__, sys.__stderr__):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def exit_status(ok: bool, interrupted: bool) -> int:
+    """For a command that has printed its report."""
+    if interrupted:
+        raise Interrupted
+    return 0 if ok else 1
 
 
 def emulator_notice(reason: str) -> None:
@@ -86,6 +108,25 @@ def emulator_notice(reason: str) -> None:
     say("EMULATOR: this ran on the CPU emulator, not on an NPU.", "bold reverse yellow")
     if reason:
         say(f"Reason: {reason.rstrip('.')}.", DOUBTFUL)
+
+
+def backend_notice(survey: Survey, caveat: str) -> None:
+    """The top of a report. `caveat` says what the emulator's figures are worth."""
+    if survey.emulated:
+        emulator_notice(survey.reason)
+        say(caveat, DOUBTFUL)
+    else:
+        say(f"Backend {survey.backend}: {survey.reason}")
+    say()
+
+
+def conclude(report: Mapping[str, Any], verdict: str) -> None:
+    """The end of a report that has `problems`, `interrupted` and `ok`."""
+    for problem in report["problems"]:
+        say(f"Problem: {problem}", BAD)
+    word = "INTERRUPTED, so far" if report["interrupted"] else "OK" if report["ok"] else "FAILED"
+    say()
+    say(f"{word}: {verdict}.", GOOD if report["ok"] else BAD)
 
 
 def print_table(
@@ -171,6 +212,12 @@ def progress(total: float | None = None) -> Iterator[Callable[..., None]]:
 def counted(number: int, noun: str) -> str:
     """Such as "1 case" or "1,200 cases"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def in_binary_units(nbytes: int) -> str:
+    """Such as "1.5 GiB"."""
+    power = min(max(nbytes.bit_length() - 1, 0) // 10, 4)
+    return f"{nbytes / 1024**power:.4g} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
 
 
 def listed(items: Sequence[str], most: int) -> str:

@@ -28,8 +28,8 @@ def test_unicode_survives(text, encoding):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"caf\xe9\n", "not valid UTF-8 or GB18030"),
-        ("abc".encode("utf-16")[:-1], "not valid UTF-16"),
+        (b"caf\xe9\n", "not valid UTF-8, .* or GB18030"),
+        ("abc".encode("utf-16")[:-1], "not valid UTF-8, UTF-16"),
         (b"one stray \0 byte in a line of text", "NUL"),
         (bytes(64), "NUL"),
     ],
@@ -40,8 +40,28 @@ def test_what_is_not_text_is_refused_by_name(tmp_path, data, cause):
         read_text(tmp_path / "bad", 100)
 
 
-def test_lenient_decoding_marks_what_it_cannot_read():
-    assert decode_text(b"caf\xe9\n", lenient=True) == "caf\ufffd\n"
+def test_lenient_decoding_reads_any_bytes():
+    assert decode_text(b"caf\xe9\n", lenient=True) == "caf\xe9\n"
+
+
+@given(
+    st.lists(st.sampled_from(["梯度", "龘靐", "café", "😀", "①", "—", "Привет", " "])).map("".join),
+    st.sampled_from([*ENCODINGS, "utf-16", "utf-32", "utf-8-sig"]),
+)
+def test_a_case_keeps_its_notes_however_odd(note, encoding):
+    text = f'{{"op": "aclnnAbs", "why": "{note}", "status": 0, "args": {{"self": null}}}}\n'
+    assert decode_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "named"),
+    [("utf-8", None), ("utf-8-sig", None), ("cp1252", "GB18030"), ("utf-16", "UTF-16")],
+)
+def test_another_encoding_than_utf_8_is_told_of(tmp_path, encoding, named):
+    path, notes = tmp_path / "file", []
+    path.write_text("its résumés", encoding=encoding)
+    read_text(path, 100, notify=notes.append)
+    assert notes == ([f"{path} is not UTF-8, and was read as {named}"] if named else [])
 
 
 @pytest.mark.parametrize("size", [0, 1, 1000])

@@ -81,6 +81,10 @@ def test_version(cli):
         ("bench --device 7", "devices 0 to 1"),
         ("bench --op nothing", "matches no operator"),
         ("bench --repeat 0", "not a whole number from 1"),
+        ("bench --links --op copy", "--op has no meaning with --links"),
+        ("bench --dtype f64", "invalid choice: 'float64'"),
+        ("memtest --size 4", "not a size"),
+        ("memtest --device all,9", "devices 0 to 1"),
         ("explain", "required: STATUS"),
         ("explain PARAM_INVALD", "did you mean PARAM_INVALID"),
         ("explain EZ1001", "labels a message"),
@@ -126,6 +130,33 @@ def test_a_closed_pipe_is_no_traceback(options):
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, timeout=60)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def in_shell(line, **options):
+    return run("sh", "-c", f"{shlex.join(PROGRAM)} {line}", check=False, **options)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("output", [">&-", ">/dev/full"])
+@pytest.mark.parametrize("command", ["--version", "explain 161002", "explain 161002 --json"])
+def test_an_output_that_cannot_be_written_costs_one_line(command, output):
+    done = in_shell(f"{command} {output}")
+    assert done.returncode == 1
+    assert re.fullmatch("aclnn-py: cannot write the output: .*\n", done.stderr)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("selftest --op abs --soc 950 --json 2>&- <&-", 0),
+        ("explain 161002 2>&-", 0),
+        ("explain PARAM_INVALD 2>&-", 2),
+        ("explain PARAM_INVALD 2>/dev/full", 2),
+    ],
+)
+def test_standard_error_has_no_say_in_the_status(line, status, tmp_path):
+    assert in_shell(line, cwd=tmp_path).returncode == status
 
 
 def test_a_command_loads_only_what_it_needs():

@@ -1,4 +1,4 @@
-"""`ops`, `explain`, `bench` and the support table."""
+"""`ops`, `explain` and the support table."""
 
 import json
 import sys
@@ -6,9 +6,7 @@ import sys
 import pytest
 from support.emulate import ROOT, run
 
-from aclnn_py.abi.names import CORE_OPERATORS
 from aclnn_py.abi.status import Status
-from aclnn_py.binding.stream import Event
 from aclnn_py.operators.kit.registry import operator_names
 from aclnn_py.tools.support import dtypes_in_brief
 
@@ -108,31 +106,6 @@ def test_explain(cli, typed, status, phrase):
     done = cli("explain", typed)
     assert done.status == status
     assert phrase in done.out
-
-
-@pytest.mark.parametrize(("soc", "dtype"), [("910B", "float16"), ("950", "bfloat16")])
-def test_bench_times_the_core_operators_and_copies(cli, soc, dtype):
-    done = cli("bench", "--soc", soc, "--dtype", dtype, "--repeat", 2, "--json")
-    results = done.json["results"]
-    assert (done.status, done.json["emulated"]) == (0, True)
-    assert [each["name"] for each in results[:6]] == list(CORE_OPERATORS)
-    assert len(results) == 9
-    assert all(each["latency_us"] > 0 and each["throughput"] > 0 for each in results)
-
-
-def test_bench_takes_its_figures_from_events(cli, monkeypatch):
-    monkeypatch.setattr(Event, "elapsed_time", lambda start, end: 2.0)
-    (result,) = cli("bench", "--op", "addbmm", "--repeat", 4, "--json").json["results"]
-    assert (result["latency_us"], result["calls_per_second"]) == (2000, 2000)
-    assert result["throughput"] == pytest.approx(2000 * 2 * 4 * 128**3 / 1e9)
-
-
-def test_bench_goes_on_after_an_operator_that_fails(server):
-    arguments = ["--op", "addbmm,hardtanh", "--size", "small", "--repeat", "1", "--json"]
-    done = run(*PROGRAM, "bench", *arguments, env=server.environment(), check=False)
-    missing, timed = json.loads(done.stdout)["results"]
-    assert (done.returncode, timed["error"]) == (1, None)
-    assert "exports aclnnAddbmm" in missing["error"]
 
 
 def test_ops_core_lists_the_six_core_operators(cli):

@@ -19,7 +19,8 @@ from aclnn_py.operators.kit.registry import operator_names
 from aclnn_py.operators.kit.sampling.catalog import cases_of
 from aclnn_py.tools import cli as frame
 from aclnn_py.tools.selftest import planning
-from aclnn_py.tools.selftest.model import Survey, Target
+from aclnn_py.tools.selftest.model import Target
+from aclnn_py.tools.workers.machine import Survey
 
 SELFTEST = (sys.executable, "-m", "aclnn_py", "selftest")
 

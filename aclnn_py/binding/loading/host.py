@@ -33,6 +33,10 @@ def driver_folder() -> str:
     return os.path.join(prefix, "driver")
 
 
+def driver_version() -> str | None:
+    return read_settings(os.path.join(driver_folder(), "version.info")).get("version")
+
+
 def driver_library_folders() -> list[str]:
     lib64 = os.path.join(driver_folder(), "lib64")
     return [os.path.join(lib64, "driver"), os.path.join(lib64, "common"), lib64]

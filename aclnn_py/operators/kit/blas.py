@@ -7,16 +7,14 @@ meanwhile, NumPy products on other threads use one core.
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import functools
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterator
 
-# OpenBLAS's names in NumPy 2's wheels, in NumPy 1's, and in a system library.
-_NAMES = ("scipy_openblas_{}64_", "openblas_{}64_", "openblas_{}")
-_NUMPY_CORES = ("numpy._core._multiarray_umath", "numpy.core._multiarray_umath")
+import numpy as np
+
+_NUMPY_FOLDER = os.path.realpath(os.path.dirname(np.__file__))
 
 
 class Threads:
@@ -59,12 +57,10 @@ class Threads:
 
 @functools.cache
 def find_threads() -> Threads | None:
-    """None for a BLAS other than OpenBLAS."""
-    for module in filter(None, map(sys.modules.get, _NUMPY_CORES)):
-        for name in _NAMES:
-            # A look-up in NumPy's extension also searches the libraries that it links to.
-            with contextlib.suppress(OSError, AttributeError):
-                library = ctypes.CDLL(module.__file__)
-                count = getattr(library, name.format("get_num_threads"))
-                return Threads(count, getattr(library, name.format("set_num_threads")))
-    return None
+    """None for a BLAS whose threads cannot be set."""
+    from threadpoolctl import ThreadpoolController
+
+    loaded = ThreadpoolController().select(user_api="blas").lib_controllers
+    # A wheel has its own copy in numpy.libs or numpy/.dylibs. Other builds use the system's.
+    own = [each for each in loaded if each.filepath.startswith(_NUMPY_FOLDER)] or loaded
+    return Threads(own[0].get_num_threads, own[0].set_num_threads) if own else None

@@ -1,4 +1,4 @@
-"""What `bench` times: each core operator, and copies."""
+"""What `bench` times: each core operator, copies, and cases."""
 
 from __future__ import annotations
 
@@ -12,6 +12,11 @@ import aclnn_py as aclnn
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.binding.device import Device
 from aclnn_py.binding.tensor import Tensor
+from aclnn_py.conformance import runner
+from aclnn_py.conformance.renaming import OurNames
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.tools.output import CommandError, listed
+from aclnn_py.tools.workers.serving import HOST_SECONDS, announce
 
 
 class Workload(NamedTuple):
@@ -111,15 +116,28 @@ class Workloads:
         return self._device.tensor(np.resize(run, math.prod(shape)).reshape(shape))
 
 
-OPERATORS: dict[str, Callable[[Workloads], Workload]] = {
+def workload_of(device: OurNames, case: Case) -> Workload:
+    if device.has_other_types(case.op):
+        raise CommandError(f"the installed CANN declares it as {device.signature(case.op)}")
+    device.check(case.op, **runner.specs_of(case))
+    announce("drawing the inputs", HOST_SECONDS)
+    arrays = runner.arrays_of(case)
+    announce("copying the inputs")
+    arguments = device.renamed(case.op, case.args | runner.tensors_of(device, case, arrays))
+    specs = [tensor.spec for tensor in case.tensors()]
+    shapes = [f"{spec.acl_dtype}{list(spec.shape)}".replace(" ", "") for spec in specs]
+    nbytes = sum(spec.acl_dtype.nbytes(math.prod(spec.shape)) for spec in specs)
+    shape = listed(list(dict.fromkeys(shapes)), 2)
+    return Workload(shape, lambda: device.call(case.op, **arguments), nbytes, "B")
+
+
+BUILT_IN: dict[str, Callable[[Workloads], Workload]] = {
     "aclnnAddbmm": Workloads.addbmm,
     "aclnnInplaceAddbmm": lambda workloads: workloads.addbmm(in_place=True),
     "aclnnConvolutionBackward": Workloads.convolution_backward,
     "aclnnConvTbcBackward": Workloads.conv_tbc_backward,
     "aclnnHardtanhBackward": Workloads.hardtanh_backward,
     "aclnnReflectionPad3dBackward": Workloads.reflection_pad3d_backward,
-}
-COPIES: dict[str, Callable[[Workloads], Workload]] = {
     "copy, host to device": Workloads.host_to_device,
     "copy, device to host": Workloads.device_to_host,
     "copy, device to device": Workloads.device_to_device,

@@ -5,8 +5,6 @@ from __future__ import annotations
 import argparse
 
 from aclnn_py.tools import options, output
-from aclnn_py.tools.doctor import display
-from aclnn_py.tools.doctor.examination import examine
 
 SUMMARY = "check the driver, CANN and each chip, and say what to fix"
 EXAMPLE = "aclnn-py doctor --backend npu"
@@ -15,20 +13,17 @@ _TIMEOUT = 45
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--timeout",
-        type=options.seconds,
-        default=_TIMEOUT,
-        metavar="TIME",
-        help=f"after how long a step counts as hung (default: {_TIMEOUT}s)",
-    )
+    options.add_timeout(parser, _TIMEOUT, "step")
 
 
 def run(args: argparse.Namespace) -> int:
+    from aclnn_py.tools.doctor import display
+    from aclnn_py.tools.doctor.examination import examine
+
     with output.progress() as show_step:
         report = examine(args.backend, args.soc, args.timeout, show_step)
     if args.json:
         output.print_json("doctor", display.json_fields(report))
     else:
         display.print_report(report)
-    return 1 if report.first_failure else 0
+    return output.exit_status(report.ok, report.interrupted)

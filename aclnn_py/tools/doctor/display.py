@@ -31,12 +31,16 @@ def print_report(report: Report) -> None:
         rows.append([check, _MARKS[finding.status], detail])
     output.print_table([], rows)
     output.say()
-    if first is None:
+    if report.interrupted:
+        output.say("INTERRUPTED: the examination is not complete.", output.BAD)
+    if report.ok:
         output.say(_verdict(report), output.GOOD)
         return
     if report.unchecked:
         output.say(f"Not checked: {', '.join(report.unchecked)}.")
         output.say()
+    if first is None:
+        return
     output.say(f"First broken link: {first.check}", output.BAD)
     output.say(first.detail, indent=2)
     output.say("Remedy", output.HEADING)
@@ -46,7 +50,8 @@ def print_report(report: Report) -> None:
 def json_fields(report: Report) -> dict[str, Any]:
     first = report.first_failure
     return {
-        "ok": first is None,
+        "ok": report.ok,
+        "interrupted": report.interrupted,
         "backend": report.backend,
         "emulated": report.emulated,
         "reason": report.reason,

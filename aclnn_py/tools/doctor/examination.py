@@ -15,7 +15,7 @@ from aclnn_py.tools.doctor.findings import (
     confirm_suspicions,
     failure,
 )
-from aclnn_py.tools.doctor.supervisor import run_probe
+from aclnn_py.tools.doctor.probing import run_probe
 
 NO_ASCEND = "this machine has no Ascend driver, no device node and no CANN"
 

@@ -9,6 +9,7 @@ from aclnn_py.binding.errors import BackendError
 OK, WARNING, FAILED = "ok", "warning", "failed"
 NO_DEVICE, NO_KERNEL = "no device", "no kernel"
 
+CHIP_LINKS = ("chip", "copy", "operator")
 # The links, in the order in which they are examined.
 CHAIN = (
     "driver",
@@ -19,9 +20,7 @@ CHAIN = (
     "libraries",
     "shadowing",
     "kernel package",
-    "chip",
-    "copy",
-    "operator",
+    *CHIP_LINKS,
     "exit",
 )
 
@@ -41,6 +40,15 @@ class Finding(NamedTuple):
     explains: str = ""
 
 
+class Opened(NamedTuple):
+    """The backend that the probe reached."""
+
+    backend: str
+    emulated: bool
+    reason: str
+    device_count: int
+
+
 class Report(NamedTuple):
     """`backend` is the one that was examined; `emulated` says that no NPU took part."""
 
@@ -48,6 +56,11 @@ class Report(NamedTuple):
     backend: str
     emulated: bool
     reason: str
+    interrupted: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return self.first_failure is None and not self.interrupted
 
     @property
     def first_failure(self) -> Finding | None:
@@ -56,7 +69,7 @@ class Report(NamedTuple):
     @property
     def unchecked(self) -> list[str]:
         """The links that a failure kept the examination from reaching."""
-        if self.first_failure is None or self.emulated:
+        if self.ok or self.emulated:
             return []
         links = CHAIN[:-1]  # There is an exit however far the examination got.
         reached = (links.index(each.check) for each in self.findings if each.check in links)

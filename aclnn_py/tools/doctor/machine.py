@@ -34,8 +34,7 @@ def examine_driver() -> Finding:
             return Finding("driver", OK, f"{elsewhere}, found through LD_LIBRARY_PATH")
         detail = f"{folder} has no {host.DRIVER_LIBRARY}"
         return Finding("driver", WARNING, detail, host.driver_remedy(), explains=NO_DEVICE)
-    version = layout.read_settings(os.path.join(folder, "version.info")).get("version")
-    return Finding("driver", OK, f"{version or 'unknown version'} in {folder}")
+    return Finding("driver", OK, f"{host.driver_version() or 'unknown version'} in {folder}")
 
 
 def examine_nodes() -> Finding:

@@ -32,21 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="run every sample on the emulator too, where the default is one for each dtype",
     )
-    add(
-        "--device",
-        action="extend",
-        type=options.comma_separated,
-        default=[],
-        metavar="N",
-        help="such as 0,2 or all (default: every real device, or emulated device 0)",
-    )
-    add(
-        "--cases",
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="FILE",
-        help="run case files, or folders of them, instead of the built-in samples",
+    options.add_devices(parser, "every real device, or emulated device 0")
+    options.add_case_files(
+        parser, "run case files, atk_*.json files or folders of them, not the built-in samples"
     )
     add(
         "--plugin",
@@ -58,13 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     length = parser.add_mutually_exclusive_group().add_argument
     length("--repeat", type=options.positive_int, default=1, metavar="N", help="run N rounds")
     length("--duration", type=options.seconds, metavar="TIME", help="repeat for 90s, 10m, 2h ...")
-    add(
-        "--timeout",
-        type=options.seconds,
-        default=_TIMEOUT,
-        metavar="TIME",
-        help=f"after how long a case counts as hung (default: {_TIMEOUT:g}s)",
-    )
+    options.add_timeout(parser, _TIMEOUT, "case")
     add("--junit", metavar="FILE", help="also write the results as JUnit XML")
     add(
         "--save",
@@ -96,9 +78,7 @@ def run(args: argparse.Namespace) -> int:
         output.print_json("selftest", report.as_json(results))
     else:
         report.print_report(results)
-    if results.interrupted:
-        raise KeyboardInterrupt
-    return 0 if results.ok else 1
+    return output.exit_status(results.ok, results.interrupted)
 
 
 def _run_lanes(args: argparse.Namespace, results: Results, environment: dict[str, str]) -> None:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from aclnn_py.tools.output import printable
-from aclnn_py.tools.selftest.model import Outcome, Results, Trial
+from aclnn_py.tools.selftest.model import STATUS_ALONE, Outcome, Results, Trial
 
 _ERRORS = (Outcome.CRASH, Outcome.HANG, Outcome.ERROR, Outcome.NO_LIBRARY)
-_STATUS_ALONE = (Outcome.STATUS_ONLY, Outcome.TOO_LARGE, Outcome.NO_REFERENCE)
 
 
 def as_junit(results: Results) -> bytes:
@@ -37,7 +36,7 @@ def _add_trial(suite: Element, label: str, trial: Trial) -> None:
     test = _add(suite, "testcase", classname=f"{label}.{trial.case.op}", name=trial.title)
     test.set("time", f"{trial.seconds:.4f}")
     if outcome.group == "passed":
-        if outcome in _STATUS_ALONE:
+        if outcome in STATUS_ALONE:
             _add(test, "system-out").text = f"values not judged: {outcome.words}"
         return
     tag = "error" if outcome in _ERRORS else "failure" if outcome.group == "failed" else "skipped"
@@ -53,6 +52,7 @@ def _add_the_rest(root: Element, results: Results) -> None:
     if results.interrupted:
         rows.append(("error", "run", "interrupted"))
     rows += [("skipped", name, "no samples and no reference") for name in results.without_samples]
+    rows += [("skipped", each.place, each.reason) for each in results.unusable]
     if results.for_other_chips:
         rows.append(("skipped", "cases for another chip", str(results.for_other_chips)))
     if rows:

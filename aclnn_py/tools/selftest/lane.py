@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from aclnn_py.tools.output import CommandError
 from aclnn_py.tools.selftest.model import Outcome, Target, Trial, Verdict
-from aclnn_py.tools.selftest.supervisor import STARTUP_SECONDS, Worker, WorkerLost
+from aclnn_py.tools.workers.serving import HOST_SECONDS
+from aclnn_py.tools.workers.supervisor import STARTUP_SECONDS, Worker, WorkerLost
 
 # With this many operators costing a worker and none computing between, the device is dead.
 _HOPELESS_OPERATORS = 5
@@ -64,7 +65,7 @@ class Lane(threading.Thread):
             if self._worker and not self._stopped:
                 self._worker.finish(max(self._limits.timeout, STARTUP_SECONDS))
         except WorkerLost as loss:
-            self._note(f"a {loss.verdict.outcome.words} while {doing}: {loss}")
+            self._note(f"a {loss.kind} while {doing}: {loss.detail}")
         except CommandError as error:
             self._note(str(error))
         except Exception as error:  # A thread that died in silence would pass for a success.
@@ -86,21 +87,23 @@ class Lane(threading.Thread):
 
     def _run_batch(self, waiting: collections.deque[Trial]) -> None:
         batch = list(itertools.islice(waiting, _BATCH_SIZE))
-        worker = self._ready_worker()
-        worker.send("run", [trial.case for trial in batch])
+        cases = [trial.case for trial in batch]
+        verdicts = self._ready_worker().replies("run", cases, timeout=self._limits.timeout)
         judged = []
         for trial in batch:
             self.operator, started = trial.case.op, time.monotonic()
             try:
-                verdict = worker.receive(self._limits.timeout)
+                verdict = next(verdicts)
             except WorkerLost as loss:
-                verdict = loss.verdict
+                verdict = _verdict_of(loss)
+                self._drop_worker()
             if self._stopped:
                 break
             trial.seconds += time.monotonic() - started
             judged.append((waiting.popleft(), verdict))
             if verdict.outcome.spoils_worker:
                 self._drop_worker()
+            if self._worker is None:
                 break
         # Only now is the worker free to be asked about failures.
         for trial, verdict in judged:
@@ -135,9 +138,8 @@ class Lane(threading.Thread):
         if self._target.emulated or trial.verdict.outcome in (Outcome.ERROR, Outcome.NO_LIBRARY):
             return ""
         try:
-            worker = self._ready_worker()
-            return str(worker.ask("may_differ", trial.case, timeout=self._limits.timeout))
-        except (WorkerLost, CommandError):
+            return str(self._ready_worker().ask("may_differ", trial.case, timeout=HOST_SECONDS))
+        except CommandError:
             self._drop_worker()
             return ""
 
@@ -145,16 +147,25 @@ class Lane(threading.Thread):
         if self._worker is None:
             if self._stopped:
                 raise CommandError("stopped")
-            self._worker = Worker(self._environment)
-            timeout = self._limits.timeout
-            self._worker.ask("open", self._target, timeout, timeout=timeout)
+            self._worker = Worker("aclnn_py.tools.selftest.worker:Service", self._environment)
+            timeout = max(self._limits.timeout, STARTUP_SECONDS)
+            self._worker.ask("open", self._target, timeout=timeout)
         return self._worker
 
     def _drop_worker(self) -> None:
         worker, self._worker = self._worker, None
         if worker:
-            worker.kill()
+            worker.close()
 
     def _note(self, problem: str) -> None:
         if not self._stopped:
             self.problems.append(f"{self._target}: {problem}")
+
+
+def _verdict_of(loss: WorkerLost) -> Verdict:
+    """Only what happens while the case runs is the device's doing."""
+    if loss.doing == "judging" and loss.kind == "hang":
+        return Verdict(Outcome.SLOW_REFERENCE, loss.detail)
+    if loss.doing in ("preparing", "judging"):
+        return Verdict(Outcome.ERROR, f"the host, not the device, {loss}")
+    return Verdict(Outcome(loss.kind), loss.detail)

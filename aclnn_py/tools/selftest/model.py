@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from aclnn_py.abi.chips import ASCEND_910B, Chip, chip_from_soc
+from aclnn_py.conformance.casefile import Unusable
 from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.tools.workers.machine import Survey
 
 
 class Outcome(str, enum.Enum):
@@ -18,6 +20,7 @@ class Outcome(str, enum.Enum):
     STATUS_ONLY = "status_only"
     TOO_LARGE = "too_large"
     NO_REFERENCE = "no_reference"
+    SLOW_REFERENCE = "slow_reference"
 
     WRONG_VALUE = "wrong_value"
     WRONG_STATUS = "wrong_status"
@@ -49,9 +52,14 @@ class Outcome(str, enum.Enum):
 
 
 GROUPS = ("passed", "failed", "known_differences", "skipped")
-_STATUS_ALONE = (Outcome.STATUS_ONLY, Outcome.TOO_LARGE, Outcome.NO_REFERENCE)
+STATUS_ALONE = (
+    Outcome.STATUS_ONLY,
+    Outcome.TOO_LARGE,
+    Outcome.NO_REFERENCE,
+    Outcome.SLOW_REFERENCE,
+)
 _GROUP_OF = {
-    **dict.fromkeys((Outcome.VALUES, Outcome.REFUSED, *_STATUS_ALONE), "passed"),
+    **dict.fromkeys((Outcome.VALUES, Outcome.REFUSED, *STATUS_ALONE), "passed"),
     Outcome.KNOWN_DIFFERENCE: "known_differences",
     **dict.fromkeys((Outcome.NOT_INSTALLED, Outcome.OTHER_SIGNATURE, Outcome.NOT_RUN), "skipped"),
 }
@@ -60,19 +68,6 @@ _GROUP_OF = {
 class Verdict(NamedTuple):
     outcome: Outcome
     detail: str = ""
-
-
-class Survey(NamedTuple):
-    """The backend as a worker found it. `operators` are the emulated ones, plugins' included."""
-
-    backend: str
-    emulated: bool
-    in_process: bool
-    reason: str
-    device_count: int
-    soc: str
-    cann_version: str | None
-    operators: list[str]
 
 
 class Target(NamedTuple):
@@ -119,6 +114,8 @@ class Results:
     source: str
     without_samples: list[str] = field(default_factory=list)
     for_other_chips: int = 0
+    unusable: list[Unusable] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     rounds: int = 0
     seconds: float = 0.0

@@ -4,55 +4,36 @@ from __future__ import annotations
 
 import argparse
 import functools
-import os
 from collections.abc import Iterator, Mapping, Sequence
 
 from aclnn_py.abi.chips import CHIPS, Chip, parse_chip
 from aclnn_py.abi.names import CORE_OPERATORS
-from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.loading.backend import requested_soc
-from aclnn_py.conformance.casefile import CaseFileError, NumberedCase, read_cases
-from aclnn_py.conformance.casejson import FindSignature
+from aclnn_py.conformance.casefile import NumberedCase
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.catalog import cases_of, sampled_operators
 from aclnn_py.tools import options
-from aclnn_py.tools.output import CommandError, UsageError, counted
-from aclnn_py.tools.selftest.model import Results, Survey, Target, Trial
-from aclnn_py.tools.selftest.supervisor import STARTUP_SECONDS, Worker, WorkerLost
+from aclnn_py.tools.case_files import CaseFiles, read_case_files
+from aclnn_py.tools.output import counted
+from aclnn_py.tools.selftest.model import Results, Target, Trial
+from aclnn_py.tools.workers.cards import surveying
+from aclnn_py.tools.workers.machine import Survey
 
 
 def plan(args: argparse.Namespace, environment: Mapping[str, str]) -> Results:
     """Results in which nothing has run yet. Only a worker loads libraries and plugins."""
-    worker = Worker(environment)
-
-    @functools.cache
-    def find_signature(name: str) -> Signature | None:
-        signature: Signature | None = worker.ask("signature", name, timeout=args.timeout)
-        return signature
-
-    try:
-        survey = worker.ask("survey", args.backend, args.soc, timeout=args.timeout)
-        cases = _read_files(args.cases, find_signature)
-        worker.finish(max(args.timeout, STARTUP_SECONDS))
-    except WorkerLost as loss:
-        raise CommandError(
-            f"a {loss.verdict.outcome.words} before any case ran: {loss}. Run `aclnn-py doctor`"
-        ) from None
-    finally:
-        worker.kill()
+    with surveying(args, environment) as (survey, find_signature):
+        files = read_case_files(args.cases, args.op, find_signature, survey.soc)
     targets = _targets(survey, requested_soc(args.soc), args.device)
     if args.cases:
-        return _plan_cases(survey, targets, cases, args.op)
+        return _plan_cases(survey, targets, files)
     return _plan_samples(survey, targets, args)
 
 
 def _targets(survey: Survey, soc: str | None, devices: Sequence[str]) -> list[Target]:
     socs = [chip.soc for chip in CHIPS] if survey.in_process and soc is None else [survey.soc]
-    indices = list(range(survey.device_count))
-    if devices and "all" not in map(str.lower, devices):
-        indices = sorted({options.device_index(text, survey.device_count) for text in devices})
-    elif survey.emulated and not devices:
-        indices = [0]  # Emulated devices are all alike.
+    # Emulated devices are all alike.
+    indices = options.chosen_devices(devices, survey.device_count, not survey.emulated)
     return [Target(survey.backend, name, at, survey.emulated) for name in socs for at in indices]
 
 
@@ -92,11 +73,9 @@ def _covering(samples: list[Case]) -> Iterator[Case]:
             yield case
 
 
-def _plan_cases(
-    survey: Survey, targets: list[Target], cases: list[NumberedCase], filters: Sequence[str]
-) -> Results:
-    operators = set(options.chosen_operators(filters, sorted({each.case.op for each in cases})))
-    cases = [each for each in cases if each.case.op in operators]
+def _plan_cases(survey: Survey, targets: list[Target], files: CaseFiles) -> Results:
+    cases = files.cases
+    operators = {each.case.op for each in cases}
     trials: dict[Target, list[Trial]] = {target: [] for target in targets}
     for_other_chips = 0
     for place, case in cases:
@@ -107,30 +86,4 @@ def _plan_cases(
             trials[target].append(Trial(case, place))
     source = f"{counted(len(cases), 'case')} of {counted(len(operators), 'operator')} from files"
     used = {target: some for target, some in trials.items() if some}
-    return Results(survey, used, source, for_other_chips=for_other_chips)
-
-
-def _read_files(paths: Sequence[str], find_signature: FindSignature) -> list[NumberedCase]:
-    cases, problems = [], []
-    for file in (file for path in paths for file in _files_at(path)):
-        try:
-            for place, case in read_cases(file, find_signature):
-                cases.append(NumberedCase(f"{file}, {place}", case))
-        except CaseFileError as error:
-            problems += str(error).split("\n")
-    if problems:
-        raise UsageError("\n  ".join(["nothing ran, because of the case files:", *problems]))
-    return cases
-
-
-def _files_at(path: str) -> list[str]:
-    if not os.path.isdir(path):
-        return [path]
-    try:
-        names = sorted(name for name in os.listdir(path) if not name.startswith("."))
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-    names = [name for name in names if name.lower().endswith((".jsonl", ".json"))]
-    if not names:
-        raise UsageError(f"the folder {path} has no .jsonl or .json file")
-    return [os.path.join(path, name) for name in names]
+    return Results(survey, used, source, [], for_other_chips, files.unusable, files.notes)

@@ -9,8 +9,10 @@ from typing import Any
 from aclnn_py.abi.chips import chip_from_soc
 from aclnn_py.conformance.runner import MAX_ELEMENTS
 from aclnn_py.tools import output
+from aclnn_py.tools.case_files import print_unusable
 from aclnn_py.tools.output import Styled, counted, listed, say
 from aclnn_py.tools.selftest.model import GROUPS, Outcome, Results, Target, Trial
+from aclnn_py.tools.workers.serving import HOST_SECONDS
 
 _SHOWN_FAILURES = 20
 _SHOWN_NAMES = 30
@@ -20,11 +22,13 @@ _PASSED_BY = {
     Outcome.STATUS_ONLY: "status only: the case does not ask for values",
     Outcome.TOO_LARGE: f"status only: too large to run (over {MAX_ELEMENTS:,} elements)",
     Outcome.NO_REFERENCE: "ran, but with no reference to judge the values",
+    Outcome.SLOW_REFERENCE: f"ran, but the reference took over {HOST_SECONDS} s",
 }
 _UNJUDGED = {
     "no_samples": "Could not judge (no samples and no reference)",
     "no_reference": "Could not judge the values (no reference)",
     "not_installed": "Skipped, because the installed CANN lacks them",
+    "not_emulated": "Skipped, because they are neither emulated nor installed",
     "other_signature": "Skipped, because the installed CANN gives them other parameters",
 }
 
@@ -47,6 +51,7 @@ def print_report(results: Results) -> None:
             say(f"{_UNJUDGED[reason]}: {listed(operators, _SHOWN_NAMES)}{rest}", output.DOUBTFUL)
     if results.for_other_chips:
         say(f"Skipped {counted(results.for_other_chips, 'case')} for another chip.")
+    print_unusable(results.unusable)
     if not_run := _outcomes(trial for _, trial in results.having("skipped"))[Outcome.NOT_RUN]:
         say(f"The run ended before it reached {counted(not_run, 'case')}.", output.DOUBTFUL)
     for problem in results.problems:
@@ -55,19 +60,19 @@ def print_report(results: Results) -> None:
 
 
 def as_json(results: Results) -> dict[str, Any]:
-    survey = results.survey
-    everything = [trial for trials in results.trials.values() for trial in trials]
+    totals = _counts([trial for trials in results.trials.values() for trial in trials])
+    if unusable := collections.Counter(each.outcome for each in results.unusable):
+        totals["outcomes"] |= unusable
+        totals["cases"] += unusable.total()
+        totals["skipped"] += unusable.total()
     return {
         "ok": results.ok,
-        "backend": survey.backend,
-        "emulated": survey.emulated,
-        "reason": survey.reason,
-        "cann_version": survey.cann_version,
+        **results.survey.json_fields(),
         "ran": results.source,
         "rounds": results.rounds,
         "seconds": round(results.seconds, 3),
         "interrupted": results.interrupted,
-        "totals": {**_counts(everything), "for_other_chips": results.for_other_chips},
+        "totals": {**totals, "for_other_chips": results.for_other_chips},
         "devices": [
             {"soc": target.soc, "device": target.index, **_counts(trials)}
             for target, trials in results.trials.items()
@@ -76,6 +81,8 @@ def as_json(results: Results) -> dict[str, Any]:
         "known_differences": [_describe(*pair) for pair in results.having("known_differences")],
         "unjudged_operators": unjudged_operators(results),
         "problems": results.problems,
+        "unusable_cases": [each._asdict() for each in results.unusable],
+        "notes": results.notes,
     }
 
 
@@ -85,6 +92,7 @@ def unjudged_operators(results: Results) -> dict[str, list[str]]:
     for trials in results.trials.values():
         for trial in trials:
             found.get(trial.verdict.outcome.value, set()).add(trial.case.op)
+    found["not_emulated"] = {each.op for each in results.unusable if each.outcome == "not_emulated"}
     return {reason: sorted(operators) for reason, operators in found.items()}
 
 
@@ -143,7 +151,7 @@ def _print_conclusion(results: Results) -> None:
     verdict = f"{word}: {passed:,} passed and {failed:,} failed{where}"
     if known := len(results.having("known_differences")):
         verdict += f"; {counted(known, 'known difference')}"
-    if skipped := len(results.having("skipped")) + results.for_other_chips:
+    if skipped := len(results.having("skipped")) + results.for_other_chips + len(results.unusable):
         verdict += f"; {skipped:,} skipped"
     say(f"{verdict}.", style)
 

@@ -116,7 +116,9 @@ def build_standin(prefix, release="9.1", *, kernels=True, flags=()):
     flags = [*flags, f"-DRELEASE={release[0]}"]
     standin.compile(standin.driver / "libascend_hal.so", "driver.c")
     runtime = "libascendcl.so" if release == "8.1" else "libacl_rt.so"
-    standin.compile(standin.lib64 / runtime, "runtime.c", needs=["ascend_hal"], flags=flags)
+    standin.compile(
+        standin.lib64 / runtime, "runtime.c", "cards.c", needs=["ascend_hal"], flags=flags
+    )
     if release != "8.1":
         standin.compile(standin.lib64 / "libascendcl.so", needs=["acl_rt"])
     descriptors = standin.lib64 / "libnnopbase.so"

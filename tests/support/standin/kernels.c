@@ -30,6 +30,8 @@ static int findKernels(void) {
 static void hardtanhBackward(const aclOpExecutor* call) {
     const float *gradient = floats(call->tensors[0]), *input = floats(call->tensors[1]);
     bool wrong = getenv("STANDIN_WRONG_ANSWER");
+    int32_t card;
+    if (!aclrtGetDevice(&card)) cardWorks(card);
     for (int64_t i = 0; i < count(call->tensors[2]); i++) {
         bool inside = input[i] > call->numbers[0] && input[i] < call->numbers[1];
         floats(call->tensors[2])[i] = inside || wrong ? gradient[i] : 0;

@@ -4,6 +4,7 @@
  * STANDIN_LOG    a file that gets a line for each initialisation and finalisation
  * STANDIN_FAULT  FUNCTION=STATUS, FUNCTION=crash or FUNCTION=hang; "load" stands for dlopen, and
  *                aclrtMemcpy=corrupt damages copies to the host
+ * STANDIN_FAULTY the one card that STANDIN_FAULT is for
  */
 #include <signal.h>
 #include <time.h>
@@ -39,6 +40,8 @@ static void note(const char* event) {
 
 static const char* faultOf(const char* function) {
     if (!faultSetting) return NULL;
+    const char* card = getenv("STANDIN_FAULTY");
+    if (card && (!current || current->device != atoi(card))) return NULL;
     size_t length = strlen(function);
     bool named = !strncmp(faultSetting, function, length) && faultSetting[length] == '=';
     return named ? faultSetting + length + 1 : NULL;
@@ -58,6 +61,7 @@ int standinFault(const char* function) {
         fflush(stdout);
         raise(SIGSEGV);
     }
+    if (!strcmp(fault, "hang")) note("hanging");
     while (!strcmp(fault, "hang")) pause();
     return atoi(fault) ? standinFail(atoi(fault), "EZ9999: injected fault") : 0;
 }
@@ -171,7 +175,7 @@ int aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t flags) {
 
 int aclrtGetMemInfo(int attribute, size_t* available, size_t* total) {
     NEED_CONTEXT();
-    *available = attribute == 1 ? 60UL << 30 : 0;
+    *available = attribute == 1 ? cardFreeBytes() : 0;
     *total = attribute == 1 ? 64UL << 30 : 0;
     return 0;
 }
@@ -180,16 +184,16 @@ int aclrtMalloc(void** address, size_t size, int policy) {
     FAULT_POINT();
     NEED_CONTEXT();
     if (!size) return INVALID_PARAM;
-    return posix_memalign(address, 64, size) ? 207001 : 0;
+    return cardAllocate(current->device, address, size);
 }
 
 int aclrtFree(void* address) {
     FAULT_POINT();
-    free(address);
+    cardFree(address);
     return address ? 0 : INVALID_PARAM;
 }
 
-int aclrtMallocHost(void** address, size_t size) { return aclrtMalloc(address, size, 0); }
+int aclrtMallocHost(void** address, size_t size) { return cardAllocate(-1, address, size); }
 int aclrtFreeHost(void* address) { return aclrtFree(address); }
 
 int aclrtMemcpy(char* to, size_t room, const void* from, size_t count, int kind) {
@@ -197,6 +201,8 @@ int aclrtMemcpy(char* to, size_t room, const void* from, size_t count, int kind)
     NEED_CONTEXT();
     if (count > room) return INVALID_PARAM;
     memmove(to, from, count);
+    cardCopied(to, from, count);
+    cardWorks(current->device);
     if (kind == 2 && count && faultOf(__func__)) to[count / 2] ^= 0x40;
     return 0;
 }
@@ -205,6 +211,7 @@ int aclrtMemset(void* to, size_t room, int32_t value, size_t count) {
     NEED_CONTEXT();
     if (count > room) return INVALID_PARAM;
     memset(to, value, count);
+    cardCopied(to, NULL, count);
     return 0;
 }
 

@@ -30,6 +30,13 @@ typedef struct aclOpExecutor {
 /* driver.c */
 int halDeviceCount(void);
 
+/* cards.c */
+size_t cardFreeBytes(void);
+int cardAllocate(int card, void** address, size_t size);
+void cardFree(void* address);
+void cardWorks(int card);
+void cardCopied(char* to, const char* from, size_t count);
+
 /* runtime.c */
 int aclrtGetDevice(int32_t* device);
 const char* aclrtGetSocName(void);
