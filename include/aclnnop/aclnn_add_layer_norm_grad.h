@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of aclnnAddLayerNorm. dsum is that of its xOut. */
 ACLNN_API aclnnStatus aclnnAddLayerNormGradGetWorkspaceSize(
     const aclTensor* dy, const aclTensor* x1, const aclTensor* x2, const aclTensor* rstd,
     const aclTensor* mean, const aclTensor* gamma, const aclTensor* dsumOptional,

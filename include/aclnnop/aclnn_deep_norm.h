@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* yOut = layer_norm(alpha * x + gx) * gamma + beta. */
 ACLNN_API aclnnStatus aclnnDeepNormGetWorkspaceSize(
     const aclTensor* x, const aclTensor* gx, const aclTensor* beta, const aclTensor* gamma,
     double alpha, double epsilon, const aclTensor* meanOut, const aclTensor* rstdOut,

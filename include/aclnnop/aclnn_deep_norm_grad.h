@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of aclnnDeepNorm. */
 ACLNN_API aclnnStatus aclnnDeepNormGradGetWorkspaceSize(
     const aclTensor* dy, const aclTensor* x, const aclTensor* gx, const aclTensor* gamma,
     const aclTensor* mean, const aclTensor* rstd, double alpha, const aclTensor* dxOut,

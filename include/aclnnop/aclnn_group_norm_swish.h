@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* z = group_norm(x) * gamma + beta; yOut = z * sigmoid(swishScale * z) if activateSwish. */
 ACLNN_API aclnnStatus aclnnGroupNormSwishGetWorkspaceSize(
     const aclTensor* x, const aclTensor* gamma, const aclTensor* beta, int64_t numGroups,
     char* dataFormatOptional, double eps, bool activateSwish, double swishScale,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of aclnnGroupNormSwish. */
 ACLNN_API aclnnStatus aclnnGroupNormSwishGradGetWorkspaceSize(
     const aclTensor* dy, const aclTensor* mean, const aclTensor* rstd, const aclTensor* x,
     const aclTensor* gamma, const aclTensor* beta, int64_t numGroups, char* dataFormatOptional,

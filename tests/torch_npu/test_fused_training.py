@@ -37,6 +37,8 @@ def rms(x, gamma):
 MASK = torch.ones(1, 1, 32, 32).triu(1).bool()
 TARGET = torch.arange(70) * 13 % 1100
 WEIGHT = torch.linspace(0.5, 2, 1100)
+RESIDUAL = [(70, 1000), (70, 1000), (1000,)]
+IMAGES = [(2, 12, 90, 90), (12,), (12,)]
 HEADS = [(2, 70, 8, 64), (1, 70, 1, 64), (1, 70, 1, 64)]
 
 # The fused call, the plain one, and the inputs' shapes. Most span several of a kernel's blocks.
@@ -65,6 +67,21 @@ TRAINED = {
         lambda *inputs: torch_npu.npu_rotary_mul(*inputs, "interleave"),
         interleaved,
         HEADS,
+    ),
+    "add_layer_norm": (
+        lambda *inputs: sum(torch_npu.npu_add_layer_norm(*inputs, 1e-5, True)[::3]),
+        lambda x1, x2, *affine: F.layer_norm(x1 + x2, [1000], *affine) + x1 + x2,
+        [*RESIDUAL, (1000,)],
+    ),
+    "deep_norm": (
+        lambda *inputs: torch_npu.npu_deep_norm(*inputs)[2],
+        lambda x, gx, beta, gamma: F.layer_norm(0.3 * x + gx, [1000], gamma, beta, 1e-6),
+        [*RESIDUAL, (1000,)],
+    ),
+    "group_norm_swish": (
+        lambda x, *affine: torch_npu.npu_group_norm_swish(x, 4, *affine)[0],
+        lambda x, *affine: F.silu(F.group_norm(x, 4, *affine)),
+        IMAGES,
     ),
     "scaled_masked_softmax": (
         lambda x: torch_npu.npu_scaled_masked_softmax(x, MASK.npu(), 0.5),
@@ -109,7 +126,6 @@ def add_rms_norm_in_place(x1, x2, gamma):
     return x1, x2
 
 
-RESIDUAL = [(70, 1000), (70, 1000), (1000,)]
 INFERRED = {
     "add_rms_norm": (
         lambda *inputs: torch_npu.npu_add_rms_norm(*inputs)[::2],
@@ -125,6 +141,11 @@ INFERRED = {
         lambda *inputs: torch_npu.npu_gemma_rms_norm(*inputs)[:1],
         lambda x, gamma: [rms(x, 1 + gamma)],
         RESIDUAL[1:],
+    ),
+    "group_norm_silu": (
+        lambda *inputs: torch_npu.npu_group_norm_silu(*inputs, 4)[:1],
+        lambda x, *affine: [F.silu(F.group_norm(x, 4, *affine))],
+        IMAGES,
     ),
     "gelu_mul": (
         lambda x: [torch_npu.npu_gelu_mul(x)],

@@ -18,6 +18,7 @@ from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import store, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.parallel import map_blocks, tiles
+from aclnn_py.operators.normalization.shared import reciprocal_std
 
 
 def fill_rows(
@@ -88,6 +89,23 @@ def mean_of_product(first: Array, second: Array, axes: int = 1) -> Array:
     total = np.einsum("...i,...i->...", first.reshape(*outer, -1), second.reshape(*outer, -1))
     mean: Array = total.reshape((*outer, *[1] * axes)) / np.float32(math.prod(first.shape[-axes:]))
     return mean
+
+
+def standardized(x: Array, axes: int, epsilon: float) -> tuple[Array, Array, Array]:
+    """A new array of rows with no mean and unit variance, the means and the rstds."""
+    mean = x.mean(tuple(range(-axes, 0)), keepdims=True)
+    result = x - mean
+    rstd = reciprocal_std(mean_of_product(result, result, axes), epsilon)
+    result *= rstd
+    return result, mean, rstd
+
+
+def through_rows(grad: Array, standard: Array, rstd: Array, axes: int) -> Array:
+    """The gradient of `standardized`'s input, from that of its result."""
+    result: Array = grad - standard * mean_of_product(grad, standard, axes)
+    result -= grad.mean(tuple(range(-axes, 0)), keepdims=True)
+    result *= rstd
+    return result
 
 
 def one_per_row(x: TensorArg, gamma: TensorArg) -> Output:
