@@ -12,18 +12,17 @@ if TYPE_CHECKING:
     from aclnn_py import functional as functional
     from aclnn_py import testing as testing
     from aclnn_py._api import *  # noqa: F403
-    from aclnn_py.functional.inference import infer as infer
 else:
     # Loaded on first use, because pytest imports this package for its plugin in every suite.
     def __getattr__(name: str) -> Any:
         if name in ("emulator", "functional", "testing"):
             return importlib.import_module(f"{__name__}.{name}")
-        if name == "infer":  # which a first call should not pay for
-            return importlib.import_module(f"{__name__}.functional.inference").infer
         if name == "__all__" or not name.startswith("_"):
             api = importlib.import_module(f"{__name__}._api")
-            globals().update({each: getattr(api, each) for each in api.__all__})
-            globals()["__all__"] = [*api.__all__, "infer"]
+            globals().update({k: v for k, v in vars(api).items() if k in ("__all__", *api.__all__)})
+            for module in (module for module, names in api.LATER.items() if name in names):
+                home = importlib.import_module(f"{__name__}.functional.{module}")
+                globals()[name] = getattr(home, name)
         if name not in globals():
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return globals()[name]

@@ -1,5 +1,7 @@
 """The public names, which `aclnn_py` hands out."""
 
+from typing import TYPE_CHECKING
+
 from aclnn_py.abi.cube import (
     ALLOW_FP32_DOWN_PRECISION,
     KEEP_DTYPE,
@@ -26,16 +28,34 @@ from aclnn_py.binding.errors import (
 from aclnn_py.binding.plan import Plan
 from aclnn_py.binding.stream import Event, Stream
 from aclnn_py.binding.tensor import Tensor
-from aclnn_py.functional.typed.addbmm import addbmm, addbmm_
-from aclnn_py.functional.typed.convolution import (
-    Gradients,
-    conv_tbc,
-    conv_tbc_backward,
-    convolution,
-    convolution_backward,
-)
-from aclnn_py.functional.typed.hardtanh import hardtanh, hardtanh_, hardtanh_backward
-from aclnn_py.functional.typed.padding import reflection_pad3d, reflection_pad3d_backward
+
+if TYPE_CHECKING:
+    from aclnn_py.functional.inference import infer
+    from aclnn_py.functional.typed.addbmm import addbmm, addbmm_
+    from aclnn_py.functional.typed.convolution import (
+        Gradients,
+        conv_tbc,
+        conv_tbc_backward,
+        convolution,
+        convolution_backward,
+    )
+    from aclnn_py.functional.typed.hardtanh import hardtanh, hardtanh_, hardtanh_backward
+    from aclnn_py.functional.typed.padding import reflection_pad3d, reflection_pad3d_backward
+
+# These modules of `functional` need operators' rules, so each is imported when it is first used.
+LATER = {
+    "inference": ("infer",),
+    "typed.addbmm": ("addbmm", "addbmm_"),
+    "typed.convolution": (
+        "Gradients",
+        "conv_tbc",
+        "conv_tbc_backward",
+        "convolution",
+        "convolution_backward",
+    ),
+    "typed.hardtanh": ("hardtanh", "hardtanh_", "hardtanh_backward"),
+    "typed.padding": ("reflection_pad3d", "reflection_pad3d_backward"),
+}
 
 __all__ = [
     "ALLOW_FP32_DOWN_PRECISION",
@@ -76,6 +96,7 @@ __all__ = [
     "hardtanh",
     "hardtanh_",
     "hardtanh_backward",
+    "infer",
     "read_headers",
     "reflection_pad3d",
     "reflection_pad3d_backward",

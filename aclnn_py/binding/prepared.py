@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -59,7 +60,8 @@ class Prepared:
     """A call whose tensors are picked from a list, by their places in it."""
 
     def __init__(self, call: Call, places: Sequence[int]) -> None:
-        self._call = call
+        self._call = copy.copy(call)
+        self._call.tensors = []  # which must not be kept alive
         self._places = places
 
     def launch(self, tensors: list[Tensor]) -> None:

@@ -26,7 +26,9 @@ def by_a_raw_call(device, case, results):
     """With outputs of the sample's shapes, whose values the test of the samples vouches for."""
 
     def output(given, ours):
-        return given if ours is None else device.zeros(given.shape, ours.dtype, ours.format)
+        if ours is None or ours.format.is_private:
+            return given
+        return device.zeros(given.shape, ours.dtype, ours.format)
 
     arguments = uploaded(device, case)
     for name in find_operator(case.op).names_of("out"):

@@ -21,6 +21,13 @@ IN_PROCESS_ONLY = ("is_raised_again", "emulated_addresses")
 )
 def test_the_tests_pass(soc, paths):
     command = [sys.executable, "-m", "pytest", "-qrfE", "--tb=short", "-p", "no:cacheprovider"]
-    command += ["-p", "support.through_library", "-k", f"not ({' or '.join(IN_PROCESS_ONLY)})"]
+    command += [
+        "-m",
+        "not slow",
+        "-p",
+        "support.through_library",
+        "-k",
+        f"not ({' or '.join(IN_PROCESS_ONLY)})",
+    ]
     output = emulate("--soc", soc, "--devices", "2", "--", *command, *paths, cwd=ROOT).stdout
     assert int(re.search(r"(\d+) passed", output)[1]) > 100
