@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* data[b] takes updates[b] as a window along axis, which starts at indices[b]. */
 ACLNN_API aclnnStatus aclnnInplaceScatterUpdateGetWorkspaceSize(
     aclTensor* data, const aclTensor* indices, const aclTensor* updates, int64_t axis,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = self[begin:end:strides], with TensorFlow's masks for the other parts of a subscript. */
 ACLNN_API aclnnStatus aclnnStridedSliceGetWorkspaceSize(
     const aclTensor* self, const aclIntArray* begin, const aclIntArray* end,
     const aclIntArray* strides, int64_t beginMask, int64_t endMask, int64_t ellipsisMask,

@@ -13,8 +13,8 @@ from pathlib import Path
 from measure import Row
 from report import draw, markdown
 
-SECTIONS = ("launches", "kernels", "training", "startup", "memory")
-ON_TORCH_NPU = ("launches", "training")
+SECTIONS = ("launches", "kernels", "sweep", "training", "startup", "memory")
+ON_TORCH_NPU = ("launches", "sweep", "training")
 
 
 def rows_of(section: str, words: list[str], environment: dict[str, str]) -> list[Row]:
@@ -46,7 +46,9 @@ def machine(threads: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("--only", choices=SECTIONS, action="append", help="a section to run")
-    parser.add_argument("--rows", nargs="+", default=[], help="words that kernel rows must hold")
+    parser.add_argument(
+        "--rows", nargs="+", default=[], help="words that pick kernel or sweep rows"
+    )
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--chart", type=Path, help="draw the ratios into this SVG or PNG file")
     options = parser.parse_args()
@@ -56,7 +58,9 @@ def main() -> None:
         environment[name] = str(options.threads)
     rows = []
     for section in options.only or SECTIONS:
-        rows += rows_of(section, options.rows if section == "kernels" else [], environment)
+        rows += rows_of(
+            section, options.rows if section in ("kernels", "sweep") else [], environment
+        )
     print(f"{machine(options.threads)}\n\n{markdown(rows)}")
     if options.chart:
         draw(rows, options.chart)

@@ -10,11 +10,12 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.abi.layout import Shape
+from aclnn_py.operators.indexing.in_place import Change, add_at, changing
 from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
-from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import device_fault
@@ -29,19 +30,27 @@ def _check_indices(indices: Sequence[TensorArg]) -> list[TensorArg]:
     return given
 
 
-def _subscript(x: Array, indices: Sequence[Array]) -> Any:
+def _subscript(shape: Shape, indices: Sequence[Array]) -> Any:
     parts: list[slice | Array] = []
     axis = 0
     for number, index in enumerate(indices):
         is_mask = index.size and index.dtype == np.bool_
         if not index.size:
             parts.append(slice(None))
-        elif is_mask or axis >= x.ndim:
+        elif is_mask or axis >= len(shape):
             parts.append(index)
         else:
-            parts.append(in_range(index, x.shape[axis], f"indices[{number}]", wraps=True))
+            parts.append(in_range(index, shape[axis], f"indices[{number}]", wraps=True))
         axis += index.ndim if is_mask else 1
     return tuple(parts)
+
+
+def _selected_shape(shape: Shape, axes: Sequence[int], picked: Shape) -> tuple[Shape, int]:
+    """What indices of the shape `picked` select along `axes`, and where their own axes begin."""
+    free = [length for axis, length in enumerate(shape) if axis not in axes]
+    # Indexed axes that stand together keep their place in the result; otherwise they go first.
+    ahead = axes[0] if axes[-1] - axes[0] < len(axes) else 0
+    return (*free[:ahead], *picked, *free[ahead:]), ahead
 
 
 def _index_rule(chip: Chip, self: TensorArg, indices: Sequence[TensorArg]) -> Output:
@@ -51,11 +60,8 @@ def _index_rule(chip: Chip, self: TensorArg, indices: Sequence[TensorArg]) -> Ou
         return Output((), self.dtype, shape_from="caller")
     if not given or not self.rank:
         return like(self)
-    free = [length for axis, length in enumerate(self.shape) if axis not in given]
-    # Indexed axes that stand together keep their place in the result; otherwise they go first.
-    ahead = min(given) if max(given) - min(given) < len(given) else 0
     picked = checks.broadcast_shape(*given.values())
-    return Output((*free[:ahead], *picked, *free[ahead:]), self.dtype)
+    return Output(_selected_shape(self.shape, list(given), picked)[0], self.dtype)
 
 
 @operator("aclnnIndex", _index_rule, dtypes=_INDEX_DTYPES, checks="main")
@@ -71,7 +77,7 @@ def index(chip: Chip, self: TensorArg, indices: Sequence[TensorArg], out: Tensor
 
     def kernel(x: Array, arrays: list[Array]) -> Array:
         try:
-            result = np.asarray(x[_subscript(x, arrays)]) if x.ndim else x
+            result = np.asarray(x[_subscript(x.shape, arrays)]) if x.ndim else x
         except IndexError as error:
             raise device_fault(f"the indices do not suit self, {self.shape}: {error}") from None
         # CANN trusts out's shape, which for a mask only the caller can know.
@@ -80,6 +86,21 @@ def index(chip: Chip, self: TensorArg, indices: Sequence[TensorArg], out: Tensor
         return result.reshape(out.shape)
 
     return Launch(kernel, (self, indices), (out,), needs_workspace=True)
+
+
+def _add(target: Array, subscript: Sequence[slice | Array], values: Array) -> None:
+    by_axis: list[slice | Array] = []
+    for part in subscript:
+        is_mask = isinstance(part, np.ndarray) and part.dtype == np.bool_
+        by_axis += np.nonzero(part) if is_mask else [part]  # type: ignore[arg-type]
+    given = {axis: part for axis, part in enumerate(by_axis) if isinstance(part, np.ndarray)}
+    picked = np.broadcast_shapes(*(part.shape for part in given.values()))
+    shape, ahead = _selected_shape(target.shape, list(given), picked)
+    rows = np.moveaxis(
+        np.broadcast_to(values, shape), range(ahead, ahead + len(picked)), range(len(picked))
+    )
+    if rows.size:
+        add_at(np.moveaxis(target, list(given), range(len(given))), list(given.values()), rows)
 
 
 def _require_masks_fit(self: TensorArg, indices: Sequence[TensorArg]) -> None:
@@ -117,16 +138,18 @@ def index_put(
     if self.is_empty or values.is_empty or not given:
         return NOTHING
 
-    def kernel(x: Array, arrays: list[Array], new: Array) -> Array:
-        result = np.array(widen(x))
-        try:
-            if accumulate:
-                where = _subscript(x, arrays)
-                np.add.at(result, where, np.broadcast_to(widen(new), np.shape(x[where])))
-            else:
-                result[_subscript(x, arrays)] = widen(new)
-        except (IndexError, ValueError, TypeError) as error:
-            raise device_fault(f"the indices do not suit selfRef and values: {error}") from None
-        return result
+    def prepare(arrays: list[Array], new: Array) -> Change:
+        subscript = _subscript(self.shape, arrays)
 
-    return Launch(kernel, (self, indices, values), (self,), needs_workspace=True)
+        def change(target: Array) -> None:
+            try:
+                if accumulate:
+                    _add(target, subscript, new)
+                else:
+                    target[subscript] = new
+            except (IndexError, ValueError, TypeError) as error:
+                raise device_fault(f"the indices do not suit selfRef and values: {error}") from None
+
+        return change
+
+    return changing(prepare, self, (indices, values), self)._replace(needs_workspace=True)

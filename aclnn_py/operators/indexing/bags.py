@@ -7,7 +7,9 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.indexing.gathering import slices_at
 from aclnn_py.operators.indexing.positions import in_range
+from aclnn_py.operators.indexing.runs import fold_runs
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -22,29 +24,40 @@ _SUM, _MEAN = 0, 1
 
 def _bags(
     table: Array, rows: Array, bounds: Array, scales: Array | None, mode: int, padding: int
-) -> tuple[Array, Array, Array, Array]:
+) -> tuple[Array, Array, Array, Array | None]:
     """Each bag's row, each index's bag, each bag's size, and the rows that its maxima came from."""
     if bounds[0] != 0 or np.any(np.diff(bounds) < 0) or bounds[-1] > rows.size:
         raise device_fault(f"offsets must rise from 0 to at most {rows.size}")
     count = len(bounds) - 1
-    output = np.zeros((count, table.shape[1]), np.float32)
-    winners = np.zeros(output.shape, np.int64)
-    owners, sizes = np.zeros(rows.size, np.int64), np.zeros(count, np.int64)
-    for bag in range(count):
-        members = np.arange(bounds[bag], bounds[bag + 1])
-        owners[members] = bag
-        members = members[rows[members] != padding]
-        sizes[bag] = members.size
-        if not members.size:
-            continue
-        vectors = widen(table[in_range(rows[members], len(table), "indices")])
+    owners = np.repeat(np.arange(count), np.diff(bounds))
+    members = np.flatnonzero(rows[: owners.size] != padding)
+    chosen = in_range(rows[members], len(table), "indices")
+    sizes = np.bincount(owners[members], minlength=count)
+
+    def vectors(at: Array) -> Array:
+        found = widen(slices_at(table, chosen[at], 0))
         if mode == _SUM and scales is not None:
-            vectors = vectors * widen(scales).reshape(-1, 1)[members]
-        if mode in (_SUM, _MEAN):
-            output[bag] = vectors.sum(0) if mode == _SUM else vectors.mean(0)
-        else:
-            output[bag], winners[bag] = vectors.max(0), rows[members][vectors.argmax(0)]
-    return output, owners, sizes, winners
+            found *= widen(scales.flat[members[at]])[:, None]
+        return found
+
+    output, winners = np.zeros((count, table.shape[1]), np.float32), None
+    if mode in (_SUM, _MEAN):
+        fold_runs(np.add, output, sizes, vectors)
+    else:
+        output[sizes > 0] = -np.inf
+        fold_runs(np.maximum, output, sizes, vectors)
+
+        def if_winning(at: Array) -> Array:
+            found = vectors(at)
+            wins = (found == output[owners[members[at]]]) | np.isnan(found)
+            return np.where(wins, at[:, None], chosen.size)
+
+        first = np.full(output.shape, chosen.size)
+        fold_runs(np.minimum, first, sizes, if_winning)
+        winners = np.append(chosen, 0)[first]
+    if mode == _MEAN:
+        output /= np.maximum(sizes, 1).astype(np.float32)[:, None]
+    return output, np.pad(owners, (0, rows.size - owners.size)), sizes, winners
 
 
 def _rule(
@@ -131,7 +144,7 @@ def embedding_bag(
 
     def kernel(
         table: Array, rows: Array, starts: Array, factors: Array | None
-    ) -> tuple[Array, ...]:
+    ) -> tuple[Array | None, ...]:
         bounds = starts.reshape(-1).astype(np.int64)
         bounds = bounds if has_end else np.append(bounds, rows.size)
         rows = rows.reshape(-1).astype(np.int64)

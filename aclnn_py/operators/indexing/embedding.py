@@ -10,12 +10,14 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.indexing.gathering import slices_at
 from aclnn_py.operators.indexing.positions import in_range
+from aclnn_py.operators.indexing.runs import fold_runs, runs_of
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import filling
 from aclnn_py.operators.kit.launch import NOTHING, Launch
-from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.numerics import cast, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
@@ -46,7 +48,7 @@ def embedding(chip: Chip, weight: TensorArg, indices: TensorArg, out: TensorArg)
     checks.require_shape(_embedding_rule(chip, weight, indices).shape, out, status=checks.LATE)
 
     def kernel(table: Array, rows: Array) -> Array:
-        return np.asarray(table[in_range(rows, len(table), "indices")])
+        return slices_at(table, in_range(rows, len(table), "indices"), 0)
 
     return Launch(kernel, (weight, indices), (out,))
 
@@ -88,14 +90,15 @@ def embedding_dense_backward(
     def kernel(gradient: Array, positions: Array, table: Array) -> None:
         rows = positions.reshape(-1).astype(np.int64)
         # The padding index is unsigned, so a row of -1 is padding when it is all ones.
-        kept = rows.view(np.uint64) != np.uint64(padding)
-        used, slots, counts = np.unique(
-            in_range(rows[kept], weights, "indices"), return_inverse=True, return_counts=True
-        )
+        kept = np.flatnonzero(rows.view(np.uint64) != np.uint64(padding))
+        order, used, counts = runs_of(in_range(rows[kept], weights, "indices"))
+        vectors, members = gradient.reshape(-1, width), kept[order]
         sums = np.zeros((used.size, width), np.float32)
-        np.add.at(sums, slots, widen(gradient).reshape(-1, width)[kept])
+        fold_runs(np.add, sums, counts, lambda chosen: widen(vectors[members[chosen]]))
+        if by_frequency:
+            sums /= counts[:, None].astype(np.float32)
         table[...] = 0
-        table[used] = sums / counts[:, None].astype(np.float32) if by_frequency else sums
+        table[used] = cast(sums, out.dtype)
 
     return Launch(kernel, (grad, indices), (out,), fills_outputs=True, needs_workspace=True)
 
@@ -112,15 +115,13 @@ def embedding_renorm(
     checks.require_max_rank(indices)
     checks.require_plain_format(weight, indices)
 
-    def kernel(table: Array, positions: Array) -> Array:
-        rows = in_range(positions.reshape(-1), len(table), "indices")
-        result = table.copy()
-        result[rows] = limit_norms(table[rows], 0, p, limit)
-        return result
+    def kernel(positions: Array, table: Array) -> None:
+        rows = np.unique(in_range(positions, len(table), "indices"))
+        table[rows] = limit_norms(table[rows], 0, p, limit)
 
     if weight.is_empty or indices.is_empty:
         return NOTHING
-    return Launch(kernel, (weight, indices), (weight,), needs_workspace=True)
+    return Launch(kernel, (indices,), (weight,), fills_outputs=True, needs_workspace=True)
 
 
 def _one_hot_rule(
@@ -153,8 +154,9 @@ def one_hot(
         return NOTHING
     checks.require(on.size and off.size, "onValue and offValue need an element", checks.LATE)
 
-    def kernel(labels: Array, on_value: Array, off_value: Array) -> Array:
-        hot: Array = np.moveaxis(labels[..., None] == np.arange(classes), -1, axis)
-        return np.asarray(np.where(hot, on_value.flat[0], off_value.flat[0]))
+    def kernel(labels: Array, on_value: Array, off_value: Array, result: Array) -> None:
+        result[...] = off_value.flat[0]
+        hot = (labels >= 0) & (labels.astype(np.int64) < classes)
+        np.moveaxis(result, axis, -1)[hot, labels[hot]] = on_value.flat[0]
 
-    return Launch(kernel, (self, on, off), (out,))
+    return Launch(kernel, (self, on, off), (out,), fills_outputs=True)

@@ -7,14 +7,14 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.operators.indexing.positions import element_positions, in_range
+from aclnn_py.operators.indexing.positions import element_positions, flat_positions, in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import length_along, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import Refusal
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 
 _GATHER_DTYPES = PerChip(
@@ -32,6 +32,13 @@ def require_within(index: TensorArg, tensor: TensorArg, but_along: int | None = 
                 f"index is {index.shape} and {tensor.name} is {tensor.shape}; "
                 f"index must not be the longer along dim {axis}"
             )
+
+
+def slices_at(x: Array, chosen: Array, axis: int) -> Array:
+    """`np.take`, which would first copy all of an array that is not contiguous."""
+    return np.asarray(
+        x.take(chosen, axis) if x.flags.c_contiguous else x[(*[slice(None)] * axis, chosen)]
+    )
 
 
 def _check_lookup(self: TensorArg, index: TensorArg, out: TensorArg) -> None:
@@ -59,7 +66,9 @@ def gather(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: TensorA
     checks.require(length, f"self is {self.shape}; there is nothing to gather along dim {dim}")
 
     def kernel(x: Array, positions: Array) -> Array:
-        return np.atleast_1d(x)[element_positions(positions, axis, length)].reshape(out.shape)
+        x, places = np.atleast_1d(x), element_positions(positions, axis, length)
+        found = x.take(flat_positions(places, x.shape)) if x.flags.c_contiguous else x[places]
+        return np.reshape(found, out.shape)
 
     return Launch(kernel, (self, index), (out,))
 
@@ -86,7 +95,7 @@ def index_select(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: T
 
     def kernel(x: Array, positions: Array) -> Array:
         chosen = in_range(positions.reshape(-1), length_along(self, axis))
-        return np.take(np.atleast_1d(x), chosen, axis).reshape(out.shape)
+        return slices_at(np.atleast_1d(x), chosen, axis).reshape(out.shape)
 
     return Launch(kernel, (self, index), (out,))
 
@@ -105,6 +114,67 @@ def take(chip: Chip, self: TensorArg, index: TensorArg, out: TensorArg) -> Launc
     checks.require(not self.is_empty, f"self is {self.shape}; there is nothing to take")
 
     def kernel(x: Array, positions: Array) -> Array:
-        return np.asarray(np.take(x, in_range(positions, x.size, wraps=True)))
+        flat = in_range(positions, x.size, wraps=True)
+        return np.asarray(x.take(flat) if x.flags.c_contiguous else x.flat[flat])
+
+    return Launch(kernel, (self, index), (out,))
+
+
+def _slices_rule(
+    chip: Chip, self: TensorArg, dim: int, index: TensorArg, batch_dims: int, mode: int
+) -> Output:
+    axis = checks.axis_of(self, dim)
+    shape = (*self.shape[:axis], *index.shape[batch_dims:], *self.shape[axis + 1 :])
+    return Output(shape if self.rank else (), self.dtype)
+
+
+@operator(
+    "aclnnGatherV3",
+    _slices_rule,
+    dtypes=dt.STANDARD,
+    checks="all",
+    note="mode 2, which allows indices out of range",
+    defaults={"batchDims": 0, "mode": 1},
+)
+def gather_slices(
+    chip: Chip,
+    self: TensorArg,
+    dim: int,
+    index: TensorArg,
+    batch_dims: int,
+    mode: int,
+    out: TensorArg,
+) -> Launch:
+    checks.require_dtype(dt.STANDARD, self)
+    checks.require_dtype(dt.INDEXES, index)
+    checks.require_max_rank(self, index)
+    checks.require_output(_slices_rule(chip, self, dim, index, batch_dims, mode), out)
+    message = (
+        f"dim, batchDims and mode are {dim}, {batch_dims} and {mode}; the 910B needs 0, 0 and 1"
+    )
+    checks.require(chip.is_950 or (dim, batch_dims, mode) == (0, 0, 1), message)
+    axis = dim % max(self.rank, 1)
+    checks.require(
+        0 <= batch_dims <= min(axis, index.rank)
+        and self.shape[:batch_dims] == index.shape[:batch_dims],
+        f"batchDims is {batch_dims}; self and index must share that many dimensions, before dim",
+    )
+    if mode == 2:
+        raise not_emulated("mode 2")
+    if self.is_empty or index.is_empty:
+        return NOTHING
+    checks.require(
+        self.rank or index.size == 1, "self is a number; index must hold one value", checks.LATE
+    )
+
+    def kernel(x: Array, positions: Array) -> Array:
+        x, chosen = np.atleast_1d(x), in_range(positions, length_along(self, axis))
+        if not batch_dims:
+            return slices_at(x, chosen, axis).reshape(out.shape)
+        batches = np.indices(chosen.shape, sparse=True)[:batch_dims]
+        found = np.moveaxis(x, axis, batch_dims)[(*batches, chosen)]
+        return np.moveaxis(
+            found, range(batch_dims, chosen.ndim), range(axis, axis + chosen.ndim - batch_dims)
+        )
 
     return Launch(kernel, (self, index), (out,))

@@ -9,6 +9,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.indexing.in_place import Change, changing
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -49,21 +50,19 @@ def masked_scatter(chip: Chip, self: TensorArg, mask: TensorArg, source: TensorA
     fits = checks.broadcast_shape(self, mask) == self.shape
     checks.require(fits, f"mask is {mask.shape}; it must broadcast to selfRef's {self.shape}")
 
-    def kernel(x: Array, chosen: Array, values: Array) -> Array:
-        chosen = np.broadcast_to(chosen != 0, x.shape)
+    def prepare(chosen: Array, values: Array) -> Change:
+        chosen = np.broadcast_to(chosen != 0, self.shape or (1,))
         count = np.count_nonzero(chosen)
         if count > values.size:
             raise device_fault(f"mask selects {count} elements, but source has {values.size}")
-        result = x.copy()
-        result[chosen] = values.reshape(-1)[:count]
-        return result
+        return lambda target: np.place(target, chosen, values.flat[:count])
 
-    return NOTHING if self.is_empty else Launch(kernel, (self, mask, source), (self,))
+    return NOTHING if self.is_empty else changing(prepare, self, (mask, source), self)
 
 
 def _declare_nonzero(name: str, dtypes: DTypes, *, row_per_axis: bool) -> None:
     def kernel(x: Array) -> Array:
-        found = np.argwhere(widen(x))
+        found = np.argwhere(widen(x) != 0)
         return found.T if row_per_axis else found
 
     def rule(chip: Chip, self: TensorArg) -> Output:

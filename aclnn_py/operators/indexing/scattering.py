@@ -13,10 +13,11 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.indexing.gathering import require_within
-from aclnn_py.operators.indexing.positions import element_positions, in_range
+from aclnn_py.operators.indexing.in_place import Change, change_elements, changing
+from aclnn_py.operators.indexing.positions import element_positions, flat_positions, in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
-from aclnn_py.operators.kit.axes import copying, require_result, scalar_as
+from aclnn_py.operators.kit.axes import copying, length_along, require_result, scalar_as
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import like_first
@@ -47,24 +48,30 @@ _UFUNCS: dict[int, np.ufunc] = {
 
 
 def _scatter(
-    x: Array, axis: int, index: Array, source: Array, reduce: int, include_self: bool = True
-) -> Array:
-    result = np.array(widen(x), ndmin=1)
-    targets = element_positions(index, axis, result.shape[axis])
-    values = widen(np.atleast_1d(source)[tuple(map(slice, index.shape or (1,)))])
+    targets: tuple[Array, ...], values: Array, reduce: int, with_self: bool = True
+) -> Change:
     ufunc = _UFUNCS.get(reduce)
     if ufunc is None:
-        result[targets] = values
-        return result.reshape(x.shape)
-    if not include_self:
-        result[targets] = values if ufunc.identity is None else ufunc.identity
-    ufunc.at(result, targets, values)
-    if reduce == _Reduce.MEAN:
-        counts = np.full(result.shape, int(include_self))
-        np.add.at(counts, targets, 1)
-        divide = np.floor_divide if result.dtype.kind in "biu" else np.divide
-        result = divide(result, np.maximum(counts, 1))
-    return result.reshape(x.shape)
+        return lambda target: _replace(target, targets, values)
+
+    def combine(elements: Array, slots: Array) -> None:
+        terms = widen(values).reshape(-1)
+        if not with_self:
+            elements[slots] = terms if ufunc.identity is None else ufunc.identity
+        ufunc.at(elements, slots, terms)
+        if reduce == _Reduce.MEAN:
+            counts = np.bincount(slots, minlength=elements.size) + with_self
+            divide = np.floor_divide if elements.dtype.kind in "biu" else np.divide
+            elements[...] = divide(elements, np.maximum(counts, 1))
+
+    return lambda target: change_elements(target, targets, combine)
+
+
+def _replace(target: Array, targets: tuple[Array, ...], values: Array) -> None:
+    if target.flags.c_contiguous:  # NumPy is much quicker with one index
+        target.reshape(-1)[flat_positions(targets, target.shape)] = values
+    else:
+        target[targets] = values
 
 
 def _check(chip: Chip, self: TensorArg, dim: int, index: TensorArg, out: TensorArg) -> int:
@@ -98,11 +105,13 @@ def _scattering(
     if not chip.is_950:
         checks.require_rank((self.rank,), source)
     require_within(index, source)
-    return Launch(
-        lambda x, positions, values: _scatter(x, axis, positions, values, reduce, include_self),
-        (self, index, source),
-        (out,),
-    )
+
+    def prepare(positions: Array, values: Array) -> Change:
+        targets = element_positions(positions, axis, length_along(self, axis))
+        used = np.atleast_1d(values)[tuple(map(slice, index.shape or (1,)))]
+        return _scatter(targets, used, reduce, include_self)
+
+    return changing(prepare, self, (index, source), out)
 
 
 @operator("aclnnScatter", like_first, dtypes=dt.STANDARD, checks="main", defaults=_REPLACES)
@@ -184,11 +193,12 @@ def scatter_value(
         return copying(self, out)
     axis = _check(chip, self, dim, index, out)
 
-    def kernel(x: Array, positions: Array) -> Array:
-        values = np.broadcast_to(scalar_as(value, self.dtype), positions.shape)
-        return _scatter(x, axis, positions, values, reduce)
+    def prepare(positions: Array) -> Change:
+        targets = element_positions(positions, axis, length_along(self, axis))
+        values = np.broadcast_to(scalar_as(value, self.dtype), index.shape or (1,))
+        return _scatter(targets, values, reduce)
 
-    return Launch(kernel, (self, index), (out,))
+    return changing(prepare, self, (index,), out)
 
 
 @operator(
@@ -217,9 +227,9 @@ def put(
         return NOTHING
     checks.require(not self.is_empty, f"selfRef is {self.shape}; there is nowhere to put")
 
-    def kernel(x: Array, positions: Array, values: Array) -> Array:
-        flat = in_range(positions.reshape(-1), x.size, wraps=True) % x.size
+    def prepare(positions: Array, values: Array) -> Change:
+        flat = in_range(positions.reshape(-1), self.size, wraps=True)
         reduce = _Reduce.ADD if accumulate else _Reduce.NONE
-        return _scatter(x.reshape(-1), 0, flat, values.reshape(-1), reduce).reshape(x.shape)
+        return _scatter(np.unravel_index(flat, self.shape or (1,)), values.reshape(-1), reduce)
 
-    return Launch(kernel, (self, index, source), (self,))
+    return changing(prepare, self, (index, source), self)

@@ -23,6 +23,7 @@ from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 
 _SORTED_DTYPES = (dt.FLOAT32, dt.FLOAT16, dt.FLOAT64, *dt.INTEGERS)
+_FEW = 64
 _SEARCH_DEFAULTS = {"outInt32": False, "right": False}
 _IS_IN_DEFAULTS = {"assumeUnique": False, "invert": False}
 
@@ -42,11 +43,32 @@ def _is_in_rule(chip: Chip, elements: TensorArg | ScalarArg, *others: Any) -> Ou
     return Output(elements.shape if isinstance(elements, TensorArg) else (), dt.BOOL)
 
 
+def _bisect(sequences: Array, values: Array, right: bool) -> Array:
+    """`np.searchsorted` in every row at once, for rows too short to be worth a call each."""
+    length, flat = sequences.shape[1], sequences.reshape(-1)
+    starts = np.arange(len(sequences))[:, None] * length
+    low, is_nan = starts + np.zeros(values.shape, np.intp), np.isnan(values)
+
+    def is_before(probes: Array) -> Array:
+        if right:
+            return np.asarray((probes <= values) | is_nan)
+        return np.asarray((probes < values) | (is_nan & ~np.isnan(probes)))
+
+    while length > 1:
+        half = length // 2
+        low += is_before(flat.take(low + half)) * half
+        length -= half
+    low += is_before(flat.take(low))
+    return np.asarray(low - starts)
+
+
 def _search(sequence: Array, values: Array, sorter: Array | None, right: bool) -> Array:
     sequences = sequence.reshape(-1, sequence.shape[-1])
     if sorter is not None:
         order = in_range(sorter.reshape(sequences.shape), sequence.shape[-1], "sorter")
         sequences = np.take_along_axis(sequences, order, -1)
+    if values.size < _FEW * len(sequences) and len(sequences) > _FEW:
+        return _bisect(sequences, values.reshape(len(sequences), -1), right).reshape(values.shape)
     pairs = zip(sequences, values.reshape(len(sequences), -1), strict=True)
     found = [np.searchsorted(row, wanted, "right" if right else "left") for row, wanted in pairs]
     return np.reshape(found, values.shape)

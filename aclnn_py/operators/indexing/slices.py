@@ -10,13 +10,15 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
+from aclnn_py.operators.indexing.in_place import Change, add_at, changing
 from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
-from aclnn_py.operators.kit.axes import copying, length_along, scalar_as, with_length
+from aclnn_py.operators.kit.axes import length_along, scalar_as, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import like_first
+from aclnn_py.operators.kit.promotion import can_cast
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
@@ -24,21 +26,12 @@ from aclnn_py.operators.kit.registry import operator
 _COPY_DTYPES = PerChip(dt.STANDARD, (*dt.STANDARD, dt.UINT32, dt.UINT64))
 _FILL_DTYPES = PerChip((*dt.FLOATS, *dt.INDEXES, dt.BOOL), dt.ORDERED)
 
-# Changes an array in place, given the subscript of the slices and their new values.
-Update = Callable[[Array, tuple[slice | Array, ...], Array], None]
+# Changes an array whose first axis is the indexed one, given the positions and their new slices.
+Update = Callable[[Array, Array, Array], None]
 
 
-def _updated(
-    update: Update, x: Array, axis: int, index: Array, values: Array, wraps: bool = False
-) -> Array:
-    result = np.array(widen(x), ndmin=1)
-    chosen = in_range(index.reshape(-1), result.shape[axis], wraps=wraps)
-    update(result, (*[slice(None)] * axis, chosen), widen(values))
-    return result.reshape(x.shape)
-
-
-def _replace(result: Array, where: tuple[slice | Array, ...], values: Array) -> None:
-    result[where] = values
+def _replace(slices: Array, chosen: Array, values: Array) -> None:
+    slices[chosen] = values
 
 
 def _from_source(
@@ -57,11 +50,13 @@ def _from_source(
         return NOTHING
     if index.is_empty:
         chip_may_differ(f"with an empty index, the chip leaves {out.name} unwritten")
-    return Launch(
-        lambda x, positions, values: _updated(update, x, axis, positions, values),
-        (self, index, source),
-        (out,),
-    )
+
+    def prepare(positions: Array, values: Array) -> Change:
+        chosen = in_range(positions.reshape(-1), length_along(self, axis))
+        new = values.reshape(wanted).swapaxes(axis, 0)
+        return lambda target: update(target.swapaxes(axis, 0), chosen, new)
+
+    return changing(prepare, self, (index, source), out)
 
 
 @operator("aclnnIndexAdd", like_first, dtypes=dt.ORDERED, checks="main", defaults={"alpha": 1})
@@ -76,11 +71,41 @@ def index_add(
 ) -> Launch:
     checks.require_dtype(dt.ORDERED, self)
 
-    def add(result: Array, where: tuple[slice | Array, ...], values: Array) -> None:
+    def add(slices: Array, chosen: Array, values: Array) -> None:
         factor = scalar_as(alpha, dt.FLOAT32 if self.dtype in dt.FLOATS else self.dtype)
-        np.add.at(result, where, values * factor)  # type: ignore[arg-type, unused-ignore]
+        add_at(slices, [chosen], values if factor == 1 else widen(values) * factor)
 
     return _from_source(add, self, dim, index, source, out)
+
+
+@operator(
+    "aclnnIndexAddV2",
+    like_first,
+    dtypes=dt.ORDERED,
+    checks="main",
+    defaults={"alpha": 1, "mode": 1},
+)
+def index_add_v2(
+    chip: Chip,
+    self: TensorArg,
+    dim: int,
+    index: TensorArg,
+    source: TensorArg,
+    alpha: ScalarArg,
+    mode: int,
+    out: TensorArg,
+) -> Launch:
+    """Mode 0 is the quick one, for the rows of a matrix. Its kernel is not given alpha."""
+    fits = can_cast(alpha.dtype, self.dtype)
+    checks.require(fits, f"alpha is {alpha.dtype}, which cannot be cast to self's {self.dtype}")
+    launch = index_add(chip, self, dim, index, source, alpha, out)
+    if mode == 0 and not source.is_empty:
+        checks.require_dtype((*dt.FLOATS, dt.INT16, dt.INT32), self, status=checks.LATE)
+        message = f"self is {self.shape} and dim is {dim}; mode 0 adds to the rows of a matrix"
+        checks.require(self.rank == 2 and dim in (0, -2), message, checks.LATE)
+        if alpha.value != 1:
+            chip_may_differ(f"aclnnIndexAddV2: in mode 0 the chip ignores alpha, which is {alpha}")
+    return launch
 
 
 @operator("aclnnIndexCopy", like_first, dtypes=_COPY_DTYPES, checks="main")
@@ -121,18 +146,19 @@ def _declare_fill(name: str, in_place_name: str) -> None:
         checks.require_max_rank(self)
         axis = checks.axis_of(self, dim)
 
-        def kernel(x: Array, positions: Array) -> Array:
-            return _updated(_replace, x, axis, positions, scalar_as(value, self.dtype), wraps=True)
+        length = length_along(self, axis)
+
+        def prepare(positions: Array) -> Change:
+            chosen = in_range(positions.reshape(-1), length, wraps=True)
+            new = scalar_as(value, self.dtype)
+            return lambda target: _replace(target.swapaxes(axis, 0), chosen, new)
 
         if isinstance(index, TensorArg):
-            return Launch(kernel, (self, index), (out,))
-        length = length_along(self, axis)
+            return changing(prepare, self, (index,), out)
         for each in index:
             message = f"index holds {each}; it must be in {-length}..{length - 1}"
             checks.require(-length <= each < length, message)
-        if not index:
-            return copying(self, out)
-        return Launch(lambda x: kernel(x, np.array(index)), (self,), (out,))
+        return changing(lambda: prepare(np.array(index, np.int64)), self, (), out)
 
     @operator(in_place_name, inout=1, dtypes=_FILL_DTYPES, checks="all")
     def in_place(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from aclnn_py.operators.kit.axes import filling, length_along, require_result
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like_second
+from aclnn_py.operators.kit.parallel import slices
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.reductions.norms import p_norm
@@ -38,9 +40,33 @@ def _cdist_rule(chip: Chip, x1: TensorArg, x2: TensorArg, *others: Any) -> Outpu
     return Output((*batch, x1.shape[-2], x2.shape[-2]), x1.dtype)
 
 
-def _from_row(a: Array, b: Array, row: int) -> Array:
-    """One row of `a` less every row of `b`. All rows at once could exhaust the host's memory."""
-    return np.asarray(widen(a[..., row : row + 1, :]) - b)
+def _differences(a: Array, b: Array) -> Iterator[tuple[slice, Array]]:
+    """Some rows of `a` at a time, less every row of `b`: (..., columns, those rows, b's rows)."""
+    firsts, seconds = (np.ascontiguousarray(widen(each).swapaxes(-1, -2)) for each in (a, b))
+    batches = math.prod(np.broadcast_shapes(a.shape[:-2], b.shape[:-2]))
+    for rows in slices(a.shape[-2], batches * math.prod(b.shape[-2:])):
+        yield rows, firsts[..., rows, None] - seconds[..., None, :]
+
+
+def _distances(a: Array, b: Array, p: float) -> Array:
+    if p == 2 and np.isfinite(a).all() and np.isfinite(b).all():
+        return _euclidean(a.astype(np.float64), b.astype(np.float64))
+    blocks = [p_norm(block, (block.ndim - 3,), p)[..., 0, :, :] for _, block in _differences(a, b)]
+    return np.concatenate(blocks, -2)
+
+
+def _euclidean(a: Array, b: Array) -> Array:
+    """By a product in float64. Rows so close that even this would cancel are subtracted."""
+    a_squares, b_squares = np.square(a).sum(-1), np.square(b).sum(-1)
+    squares = (-2 * a) @ b.swapaxes(-1, -2)
+    squares += a_squares[..., None]
+    squares += b_squares[..., None, :]
+    close = np.flatnonzero(squares < 1e-6 * a_squares[..., None])
+    a, b = (np.broadcast_to(each, squares.shape[:-2] + each.shape[-2:]) for each in (a, b))
+    for block in slices(close.size, a.shape[-1]):
+        *batch, first, second = pairs = np.unravel_index(close[block], squares.shape)
+        squares[pairs] = np.square(a[(*batch, first)] - b[(*batch, second)]).sum(-1)
+    return np.sqrt(squares.astype(np.float32))
 
 
 @operator(
@@ -64,9 +90,7 @@ def cdist(chip: Chip, x1: TensorArg, x2: TensorArg, p: float, mode: int, out: Te
         return filling(0, out)
 
     def kernel(a: Array, b: Array) -> Array:
-        b = widen(b)
-        rows = [p_norm(_from_row(a, b, row), (-1,), p)[..., 0] for row in range(shape[-2])]
-        return np.stack(rows, -2).reshape(out.shape)
+        return _distances(a, b, p).reshape(out.shape)
 
     return Launch(kernel, (x1, x2), (out,), needs_workspace=True)
 
@@ -77,7 +101,7 @@ def _slopes(differences: Array, distances: Array, p: float) -> Array:
     if p == 0:
         return np.zeros_like(sizes)
     if p == -1 or math.isinf(p):
-        shares = (sizes == sizes.max(-1, keepdims=True)).astype(np.float32)
+        shares = (sizes == sizes.max(-3, keepdims=True)).astype(np.float32)
     else:
         shares = np.where((sizes == 0) | (distances == 0), 0, (sizes / distances) ** (p - 1))
     return np.asarray(np.sign(differences) * shares)
@@ -108,12 +132,12 @@ def cdist_backward(
     checks.require_shape((*shape[:-1], x1.shape[-1]), out, status=checks.LATE)
 
     def kernel(upstream: Array, a: Array, b: Array, lengths: Array) -> Array:
-        upstream, b, lengths = widen(upstream), widen(b), widen(lengths)
-        rows = []
-        for row in range(shape[-2]):
-            slopes = _slopes(_from_row(a, b, row), lengths[..., row, :, None], p)
-            rows.append((slopes * upstream[..., row, :, None]).sum(-2))
-        return np.stack(rows, -2)
+        upstream, lengths = widen(upstream)[..., None, :, :], widen(lengths)[..., None, :, :]
+        blocks = [
+            (_slopes(block, lengths[..., rows, :], p) * upstream[..., rows, :]).sum(-1)
+            for rows, block in _differences(a, b)
+        ]
+        return np.concatenate(blocks, -1).swapaxes(-1, -2)
 
     return Launch(kernel, (grad, x1, x2, distances), (out,), needs_workspace=True)
 
@@ -133,7 +157,10 @@ def pdist(chip: Chip, self: TensorArg, p: float, out: TensorArg) -> Launch:
         return filling(0, out)
 
     def kernel(x: Array) -> Array:
-        x = widen(x)
-        return np.concatenate([p_norm(x[i] - x[i + 1 :], (1,), p)[:, 0] for i in range(count - 1)])
+        blocks = []
+        for rows in slices(count, count, 1 << 20):
+            found = _distances(x[rows], x[rows.start :], p)
+            blocks.append(found[~np.tri(*found.shape, dtype=np.bool_)])
+        return np.concatenate(blocks)
 
     return Launch(kernel, (self,), (out,), needs_workspace=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +20,7 @@ from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.reductions.folding import (
+    combined,
     folding,
     one_element,
     over_all,
@@ -29,6 +31,9 @@ from aclnn_py.operators.reductions.folding import (
 _WITH_INDICES = PerChip((*dt.FLOATS, dt.INT64, dt.BOOL), (*dt.FLOATS, *dt.INDEXES, dt.BOOL))
 _DROPS_DIM = {"keepdim": False}
 _ARGMAX_DTYPES = PerChip(dt.NUMBERS, (*dt.NUMBERS, dt.UINT16))
+
+_largest = functools.partial(combined, np.maximum)
+_smallest = functools.partial(combined, np.minimum)
 
 
 def _values_rule(chip: Chip, self: TensorArg, dims: Shape, keep: bool) -> Output:
@@ -97,12 +102,12 @@ def _declare_with_indices(name: str, fold: Callable[..., Any], locate: Callable[
         return NOTHING if self.is_empty else folding(both, self, axes, keep, out, indices)
 
 
-_declare_whole("aclnnMax", np.max)
-_declare_whole("aclnnMin", np.min)
-_declare_over_dims("aclnnAmax", np.max)
-_declare_over_dims("aclnnAmin", np.min)
-_declare_with_indices("aclnnMaxDim", np.max, np.argmax)
-_declare_with_indices("aclnnMinDim", np.min, np.argmin)
+_declare_whole("aclnnMax", _largest)
+_declare_whole("aclnnMin", _smallest)
+_declare_over_dims("aclnnAmax", _largest)
+_declare_over_dims("aclnnAmin", _smallest)
+_declare_with_indices("aclnnMaxDim", _largest, np.argmax)
+_declare_with_indices("aclnnMinDim", _smallest, np.argmin)
 
 
 @operator("aclnnArgMax", _indices_rule, dtypes=_ARGMAX_DTYPES, checks="main", defaults=_DROPS_DIM)
@@ -173,4 +178,6 @@ def _both_extremes(
     axes = axes_of(self, dims)
     if self.is_empty:
         return NOTHING
-    return folding(lambda x, axes: (x.min(axes), x.max(axes)), self, axes, keep, low, high)
+    return folding(
+        lambda x, axes: (_smallest(x, axes), _largest(x, axes)), self, axes, keep, low, high
+    )

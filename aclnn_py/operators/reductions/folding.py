@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ from aclnn_py.operators.kit.axes import axes_of, reduced_shape, require_result
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output
+
+_MANY, _SHORT = 1 << 12, 8
 
 
 def reduced(self: TensorArg, dims: Sequence[int] | None, keep: bool, dtype: DType) -> Output:
@@ -51,14 +54,25 @@ def accumulator(terms: Array) -> np.dtype[Any]:
     return np.result_type(terms.dtype, np.float64) if terms.dtype.kind in "fc" else terms.dtype
 
 
+def combined(ufunc: np.ufunc, terms: Array, axes: Shape, dtype: Any = None) -> Array:
+    """`ufunc.reduce` that keeps the axes. NumPy's own pays dearly for each short row."""
+    if terms.size < _MANY or axes != (terms.ndim - 1,) or terms.shape[-1] > _SHORT:
+        return np.asarray(ufunc.reduce(terms, axes, dtype, keepdims=True))
+    result = terms[..., :1].astype(dtype or terms.dtype)
+    for column in range(1, terms.shape[-1]):
+        ufunc(result, terms[..., column, None], out=result)
+    return result
+
+
 def total(terms: Array, axes: Shape) -> Array:
     """Sums in the terms' own dtype. The axes stay, with length one."""
-    return np.asarray(np.add.reduce(terms, axes, accumulator(terms), keepdims=True), terms.dtype)
+    return np.asarray(combined(np.add, terms, axes, accumulator(terms)), terms.dtype)
 
 
 def average(terms: Array, axes: Shape) -> Array:
     wide = np.result_type(terms.dtype, np.float64)
-    return np.asarray(terms.mean(axes, wide, keepdims=True)).astype(terms.dtype)
+    count = math.prod(terms.shape[axis] for axis in axes)
+    return np.asarray(combined(np.add, terms, axes, wide) / count).astype(terms.dtype)
 
 
 def folding(

@@ -22,6 +22,7 @@ from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import chip_may_differ, not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.reductions.folding import (
+    combined,
     folding,
     over_all,
     reduced,
@@ -34,13 +35,14 @@ _DTYPES = PerChip(dt.ORDERED, dt.FLOATS)
 
 def p_norm(x: Array, axes: Shape, p: float) -> Any:
     """The norms over `axes`, which stay as axes of length one."""
-    sizes = np.abs(cast(np.abs(x) if x.dtype.kind == "c" else x, dt.FLOAT32))
-    if math.isinf(p):
-        return (np.max if p > 0 else np.min)(sizes, axes, keepdims=True)
-    if p == 0:
-        return np.sum(sizes != 0, axes, keepdims=True).astype(np.float32)
+    x = cast(np.abs(x) if x.dtype.kind == "c" else x, dt.FLOAT32)
     if p == 2:
-        return np.sqrt(total(np.square(sizes), axes))
+        return np.sqrt(total(np.square(x), axes))
+    sizes = np.abs(x)
+    if math.isinf(p):
+        return combined(np.maximum if p > 0 else np.minimum, sizes, axes)
+    if p in (0, 1):
+        return total(sizes if p else (sizes != 0).astype(np.float32), axes)
     return np.power(total(np.power(sizes, np.float32(p)), axes), np.float32(1 / p))
 
 

@@ -23,6 +23,7 @@ from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.reductions.folding import (
     average,
+    combined,
     counting,
     folding,
     over_all,
@@ -44,7 +45,7 @@ def _folding_in(dtype: DType, ufunc: np.ufunc) -> Callable[[Array, Shape], Any]:
 
     def fold(x: Array, axes: Shape) -> Any:
         terms = round_to(x, dtype)
-        return total(terms, axes) if ufunc is np.add else ufunc.reduce(terms, axes, terms.dtype)
+        return total(terms, axes) if ufunc is np.add else combined(ufunc, terms, axes, terms.dtype)
 
     return fold
 
@@ -200,7 +201,7 @@ def log_sum_exp(chip: Chip, self: TensorArg, dims: Shape, keep: bool, out: Tenso
 
 def _log_sum_exp(x: Array, axes: Shape) -> Any:
     x = cast(x, dt.FLOAT32)
-    peak = x.max(axes, keepdims=True)
+    peak = combined(np.maximum, x, axes)
     peak = np.where(np.isinf(peak), np.float32(0), peak)
     return np.log(total(np.exp(x - peak), axes)) + peak
 

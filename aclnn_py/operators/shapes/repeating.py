@@ -9,6 +9,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.status import Status
+from aclnn_py.operators.indexing.runs import fold_runs
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import copying, filling, length_along, with_length
@@ -61,14 +62,17 @@ def _total(self: TensorArg, repeats: int, dim: int | None = None) -> int:
     return repeats * (self.size if dim is None else length_along(self, checks.axis_of(self, dim)))
 
 
-def _interleave(x: Array, repeats: Array, axis: int | None, total: int) -> Array:
-    length = x.size if axis is None else x.shape[axis]
+def _counts(repeats: Array, length: int, total: int) -> Array:
     counts = np.broadcast_to(repeats.reshape(-1), (length,))
     if counts.min(initial=0) < 0:
         raise device_fault(f"repeats holds {counts.min()}; a count cannot be negative")
     if counts.sum() != total:
         raise device_fault(f"the repeats add up to {counts.sum()}, where {total} are needed")
-    return np.repeat(x, counts, axis)
+    return counts
+
+
+def _interleave(x: Array, repeats: Array, axis: int | None, total: int) -> Array:
+    return np.repeat(x, _counts(repeats, x.size if axis is None else x.shape[axis], total), axis)
 
 
 def _interleaving(
@@ -165,7 +169,7 @@ def repeat_interleave_grad(
         sums = np.zeros((length, *slices.shape[1:]), np.float32)
         if sums.size != out.size:
             raise device_fault(f"these repeats leave {sums.size} elements, but out has {out.size}")
-        np.add.at(sums, _interleave(np.arange(length), counts, 0, len(slices)), slices)
+        fold_runs(np.add, sums, _counts(counts, length, len(slices)), slices.__getitem__)
         return sums.swapaxes(axis, 0).reshape(out.shape)
 
     return Launch(kernel, (grad, repeats), (out,), needs_workspace=True)

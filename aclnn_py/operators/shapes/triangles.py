@@ -72,9 +72,7 @@ def fill_diagonal(chip: Chip, self: TensorArg, value: ScalarArg, wrap: bool) -> 
     fits = not value.dtype.is_complex and not _overflows(value.real, self.dtype)
     checks.require(fits, f"fillValue is {value}, which {self.dtype} cannot hold")
 
-    def kernel(x: Array) -> Array:
-        filled = x.copy()
-        np.fill_diagonal(filled, scalar_as(value, self.dtype), wrap)
-        return filled
+    def kernel(x: Array) -> None:
+        np.fill_diagonal(x, scalar_as(value, self.dtype), wrap)
 
-    return NOTHING if self.is_empty else Launch(kernel, (self,), (self,))
+    return NOTHING if self.is_empty else Launch(kernel, (), (self,), fills_outputs=True)

@@ -33,6 +33,7 @@ from aclnn_py.operators.reductions.folding import (
     one_element,
     values_and_indices,
 )
+from aclnn_py.operators.sorting.ranking import order_of, position_at, top_positions
 
 _SORT_DTYPES = PerChip((*dt.BASIC, dt.BOOL), (*dt.BASIC, dt.BOOL, *dt.WIDE_UNSIGNED))
 _TOPK_DTYPES = PerChip(dt.NUMBERS, (*dt.NUMBERS, *dt.WIDE_UNSIGNED))
@@ -57,12 +58,6 @@ def _topk_rule(
 
 def _kth_rule(chip: Chip, self: TensorArg, k: int, dim: int, keep: bool) -> tuple[Output, Output]:
     return values_and_indices(chip, self, dim, keep)
-
-
-def _order(lanes: Array, descending: bool = False) -> Array:
-    if not descending:
-        return np.argsort(lanes, -1, kind="stable")
-    return np.asarray(lanes.shape[-1] - 1 - _order(lanes[..., ::-1])[..., ::-1])
 
 
 def _picking(
@@ -116,7 +111,7 @@ def sort(
     checks.require_dtype((dt.INT64,), indices)
     axis = checks.axis_of(self, dim)
     checks.require_same_shape(self, values, indices)
-    return _picking(lambda x: _order(x, descending), self, axis, self.shape, values, indices)
+    return _picking(lambda x: order_of(x, descending), self, axis, self.shape, values, indices)
 
 
 @operator(
@@ -144,7 +139,9 @@ def topk(
     if values.is_empty or indices.is_empty:
         return NOTHING
     shape = _topk_rule(chip, self, k, dim)[0].shape
-    return _picking(lambda x: _order(x, largest)[..., :k], self, axis, shape, values, indices)
+    if chip.is_950 and not in_order and k == length_along(self, axis):  # it then only copies
+        return _picking(lambda x: np.indices(x.shape)[-1], self, axis, shape, values, indices)
+    return _picking(lambda x: top_positions(x, k, largest), self, axis, shape, values, indices)
 
 
 @operator(
@@ -163,12 +160,14 @@ def kthvalue(
     axis = _check_picks(self, dim, values, indices)
     _require_k(self, axis, k, 1)
     shape = values_and_indices(chip, self, dim, keep)[0].shape
-    return _picking(lambda x: _order(x)[..., k - 1 : k], self, axis, shape, values, indices)
+    return _picking(lambda x: position_at(x, k - 1), self, axis, shape, values, indices)
 
 
 def _middle_of_numbers(lanes: Array) -> Array:
+    if not np.isnan(lanes.max()):
+        return position_at(lanes, (lanes.shape[-1] - 1) // 2)
     numbers = np.sum(~np.isnan(lanes), -1, keepdims=True)
-    return np.take_along_axis(_order(lanes), np.maximum(numbers - 1, 0) // 2, -1)
+    return np.take_along_axis(order_of(lanes), np.maximum(numbers - 1, 0) // 2, -1)
 
 
 def _middle_or_first_nan(lanes: Array) -> Array:

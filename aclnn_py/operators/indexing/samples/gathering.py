@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
@@ -10,6 +11,7 @@ from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
+    LATE,
     RANK_9,
     accepted,
     nulls,
@@ -21,6 +23,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     sweep,
     tensor,
     tensor_of,
+    unemulated,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
@@ -59,6 +62,12 @@ def gather(chip: Chip) -> Iterator[Case]:
     yield refused(make(shape=(2,)), "ranks differ")
     yield refused(make(dim=2), "dim out of range")
     yield refused(make(), "nothing to gather", self=tensor((3, 0)))
+    for strides in ((1, 0), (0, 1)):
+        yield accepted(
+            make(),
+            "an expanded index",
+            index=tensor((2, 5), "int64", between=(0, 3), strides=strides),
+        )
 
 
 def _selected(a: Arguments) -> Expected:
@@ -96,3 +105,31 @@ def take(chip: Chip) -> Iterator[Case]:
     yield from _lookup_cases(make())
     yield accepted(make(), "empty", index=positions((0,), 1), out=tensor((0,)))
     yield refused(make(), "nothing to take", self=tensor((0,)))
+
+
+def _slices(call: Arguments) -> Expected:
+    axis, batches = call.dim % call.self.ndim, call.batchDims
+    end = axis + call.index.ndim - batches
+
+    def element(at: tuple[int, ...]) -> Any:
+        return call.self[(*at[:axis], call.index[(*at[:batches], *at[axis:end])], *at[end:])]
+
+    return {"out": Exact(built(call.out.shape, element))}
+
+
+@samples("aclnnGatherV3", _slices)
+def gather_slices(chip: Chip) -> Iterator[Case]:
+    def make(dtype: DTypeLike = "float32") -> Case:
+        x, index, out = tensor((2, 3, 4), dtype), positions((2, 5), 2), tensor((2, 5, 3, 4), dtype)
+        return valid(self=x, dim=0, index=index, batchDims=0, mode=1, out=out)
+
+    yield from sweep(make, dt.STANDARD)
+    yield from _lookup_cases(make())
+    yield reshaped(make(), 0, "no rows", index=(0,), out=(0, 3, 4))
+    yield reshaped(make(), LATE, "several of a number", self=(), out=())
+    judge = accepted if chip.is_950 else refused
+    yield judge(make(), "the middle dim", dim=1, out=tensor((2, 2, 5, 4)))
+    yield judge(make(), "batches", dim=-1, batchDims=1, out=tensor((2, 3, 5)))
+    yield refused(make(), "batches past dim", batchDims=1, out=tensor((5, 3, 4)))
+    yield refused(make(), "dim out of range", dim=3)
+    yield (unemulated if chip.is_950 else refused)(make(), "mode 2", mode=2)

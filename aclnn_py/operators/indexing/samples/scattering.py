@@ -83,6 +83,7 @@ def _scattering(
 ) -> Formula:
     def formula(call: Arguments, x: Array) -> Array:
         reduce, include_self = mode(call)
+        shape, x = x.shape, np.atleast_1d(x)
         arrivals: dict[tuple[int, ...], list[Any]] = {}
         for place in np.ndindex(*call.index.shape):
             target = moved(place, call.dim, int(call.index[place]))
@@ -90,7 +91,7 @@ def _scattering(
             arrivals.setdefault(target, own).append(value(call, place))
         for target, values in arrivals.items():
             x[target] = np.array(_COMBINE[reduce](values)).astype(x.dtype)
-        return x
+        return x.reshape(shape)
 
     return formula
 
@@ -118,6 +119,14 @@ def _scatter_cases(chip: Chip, make: Callable[..., Case]) -> Iterator[Case]:
     yield refused(make(shape=RANK_9), "rank 9", index=positions(RANK_9, 1))
     if "src" in base.args:
         yield reshaped(base, INVALID, "src's rank", src=(12,))
+    if chip.is_950:
+        yield accepted(
+            make(shape=()),
+            "a number by a vector",
+            dim=0,
+            index=positions((1,), 1),
+            **({"src": tensor((1,))} if "src" in base.args else {}),
+        )
 
 
 def _scatter_reduce_cases(chip: Chip, make: Callable[..., Case]) -> Iterator[Case]:

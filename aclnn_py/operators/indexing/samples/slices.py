@@ -14,8 +14,10 @@ from aclnn_py.operators.indexing.samples.scattering import Formula, declare_upda
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
+    LATE,
     RANK_9,
     accepted,
+    changed,
     positions,
     refused,
     reshaped,
@@ -61,10 +63,24 @@ def _with_source(index: Sequence[int], **others: Any) -> Callable[[DTypeLike], d
     return lambda dtype: {"dim": -1, "index": chosen, "source": tensor((3, 2), dtype), **others}
 
 
+def _modes_cases(chip: Chip, make: Callable[..., Case]) -> Iterator[Case]:
+    yield from (case for case in _source_cases(make, dt.ORDERED) if case.why != "bool")
+    rows = accepted(
+        make(), "mode 0", dim=0, mode=0, index=positions((5,), 3), source=tensor((5, 4))
+    )
+    yield rows
+    yield accepted(make("bool"), "bool", alpha=True)
+    yield refused(make("int32"), "a fraction of integers", alpha=0.5)
+    yield changed(make(), LATE, "mode 0 along columns", mode=0)
+    yield retyped(rows, LATE, "mode 0 in int64", self="int64", source="int64", out="int64")
+
+
+_ADD = _by_slices(lambda call, old, number: old + call.alpha * _source_slice(call, number))
+declare_update("aclnnIndexAddV2", None, _ADD, _modes_cases, _with_source([3, 3], alpha=2, mode=1))
 declare_update(
     "aclnnIndexAdd",
     None,
-    _by_slices(lambda call, old, number: old + call.alpha * _source_slice(call, number)),
+    _ADD,
     lambda chip, make: _source_cases(make, dt.ORDERED),
     _with_source([3, 3], alpha=2),
 )

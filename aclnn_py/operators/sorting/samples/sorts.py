@@ -107,7 +107,12 @@ def sort(chip: Chip) -> Iterator[Case]:
     yield make(tensor(RANK_9), 3)
 
 
-@samples("aclnnTopk", _choosing(lambda call, v: _ranking(v, call.largest)[: call.k]))
+def _top(call: Arguments, values: list[Any]) -> list[int]:
+    is_copied = call.chip.is_950 and not call.sorted and call.k == len(values)
+    return list(range(call.k)) if is_copied else _ranking(values, call.largest)[: call.k]
+
+
+@samples("aclnnTopk", _choosing(_top))
 def topk(chip: Chip) -> Iterator[Case]:
     def make(x: TensorCase, dim: int, largest: bool = False, k: int = 3) -> Case:
         shape = moved(shape_of(x), dim, k)
@@ -118,6 +123,9 @@ def topk(chip: Chip) -> Iterator[Case]:
     yield make(tensor((3,)), 0, k=0)
     yield refused(make(tensor((2,)), 0), "k too large")
     yield refused(make(tensor(RANK_9), 0, k=1), "rank 9")
+    yield make(tensor((3, 40), "int8"), 1, True, k=7)
+    if chip.is_950:
+        yield accepted(make(tensor((2, 3)), 1), "all of them, unsorted", sorted=False)
 
 
 @samples("aclnnKthvalue", _choosing(lambda call, v: [_ranking(v)[call.k - 1]]))

@@ -1,4 +1,4 @@
-"""What samples cannot say about reductions, indexing and sorting: faults, warnings, properties."""
+"""What samples cannot say about indexing: faults, warnings, properties."""
 
 from dataclasses import replace
 
@@ -7,45 +7,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from support.tensor_work import SHAPES, assert_agrees, upload
 
 import aclnn_py as aclnn
 from aclnn_py.abi.chips import chip_from_soc
 from aclnn_py.conformance.runner import arrays_of
+from aclnn_py.operators.indexing.in_place import add_at
 from aclnn_py.operators.kit.sampling.catalog import cases_of
 
 DEVICE_FAULT = 507035
-SHAPES = arrays.array_shapes(min_dims=1, max_dims=4, max_side=4)
-# Few distinct values, so that ties are common.
-VALUES = st.sampled_from([-2.0, -0.5, 0.0, 1.0, 3.0, np.inf, np.nan])
-TENSORS = arrays.arrays(np.float32, SHAPES, elements=VALUES)
 
 
 @pytest.fixture(scope="module")
 def torch():
     return pytest.importorskip("torch")
-
-
-def upload(npu, value):
-    if isinstance(value, list):
-        return [upload(npu, member) for member in value]
-    return npu.tensor(value) if isinstance(value, np.ndarray) else value
-
-
-def run(npu, name, *inputs, like=()):
-    """Call an operator whose last parameters are outputs, shaped like these torch tensors."""
-    outputs = [npu.empty(tuple(each.shape), each.dtype) for each in like]
-    npu.call(name, *(upload(npu, value) for value in inputs), *outputs)
-    return [out.numpy() for out in outputs]
-
-
-def assert_agrees(npu, name, *inputs, want):
-    want = want if isinstance(want, tuple) else (want,)
-    for got, wanted in zip(run(npu, name, *inputs, like=want), want, strict=True):
-        np.testing.assert_allclose(got, wanted.numpy(), rtol=1e-5, atol=1e-6, err_msg=name)
-
-
-def dims_of(x):
-    return st.integers(-x.ndim, x.ndim - 1)
 
 
 @pytest.mark.parametrize(
@@ -126,40 +101,6 @@ def test_a_fraction_is_not_truncated_to_search_integers(npu):
     assert out.numpy() == 3
 
 
-@pytest.mark.npu_emulator  # it expects the emulator's warning
-def test_the_950s_median_of_a_nan_is_nan_with_a_warning():
-    with aclnn.Device(soc="950") as npu:
-        outputs = npu.empty((), "float32"), npu.empty((), "int64")
-        x = npu.tensor(np.array([1, np.nan, 2], np.float32))
-        with pytest.warns(aclnn.ChipMayDifferWarning, match="NaN"):
-            npu.call_and_wait("aclnnMedianDim", x, 0, False, *outputs)
-        assert np.isnan(outputs[0].numpy())
-        assert outputs[1].numpy() == 1
-
-
-@given(TENSORS, st.booleans(), st.data())
-def test_reductions_agree_with_torch(npu, torch, x, keep, data):
-    dims = data.draw(st.lists(dims_of(x), min_size=1, unique_by=lambda dim: dim % x.ndim))
-    t = torch.tensor(x)
-    for name, function in [
-        ("aclnnAmax", torch.amax),
-        ("aclnnAll", torch.all),
-        ("aclnnLogSumExp", torch.logsumexp),
-    ]:
-        assert_agrees(npu, name, x, dims, keep, want=function(t, dims, keep))
-    for name, function in [("aclnnReduceNansum", torch.nansum), ("aclnnMean", torch.mean)]:
-        assert_agrees(npu, name, x, dims, keep, "float32", want=function(t, dims, keep))
-
-
-@given(TENSORS, st.booleans(), st.data())
-def test_ties_and_nan_are_ranked_as_torch_ranks_them(npu, torch, x, flag, data):
-    dim, t = data.draw(dims_of(x)), torch.tensor(x)
-    ordered = t.sort(stable=True, dim=dim, descending=flag)
-    assert_agrees(npu, "aclnnSort", x, True, dim, flag, want=tuple(ordered))
-    assert_agrees(npu, "aclnnMinDim", x, dim, flag, want=tuple(t.min(dim, flag)))
-    assert_agrees(npu, "aclnnCummax", x, dim, want=tuple(t.cummax(dim)))
-
-
 @given(SHAPES, st.data())
 def test_advanced_indexing_agrees_with_torch(npu, torch, shape, data):
     x = np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
@@ -186,10 +127,40 @@ def test_advanced_indexing_agrees_with_torch(npu, torch, shape, data):
     )
 
 
-def test_long_sums_down_columns_do_not_drift(npu, torch):
-    x = np.full((200_000, 2), 0.1, np.float32)
-    t = torch.tensor(x).double()
-    assert_agrees(npu, "aclnnReduceSum", x, [0], False, "float32", want=t.sum(0).float())
-    assert_agrees(npu, "aclnnMean", x, [0], False, "float32", want=t.mean(0).float())
-    assert_agrees(npu, "aclnnNorm", x, 2, [0], False, want=t.norm(2, 0).float())
-    assert_agrees(npu, "aclnnCumsum", x, 0, "float32", want=t.cumsum(0).float())
+@pytest.mark.parametrize("shape", [(7,), (9000,), (7, 1), (7, 5), (300, 2, 3)])
+@pytest.mark.parametrize("count", [0, 1, 400])
+def test_adding_at_repeated_places_agrees_with_numpy(shape, count):
+    random = np.random.default_rng(count)
+    target = random.integers(-9, 9, shape[::-1]).astype(np.float16).T
+    places = (random.random(count) ** 4 * shape[0]).astype(np.intp)  # long runs and short ones
+    values, want = random.integers(-3, 4, (count, *shape[1:])).astype(np.float16), target.copy()
+    np.add.at(want, places, values)
+    add_at(target, [places], values)
+    np.testing.assert_array_equal(target, want)
+
+
+def test_values_that_lie_in_the_target_are_read_first(npu):
+    x = npu.tensor(np.arange(4, dtype=np.float32))
+    npu.call("aclnnIndexPutImpl", x, [npu.tensor(np.array([1, 2, 3, 0]))], x, False, False)
+    assert x.numpy().tolist() == [3, 0, 1, 2]
+
+
+def test_sixteen_bit_sums_round_once(npu):
+    x, index = npu.tensor(np.full((100, 2), 2048, np.float16)), npu.tensor(np.zeros(8, np.int64))
+    npu.call("aclnnIndexAdd", x, 0, index, npu.tensor(np.ones((8, 2), np.float16)), 1, x)
+    assert x.numpy()[0].tolist() == [2056, 2056]
+
+
+@pytest.mark.parametrize("right", [False, True])
+@pytest.mark.parametrize("length", [1, 2, 5, 8])
+def test_searching_many_short_rows(npu, length, right):
+    random, choices = np.random.default_rng(length), np.float32([0, 1, 2, np.nan])
+    sequences, values = (
+        np.sort(random.choice(choices, (99, length))),
+        random.choice(choices, (99, 3)),
+    )
+    out = npu.empty(values.shape, "int64")
+    npu.call("aclnnSearchSorted", *upload(npu, [sequences, values]), False, right, None, out)
+    side = "right" if right else "left"
+    want = [np.searchsorted(*pair, side) for pair in zip(sequences, values, strict=True)]
+    np.testing.assert_array_equal(out.numpy(), want)

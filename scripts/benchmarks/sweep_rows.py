@@ -1,0 +1,131 @@
+"""The work of sweep.py, by family: plain PyTorch, on inputs whose size grows with a scale."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch.nn import functional as F
+
+
+class Job(NamedTuple):
+    inputs: Callable[[int], Sequence[torch.Tensor]]
+    work: Callable[..., object]
+
+
+def on_matrix(work: Callable[..., object], columns: int = 1024, dtype=torch.float32) -> Job:
+    """Half a million elements at the usual size."""
+    return Job(lambda n: [torch.randn(n * 2**19 // columns, columns).to(dtype)], work)
+
+
+def with_index(work: Callable[..., object], columns: int = 256, *, by_element=False) -> Job:
+    """A matrix, an index of its rows or of each row's elements, and values of its shape."""
+
+    def inputs(n: int) -> list[torch.Tensor]:
+        x = torch.randn(rows := n * 2**19 // columns, columns)
+        index = torch.randint(columns, x.shape) if by_element else torch.randint(rows, (rows,))
+        return [x, index, torch.randn_like(x)]
+
+    return Job(inputs, work)
+
+
+def on_table(work: Callable[..., object]) -> Job:
+    """A table of 98 MiB, an index of one row, and a row."""
+    return Job(lambda n: [torch.randn(6250, 4096), torch.tensor([5]), torch.randn(1, 4096)], work)
+
+
+def gradient(forward: Callable[..., torch.Tensor]) -> Callable[..., object]:
+    def work(x: torch.Tensor, *others: torch.Tensor) -> object:
+        out = forward(x := x.detach().requires_grad_(), *others)
+        return torch.autograd.grad(out, x, out)
+
+    return work
+
+
+def bags(mode: str) -> Job:
+    return with_index(lambda x, i, v: F.embedding_bag(i.view(-1, 16), x, mode=mode), 64)
+
+
+# Each with its limit.
+SMALL_JOBS = {
+    "index_put of one row": (on_table(lambda x, i, v: x.__setitem__(i, v)), 50),
+    "index_add of one row": (on_table(lambda x, i, v: x.index_add_(0, i, v)), None),
+    "index_select from a transposed table": (on_table(lambda x, i, v: x.T.index_select(0, i)), 10),
+}
+
+FAMILIES = {
+    "reductions": {
+        "sum of rows": on_matrix(lambda x: x.sum(1)),
+        "sum of columns": on_matrix(lambda x: x.sum(0)),
+        "sum of short rows": on_matrix(lambda x: x.sum(1), 4),
+        "mean in bfloat16": on_matrix(lambda x: x.mean(1), dtype=torch.bfloat16),
+        "nansum": on_matrix(lambda x: x.nansum(1)),
+        "prod": on_matrix(lambda x: x.prod(1)),
+        "amax": on_matrix(lambda x: x.amax(1)),
+        "amax of short rows": on_matrix(lambda x: x.amax(1), 4),
+        "max of columns": on_matrix(lambda x: x.max(0)),
+        "argmax": on_matrix(lambda x: x.argmax(1)),
+        "any": on_matrix(lambda x: x.any(1)),
+        "var": on_matrix(lambda x: x.var(1)),
+        "norm": on_matrix(lambda x: x.norm(2, 1)),
+        "norm of order 1": on_matrix(lambda x: x.norm(1, 1)),
+        "logsumexp": on_matrix(lambda x: x.logsumexp(1)),
+        "cumsum": on_matrix(lambda x: x.cumsum(1)),
+        "cummax": on_matrix(lambda x: x.cummax(1)),
+        "cdist": Job(lambda n: [torch.randn(200 * n, 32), torch.randn(200, 32)], torch.cdist),
+        "cdist of order 1": Job(
+            lambda n: [torch.randn(2000 * n, 8)], lambda x: torch.cdist(x, x[:16], 1)
+        ),
+    },
+    "indexing": {
+        "index_select": with_index(lambda x, i, v: x.index_select(0, i)),
+        "index": with_index(lambda x, i, v: x[i]),
+        "gather": with_index(lambda x, i, v: x.gather(1, i), by_element=True),
+        "gather by an expanded index": with_index(
+            lambda x, i, v: x.gather(0, i[:, None].expand_as(x))
+        ),
+        "scatter": with_index(lambda x, i, v: x.scatter_(1, i, v), by_element=True),
+        "scatter_add": with_index(lambda x, i, v: x.scatter_add_(1, i, v), by_element=True),
+        "scatter_add by an expanded index": with_index(
+            lambda x, i, v: x.scatter_add_(0, i[:, None].expand_as(x), v)
+        ),
+        "index_add": with_index(lambda x, i, v: x.index_add_(0, i, v)),
+        "index_put, adding": with_index(lambda x, i, v: x.index_put_((i,), v, True)),
+        "index_copy": with_index(lambda x, i, v: x.index_copy_(0, i, v)),
+        "embedding and its gradient": with_index(gradient(lambda x, i, v: F.embedding(i, x))),
+        "embedding_bag, sum": bags("sum"),
+        "embedding_bag, max": bags("max"),
+        "one_hot": with_index(lambda x, i, v: F.one_hot(i % 256, 256)),
+        "masked_select": on_matrix(lambda x: x.masked_select(x > 0)),
+        "masked_scatter": on_matrix(lambda x: x.masked_scatter(x > 0, x)),
+        "nonzero": on_matrix(lambda x: (x > 0).nonzero()),
+        "unique": with_index(lambda x, i, v: i.unique(return_inverse=True), 4),
+        "bincount": with_index(lambda x, i, v: i.bincount(), 1),
+        "histc": on_matrix(lambda x: x.histc()),
+        "searchsorted in short rows": on_matrix(
+            lambda x: torch.searchsorted(x.abs().cumsum(1), x), 8
+        ),
+    },
+    "shapes": {
+        "cat": on_matrix(lambda x: torch.cat([x, x], 1)),
+        "stack": on_matrix(lambda x: torch.stack([x, x], -1)),
+        "repeat": on_matrix(lambda x: x.repeat(1, 2)),
+        "repeat_interleave": on_matrix(lambda x: x.repeat_interleave(2, 1)),
+        "flip": on_matrix(lambda x: x.flip(1)),
+        "roll": on_matrix(lambda x: x.roll(3, 1)),
+        "tril": on_matrix(lambda x: x.tril()),
+        "unfold and its gradient": on_matrix(gradient(lambda x: x.unfold(1, 8, 4))),
+    },
+    "sorting": {
+        "sort": on_matrix(lambda x: x.sort(descending=True)),
+        "topk of a vocabulary": on_matrix(lambda x: x.topk(50), 2**16),
+        "topk in bfloat16": on_matrix(lambda x: x.topk(50), 2**16, torch.bfloat16),
+        "topk of short rows": on_matrix(lambda x: x.topk(2), 16),
+        "kthvalue": on_matrix(lambda x: x.kthvalue(100)),
+        "median": on_matrix(lambda x: x.median()),
+    },
+    "creation": {
+        "arange": on_matrix(lambda x: torch.arange(x.numel(), device=x.device)),
+        "linspace": on_matrix(lambda x: torch.linspace(0, 1, x.numel(), device=x.device)),
+        "eye": on_matrix(lambda x: torch.eye(*x.shape, device=x.device)),
+    },
+}
