@@ -5,3 +5,6 @@ LDLIBS += -L"$(ASCEND_HOME_PATH)/lib64" -lascendcl -lnnopbase -lopapi
 
 hardtanh_backward: hardtanh_backward.c
 	$(CXX) $(CPPFLAGS) $(CXXFLAGS) -x c++ $< -o $@ $(LDFLAGS) $(LDLIBS)
+
+all_reduce: all_reduce.c
+	$(CXX) $(CPPFLAGS) $(CXXFLAGS) -x c++ $< -o $@ $(LDFLAGS) $(LDLIBS) -lhccl -lpthread

@@ -13,14 +13,14 @@ from pathlib import Path
 from measure import Row
 from report import draw, markdown
 
-SECTIONS = ("launches", "kernels", "sweep", "training", "startup", "memory")
-ON_TORCH_NPU = ("launches", "sweep", "training")
+SECTIONS = ("launches", "kernels", "sweep", "training", "collectives", "startup", "memory")
+ON_TORCH_NPU = ("collectives", "launches", "sweep", "training")
 
 
 def rows_of(section: str, words: list[str], environment: dict[str, str]) -> list[Row]:
     command = [sys.executable, str(Path(__file__).with_name(f"{section}.py")), *words]
     if section in ON_TORCH_NPU:
-        command = [sys.executable, "-m", "aclnn_py", "emulate", "--", *command]
+        command = [sys.executable, "-m", "aclnn_py", "emulate", "--devices", "2", "--", *command]
     else:
         environment = {**environment, "TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
     rows = []

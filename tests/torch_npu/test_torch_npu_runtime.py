@@ -81,11 +81,12 @@ def test_a_graph_operator_is_refused_by_name(tmp_path, monkeypatch):
         torch_npu.npu_iou(boxes, boxes)
 
 
-def test_hccl_says_that_it_is_not_emulated(tmp_path):
+def test_hccl_with_one_rank(tmp_path):
     torch.distributed.init_process_group("hccl", f"file://{tmp_path}/store", rank=0, world_size=1)
     try:
-        with pytest.raises(RuntimeError, match="HCCL is not emulated"):
-            torch.distributed.all_reduce(torch.ones(2).npu())
+        gathered = torch.zeros(2).npu()
+        torch.distributed.all_gather_into_tensor(gathered, torch.ones(2).npu())
+        assert gathered.tolist() == [1, 1]
     finally:
         torch.distributed.destroy_process_group()
 

@@ -252,13 +252,17 @@ def _message(
 
 
 def _moving(text: str, on: Caller, outgoing: list[Array], incoming: list[Array]) -> Work:
+    own = outgoing[on.rank]
+    sizes = f"{own.size} bytes, but expects {incoming[on.rank].size}"
+    require(own.size == incoming[on.rank].size, f"this rank gives itself {sizes}")
+
     def run(ranks: Exchange, text: str) -> None:
         # A call may work in place. Only a part that stays where it is needs no copy then.
-        own = outgoing[on.rank], incoming[on.rank]
         copies = {id(part): part for part in outgoing}
         for key, part in copies.items():
-            for out in filter(len, incoming):
-                copies[key] = _apart(copies[key], out, out if part is own[0] else NOTHING)
+            for rank, out in enumerate(incoming if part.size else ()):
+                stays = part is own and rank == on.rank
+                copies[key] = _apart(copies[key], out, out if stays else NOTHING)
         ranks.move(text, [copies[id(part)] for part in outgoing], incoming)
 
     return [Collective(text, run)]

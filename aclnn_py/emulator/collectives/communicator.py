@@ -54,6 +54,8 @@ class Communicator:
         self._begun = collections.Counter[int]()
         self._to_self = collections.deque[Message]()
         self._has_warned = False
+        # The program has its own cause for ending, which torch_npu's watchdog must not bury.
+        self._is_abandoned = False
 
     def start(self, root: rendezvous.Root, closed: Callable[[], object]) -> threading.Event:
         """Begin to look for the other ranks. The event is set when that has ended, in any way."""
@@ -97,6 +99,7 @@ class Communicator:
     def finish(self, *, patient: bool) -> None:
         """Wait until nothing is queued. Unless `patient`, what is still queued fails."""
         if not patient and (self._worker.is_busy or self._outbox.is_busy):
+            self._is_abandoned = True
             self._fail(f"the program ended{self._still_waiting()}", HcclStatus.INTERNAL)
         self._worker.join()
         self._outbox.join()
@@ -152,7 +155,7 @@ class Communicator:
             self._waits.pop(self._worker, None)
         # On a chip, each of these failures shows as a task that times out.
         fault = self.failure and Refusal(str(self.failure), Status.RT_FFTS_PLUS_TIMEOUT)
-        self._backlog.finish(ticket, fault)
+        self._backlog.finish(ticket, None if self._is_abandoned else fault)
 
     def _wait_in(self, call: str, since: float) -> _Wait:
         assert self._exchange
@@ -184,7 +187,8 @@ class Communicator:
                 # Printed too, since torch_npu's watchdog may end the process before anyone asks.
                 sys.stderr.write(f"aclnn-py: {self.failure}\n")
                 text = str(self.failure).encode(errors="replace")
-                self._native.fail_communicator(self.handle, status, text)
+                if not self._is_abandoned:
+                    self._native.fail_communicator(self.handle, status, text)
             if cut and self._exchange:
                 self._exchange.link.cut()
 

@@ -21,12 +21,12 @@ from aclnn_py.operators.kit.registry import operator_names
 
 SOURCES = sorted(compiler.SOURCES.glob("*.c"))
 WHEEL_SOURCE = """
-int aclInit(void), aclrtFromTheFuture(void), HcclAllReduce(void), rtKernelLaunch(void);
+int aclInit(void), aclrtFromTheFuture(void), HcclCommSuspend(void), rtKernelLaunch(void);
 void* aclCreateThing(void);
 const char* wanted = "aclnnRareGetWorkspaceSize";
 int use(void) {
     aclCreateThing();
-    return aclInit() + aclrtFromTheFuture() + HcclAllReduce() + rtKernelLaunch();
+    return aclInit() + aclrtFromTheFuture() + HcclCommSuspend() + rtKernelLaunch();
 }
 """
 
@@ -78,14 +78,14 @@ def test_stubs_follow_the_installed_torch_npu_and_refuse_by_name(cc, tmp_path):
         ctypes.CDLL("{wheel}")
         cann = ctypes.CDLL(None)
         cann.aclGetRecentErrMsg.restype = ctypes.c_char_p
-        for name in ("aclrtFromTheFuture", "HcclAllReduce", "aclCreateThing", "aclnnRare"):
+        for name in ("aclrtFromTheFuture", "HcclCommSuspend", "aclCreateThing", "aclnnRare"):
             status = cann[name + "GetWorkspaceSize" * (name == "aclnnRare")]()
             print(status, cann.aclGetRecentErrMsg().decode())
         print(cann.aclnnPyIsEmulated(b"aclnnRare"), cann.aclnnPyIsEmulated(b"aclnnAddbmm"))
     """
     runtime, hccl, pointer, operator, emulated = run(*python(code)).stdout.splitlines()
     assert runtime == "207000 aclrtFromTheFuture: this function of CANN is not emulated"
-    assert hccl.startswith("5 HcclAllReduce: HCCL is not emulated")
+    assert hccl == "5 HcclCommSuspend: this function of CANN is not emulated"
     assert pointer.startswith("0 aclCreateThing: ")
     assert operator.startswith("561003 aclnnRare is not emulated")
     assert emulated == "0 1"
