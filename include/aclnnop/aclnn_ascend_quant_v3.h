@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* aclnnAscendQuant with scales along either of the last two axes, and 8-bit floats. */
 ACLNN_API aclnnStatus aclnnAscendQuantV3GetWorkspaceSize(
     const aclTensor* x, const aclTensor* scale, const aclTensor* offset, bool sqrtMode,
     const char* roundMode, int32_t dstType, int32_t axis, const aclTensor* y,

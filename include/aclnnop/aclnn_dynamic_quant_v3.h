@@ -1,6 +1,8 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* aclnnDynamicQuantV2 over each row ("pertoken"), each column ("perchannel") or all ("pertensor").
+ * */
 ACLNN_API aclnnStatus aclnnDynamicQuantV3GetWorkspaceSize(
     const aclTensor* x, const aclTensor* smoothScalesOptional, const aclTensor* groupIndexOptional,
     int64_t dstType, bool isSymmetrical, const char* quantMode, const aclTensor* yOut,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* aclnnDynamicQuantV3, where a dstTypeMax other than 0 is the peak of a hifloat8 result. */
 ACLNN_API aclnnStatus aclnnDynamicQuantV4GetWorkspaceSize(
     const aclTensor* x, const aclTensor* smoothScalesOptional, const aclTensor* groupIndexOptional,
     int64_t dstType, bool isSymmetrical, const char* quantMode, float dstTypeMax,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = (x1 @ x2 + an int32 bias) * scale + offset + a floating bias. */
 ACLNN_API aclnnStatus aclnnQuantMatmulV3GetWorkspaceSize(
     const aclTensor* x1, const aclTensor* x2, const aclTensor* scale, const aclTensor* offset,
     const aclTensor* bias, bool transposeX1, bool transposeX2, const aclTensor* out,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = (x1 @ x2 + an int32 bias) * scale * pertokenScale + offset + a floating bias. */
 ACLNN_API aclnnStatus aclnnQuantMatmulV4GetWorkspaceSize(
     const aclTensor* x1, const aclTensor* x2, const aclTensor* scale, const aclTensor* offset,
     const aclTensor* pertokenScaleOptional, const aclTensor* bias, bool transposeX1,

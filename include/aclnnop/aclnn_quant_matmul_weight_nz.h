@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* aclnnQuantMatmulV5 for x2 in FRACTAL_NZ. */
 ACLNN_API aclnnStatus aclnnQuantMatmulWeightNzGetWorkspaceSize(
     const aclTensor* x1, const aclTensor* x2, const aclTensor* x1Scale, const aclTensor* x2Scale,
     const aclTensor* yScale, const aclTensor* x1Offset, const aclTensor* x2Offset,

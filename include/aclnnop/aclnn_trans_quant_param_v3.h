@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* aclnnTransQuantParamV2, where roundMode 1 rounds the scale and 0 cuts it. */
 ACLNN_API aclnnStatus aclnnTransQuantParamV3GetWorkspaceSize(
     const aclTensor* scale, const aclTensor* offset, int64_t roundMode, const aclTensor* out,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -37,3 +37,13 @@ def full_precision():
     torch.npu.conv.allow_hf32 = False
     yield
     torch.npu.conv.allow_hf32 = before
+
+
+@pytest.fixture
+def internal_formats():
+    """On the 910B, torch_npu casts to FRACTAL_NZ only if it is allowed to."""
+    import torch
+
+    torch.npu.config.allow_internal_format = "950" not in torch.npu.get_device_name()
+    yield
+    torch.npu.config.allow_internal_format = False

@@ -14,13 +14,6 @@ IS_950 = "950" in torch.npu.get_device_name()
 pytestmark = pytest.mark.usefixtures("internal_formats")
 
 
-@pytest.fixture
-def internal_formats():
-    torch.npu.config.allow_internal_format = not IS_950  # the 950 casts without being asked
-    yield
-    torch.npu.config.allow_internal_format = False
-
-
 def whole_numbers(*shape, dtype=torch.float16):
     seeded = torch.Generator().manual_seed(sum(shape))
     return torch.randint(-4, 5, shape, generator=seeded).to(dtype)

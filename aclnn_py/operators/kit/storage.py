@@ -21,9 +21,14 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch, Operand
 from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, not_emulated
 
+_EIGHT_TIMES_WIDER = {
+    Format.FRACTAL_NZ_C0_2: Format.FRACTAL_NZ_C0_16,
+    Format.FRACTAL_NZ_C0_4: Format.FRACTAL_NZ_C0_32,
+}
 
-def swapped(shape: Shape) -> Shape:
-    return (*shape[:-2], shape[-1], shape[-2])
+
+def swapped(shape: Shape, axis: int = -2) -> Shape:
+    return (*shape[:axis], shape[axis + 1], shape[axis], *shape[axis:][2:])
 
 
 def is_transposed(tensor: TensorArg) -> bool:
@@ -33,7 +38,8 @@ def is_transposed(tensor: TensorArg) -> bool:
     return is_contiguous(swapped(tensor.shape), swapped(tensor.strides))
 
 
-def _is_flipped(tensor: TensorArg) -> bool:
+def is_flipped(tensor: TensorArg) -> bool:
+    """Whether it must be read as a transpose: a single row or column of ND need not."""
     return is_transposed(tensor) and (tensor.format.is_nz or not tensor.is_contiguous)
 
 
@@ -47,9 +53,10 @@ def viewed(tensor: TensorArg, shape: Shape, dtype: DType | None = None) -> Tenso
     return view
 
 
-def transposed(tensor: TensorArg) -> TensorArg:
+def transposed(tensor: TensorArg, axis: int = -2) -> TensorArg:
+    """The view with an axis and the next one swapped."""
     view = copy.copy(tensor)
-    view.shape, view.strides = swapped(tensor.shape), swapped(tensor.strides)
+    view.shape, view.strides = swapped(tensor.shape, axis), swapped(tensor.strides, axis)
     return view
 
 
@@ -57,13 +64,13 @@ def as_int4(tensor: TensorArg) -> TensorArg:
     """An int32 tensor as the eight int4 values that each element carries along its inner axis."""
     if tensor.dtype is not dt.INT32 or not tensor.rank:
         return tensor
-    if _is_flipped(tensor):
+    if is_flipped(tensor):
         return transposed(as_int4(transposed(tensor)))
     if not tensor.is_contiguous:
         raise not_emulated(f"int4 in {tensor.name}, whose strides are {tensor.strides},")
     view = viewed(tensor, (*tensor.shape[:-1], 8 * tensor.shape[-1]), dt.INT4)
     if tensor.format.is_private:
-        view.format = tensor.format
+        view.format = _EIGHT_TIMES_WIDER.get(tensor.format, tensor.format)
         view.storage_shape = (*tensor.storage_shape[:-1], 8 * tensor.storage_shape[-1])
     return view
 
@@ -156,7 +163,7 @@ def _reader(operand: Operand) -> tuple[Operand, Callable[[Any], Any] | None]:
         ]
     if not is_encoded(operand) or (operand.format.is_nz and _flaw(operand)):
         return operand, None  # the launch refuses what is still encoded
-    if _is_flipped(operand):
+    if is_flipped(operand):
         plain, decode = _contiguous_reader(transposed(operand))
         return plain, lambda array: decode(array).swapaxes(-1, -2)
     return _contiguous_reader(operand)
@@ -184,7 +191,7 @@ def _tiles_shape(tensor: TensorArg) -> Shape:
 
 
 def _flaw(tensor: TensorArg) -> str:
-    whole = transposed(tensor) if _is_flipped(tensor) else tensor
+    whole = transposed(tensor) if is_flipped(tensor) else tensor
     if whole.rank < 2 or not whole.is_contiguous:
         return f"has strides {tensor.strides}; it must be whole matrices, or their transposes"
     if math.prod(_tiles_shape(whole)) != math.prod(tensor.storage_shape):

@@ -1,0 +1,258 @@
+"""Products of two quantised matrices. All four forms share one kernel."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.abi.formats import Format
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import cast, widen
+from aclnn_py.operators.kit.outputs import Output
+from aclnn_py.operators.kit.record import PerChip
+from aclnn_py.operators.kit.refusal import (
+    Refusal,
+)
+from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.storage import (
+    as_int4,
+    decoding,
+    require_tiles,
+    transposed,
+)
+from aclnn_py.operators.matmul.shapes import product_shape
+from aclnn_py.operators.quantization import codes, product_checks
+from aclnn_py.operators.quantization.multiplying import in_column_blocks, integer_product, spread
+from aclnn_py.operators.quantization.parameters import WORDS, offset_in, scale_in
+from aclnn_py.operators.quantization.product_checks import Product
+
+_DTYPES = PerChip(codes.INTEGERS, (*codes.INTEGERS, *codes.FLOAT8S, dt.FLOAT4_E2M1))
+_TRANSPOSES = {"transposeX1": False, "transposeX2": False}
+_NOTE = "no int4 times int4 in groups; no 8-bit times 4-bit floats"
+
+
+def _operand(tensor: TensorArg, is_swapped: bool) -> TensorArg:
+    checks.require_rank(range(2, 7), tensor)
+    tensor = as_int4(tensor)
+    return transposed(tensor) if is_swapped else tensor
+
+
+def _scale(scale: TensorArg, is_swapped: bool) -> TensorArg:
+    """The scales of blocks are given transposed along with their operand."""
+    axis = -3 if scale.dtype is dt.FLOAT8_E8M0 else -2
+    has_blocks = scale.rank >= -axis and scale.dtype not in WORDS
+    return transposed(scale, axis) if is_swapped and has_blocks else scale
+
+
+def _result(
+    x1: TensorArg, x2: TensorArg, swaps: Sequence[bool], scale: TensorArg, offset: TensorArg | None
+) -> Output:
+    """No input decides the dtype; this one goes with the scale and the offset."""
+    shape = product_shape(_operand(x1, swaps[0]), _operand(x2, swaps[1]))
+    dtype = dt.INT8 if offset else dt.FLOAT16 if scale.dtype in WORDS else dt.BFLOAT16
+    return Output(shape, dtype, dtype_from="caller")
+
+
+def _older_rule(
+    chip: Chip,
+    x1: TensorArg,
+    x2: TensorArg,
+    scale: TensorArg,
+    offset: TensorArg | None,
+    *others: Any,
+) -> Output:
+    return _result(x1, x2, others[-2:], scale, offset)
+
+
+def _newer_rule(chip: Chip, x1: TensorArg, x2: TensorArg, *others: Any) -> Output:
+    _, scale, _, _, offset, _, _, *swaps, _ = others
+    return _result(x1, x2, swaps, scale, offset)
+
+
+@operator(
+    "aclnnQuantMatmulV3", _older_rule, dtypes=codes.INTEGERS, checks="main", defaults=_TRANSPOSES
+)
+def quant_matmul_v3(
+    chip: Chip,
+    x1: TensorArg,
+    x2: TensorArg,
+    scale: TensorArg,
+    offset: TensorArg | None,
+    bias: TensorArg | None,
+    swaps_x1: bool,
+    swaps_x2: bool,
+    out: TensorArg,
+) -> Launch:
+    return quant_matmul_v4(chip, x1, x2, scale, offset, None, bias, swaps_x1, swaps_x2, out)
+
+
+@operator(
+    "aclnnQuantMatmulV4", _older_rule, dtypes=codes.INTEGERS, checks="main", defaults=_TRANSPOSES
+)
+def quant_matmul_v4(
+    chip: Chip,
+    x1: TensorArg,
+    x2: TensorArg,
+    scale: TensorArg,
+    offset: TensorArg | None,
+    token_scale: TensorArg | None,
+    bias: TensorArg | None,
+    swaps_x1: bool,
+    swaps_x2: bool,
+    out: TensorArg,
+) -> Launch:
+    checks.require_rank([1], token_scale)
+    x1, x2 = _operand(x1, swaps_x1), _operand(x2, swaps_x2)
+    return plan(Product(chip, x1, x2, token_scale, scale, offset, None, bias, (0, 0, 0)), out)
+
+
+def _declare(name: str, *, is_nz: bool) -> None:
+    @operator(
+        name,
+        _newer_rule,
+        dtypes=_DTYPES,
+        checks="main",
+        note=_NOTE,
+        defaults={**_TRANSPOSES, "groupSize": 0},
+    )
+    def quant_matmul(
+        chip: Chip,
+        x1: TensorArg,
+        x2: TensorArg,
+        x1_scale: TensorArg | None,
+        x2_scale: TensorArg,
+        y_scale: TensorArg | None,
+        x1_offset: TensorArg | None,
+        x2_offset: TensorArg | None,
+        y_offset: TensorArg | None,
+        bias: TensorArg | None,
+        swaps_x1: bool,
+        swaps_x2: bool,
+        group_size: int,
+        out: TensorArg,
+    ) -> Launch:
+        if chip.is_950 and x2.format.is_nz != is_nz:
+            other = "aclnnQuantMatmulV5" if is_nz else "aclnnQuantMatmulWeightNz"
+            raise Refusal(f"x2 has format {x2.format}; on the 950 that takes {other}")
+        if is_nz and not x2.format.is_nz:  # the 910B goes by the operator, not by the label
+            x2 = copy.copy(x2)
+            x2.format = Format.FRACTAL_NZ
+        x1, x2 = _operand(x1, swaps_x1), _operand(x2, swaps_x2)
+        if x1_scale is not None:
+            x1_scale = _scale(x1_scale, swaps_x1)
+        sizes = tuple(group_size >> shift & 0xFFFF for shift in (32, 16, 0))
+        offsets = x2_offset, None if y_offset is None or y_offset.is_empty else y_offset
+        call = Product(chip, x1, x2, x1_scale, _scale(x2_scale, swaps_x2), *offsets, bias, sizes)
+        launch = plan(call, out)
+        for unused in (y_scale, x1_offset):
+            if unused is not None and not unused.is_empty:
+                raise Refusal(f"{unused.name} is {unused}; here it must be NULL")
+        return launch
+
+
+_declare("aclnnQuantMatmulV5", is_nz=False)
+_declare("aclnnQuantMatmulWeightNz", is_nz=True)
+
+
+def plan(call: Product, out: TensorArg, then: Callable[[Array], Array] | None = None) -> Launch:
+    """`then` is applied to the float32 result."""
+    product_checks.check_dtypes(call, out)
+    product_checks.check_shapes(call, out)
+    if call.x2.format.is_nz:
+        require_tiles(call.x2)
+        if call.chip.is_950 and 1 in call.x2.shape[-2:]:
+            raise Refusal(f"x2 is {call.x2.shape}; in FRACTAL_NZ neither k nor n may be 1")
+    if out.is_empty:
+        return NOTHING
+    multiply = _a8w4 if call.is_a8w4 else _in_blocks if call.is_blocked else _by_channel
+
+    def kernel(*arrays: Any) -> Array:
+        result = multiply(call, out.dtype, _Arrays(*arrays)).reshape(out.shape)
+        return then(result) if then else result
+
+    reads = [
+        call.x1,
+        call.x2,
+        call.x1_scale,
+        call.x2_scale,
+        call.x2_offset or call.y_offset,
+        call.bias,
+    ]
+    return decoding(Launch(kernel, reads, [out], needs_workspace=True))
+
+
+class _Arrays(NamedTuple):
+    x1: Array
+    x2: Array
+    x1_scale: Any
+    x2_scale: Array
+    offset: Any
+    bias: Array | None
+
+
+def _float_product(call: Product, left: Array, x2: Array, scales: Array | None = None) -> Array:
+    """`scales` has a column for each of x2's, and a row for each group of its rows."""
+
+    def product(block: slice) -> Array:
+        right = codes.decode(x2[..., block], call.x2.dtype)
+        if scales is not None:
+            right = right * spread(scales[..., block], (_group_length(call), 1), right.shape)
+        return np.asarray(left @ right)
+
+    return in_column_blocks(left, x2, dt.FLOAT32, product)
+
+
+def _group_length(call: Product) -> int:
+    if call.is_a8w4:
+        return call.group_sizes[2] or call.x2.shape[-2]
+    return product_checks.MX_GROUP if call.is_mx else product_checks.BLOCK
+
+
+def _by_channel(call: Product, dtype: DType, given: _Arrays) -> Array:
+    if call.x1.dtype.is_integer:
+        sums = integer_product(given.x1, given.x2)
+    else:
+        sums = _float_product(call, codes.decode(given.x1, call.x1.dtype), given.x2)
+    is_packed, bias = call.x2_scale.dtype in WORDS, given.bias
+    if bias is not None and (is_packed or bias.dtype == np.int32):  # the matrix unit adds these
+        sums, bias = sums + bias, None
+    if dtype is dt.INT32:
+        return sums
+    result = cast(sums, dt.FLOAT32)
+    result *= scale_in(given.x2_scale) if is_packed else widen(given.x2_scale)
+    if given.x1_scale is not None:
+        result *= given.x1_scale[:, None]
+    if bias is not None:
+        result += widen(bias)
+    if dtype is dt.INT8:
+        return codes.encode(result + offset_in(given.x2_scale, given.offset), dtype)
+    return result
+
+
+def _a8w4(call: Product, dtype: DType, given: _Arrays) -> Array:
+    """The chip splits x1 into int4 halves, which leaves 8 over; yOffset makes up for that."""
+    left = given.x1.astype(np.float32) - np.float32(8)
+    sums = _float_product(call, left, given.x2, np.atleast_2d(scale_in(given.x2_scale)))
+    return np.asarray((sums + given.offset) * given.x1_scale.reshape(-1, 1))
+
+
+def _in_blocks(call: Product, dtype: DType, given: _Arrays) -> Array:
+    first, second = (codes.decode(x, call.x2_scale.dtype) for x in (given.x1_scale, given.x2_scale))
+    height = 1
+    if call.is_mx:  # the groups along k come in pairs
+        first = first.reshape(*first.shape[:-2], -1)
+        second = second.swapaxes(-1, -2).reshape(*second.shape[:-3], -1, second.shape[-2])
+    else:
+        height = call.block_rows
+        second = spread(second, (1, product_checks.BLOCK), given.x2.shape)
+    first = spread(first, (height, _group_length(call)), given.x1.shape)
+    sums = _float_product(call, codes.decode(given.x1, call.x1.dtype) * first, given.x2, second)
+    return sums if given.bias is None else sums + given.bias

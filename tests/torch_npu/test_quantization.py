@@ -1,0 +1,132 @@
+"""Quantisation through torch_npu, as its users write it, against PyTorch on the CPU."""
+
+import pytest
+import torch
+import torch_npu
+from torch.testing import assert_close
+
+NZ = 29
+IS_950 = "950" in torch.npu.get_device_name()
+only_950 = pytest.mark.skipif(not IS_950, reason="only the 950 has 8-bit floats")
+
+pytestmark = pytest.mark.usefixtures("internal_formats")
+
+
+def normal(*shape, dtype=torch.float32):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(sum(shape))).to(dtype)
+
+
+def codes(*shape, limit=128, dtype=torch.int8):
+    seeded = torch.Generator().manual_seed(sum(shape))
+    return torch.randint(-limit, limit, shape, generator=seeded).to(dtype)
+
+
+def unpacked(words):
+    """The int4 values that int32 words carry."""
+    nibbles = (words.cpu()[..., None] >> torch.arange(0, 32, 4)) & 15
+    return ((nibbles + 8) % 16 - 8).flatten(-2)
+
+
+def assert_rounds(got, exact):
+    assert (got.cpu().float() - exact).abs().max() <= 0.501
+
+
+@pytest.mark.filterwarnings("ignore:.*quantize_per.*")
+@pytest.mark.parametrize("dtype", [torch.qint8, torch.quint8, torch.qint32])
+def test_stock_quantisation(dtype):
+    x, scales, zeros = normal(4, 3, 5), torch.tensor([0.5, 0.0625, 2**-7]), torch.tensor([0, 3, 9])
+    got = torch.quantize_per_tensor(x.npu(), 2**-6, 5, dtype)
+    assert torch.equal(
+        got.int_repr().cpu(), torch.quantize_per_tensor(x, 2**-6, 5, dtype).int_repr()
+    )
+    got = torch.quantize_per_channel(x.npu(), scales.npu(), zeros.int().npu(), 1, dtype)
+    want = torch.quantize_per_channel(x, scales, zeros, 1, dtype)
+    assert torch.equal(got.int_repr().cpu(), want.int_repr())
+
+
+@pytest.mark.parametrize(("dtype", "peak"), [(torch.int8, 127), (torch.quint4x2, 7)])
+def test_dynamic_quant(dtype, peak):
+    x, smooth = normal(2, 3, 32, dtype=torch.bfloat16), normal(32, dtype=torch.bfloat16)
+    got, scale = torch_npu.npu_dynamic_quant(x.npu(), smooth_scales=smooth.npu(), dst_type=dtype)
+    values = x.float() * smooth.float()
+    want = values.abs().amax(-1) / peak
+    assert_close(scale.cpu(), want)
+    assert_rounds(got if peak == 127 else unpacked(got), values / want[..., None])
+
+
+@only_950
+@pytest.mark.parametrize("dtype", [torch.float8_e4m3fn, torch.float8_e5m2])
+def test_eight_bit_floats_multiply(dtype):
+    x, weight = normal(6, 64, dtype=torch.float16), normal(64, 32).to(dtype)
+    got, scale = torch_npu.npu_dynamic_quant(x.npu(), dst_type=dtype)
+    want = (x.float() / scale.cpu()[:, None]).to(dtype)
+    assert torch.equal(got.cpu().view(torch.uint8), want.view(torch.uint8))
+    ones = torch.ones(32).npu()
+    out = torch_npu.npu_quant_matmul(
+        got, weight.npu(), ones, pertoken_scale=scale, output_dtype=torch.float32
+    )
+    assert_close(
+        out.cpu(), want.float() @ weight.float() * scale.cpu()[:, None], atol=1e-4, rtol=1e-5
+    )
+
+
+def test_quantize_and_back():
+    x, scale, offset = normal(4, 16), normal(16).abs() + 20, codes(16, limit=9).float()
+    got = torch_npu.npu_quantize(x.npu(), scale.npu(), offset.npu(), torch.qint8, -1, False)
+    assert_rounds(got, x * scale + offset)
+    back = torch_npu.npu_anti_quant(got, (1 / scale).npu(), offset=-offset.npu())
+    assert_close(back.cpu(), ((got.cpu() - offset) / scale).half())
+
+
+@pytest.mark.parametrize("layout", ["ND", "transposed", "NZ", "transposed NZ"])
+def test_w8a8(layout):
+    x, weight = normal(5, 96, dtype=torch.bfloat16), codes(96, 40)
+    scale, bias = normal(40).abs() / 100, normal(40, dtype=torch.bfloat16)
+    stored = (weight.t().contiguous() if "transposed" in layout else weight).npu()
+    stored = torch_npu.npu_format_cast(stored, NZ) if "NZ" in layout else stored
+    rows, by_token = torch_npu.npu_dynamic_quant(x.npu())
+    got = torch_npu.npu_quant_matmul(
+        rows,
+        stored.t() if "transposed" in layout else stored,
+        scale.npu(),
+        pertoken_scale=by_token,
+        bias=bias.npu(),
+        output_dtype=torch.bfloat16,
+    )
+    want = (rows.cpu().int() @ weight.int()) * scale * by_token.cpu()[:, None] + bias
+    assert_close(got.cpu(), want.bfloat16())
+
+
+def test_a_static_product_cuts_its_scale_to_19_bits():
+    x, weight = torch.full((1, 2), 64, dtype=torch.int8), torch.full((2, 2), 8, dtype=torch.int8)
+    scale = torch.tensor([1 + 2**-10, 1 + 2**-10 - 2**-20])
+    got = torch_npu.npu_quant_matmul(x.npu(), weight.npu(), scale.npu(), output_dtype=torch.float16)
+    assert got.cpu().tolist() == [[1025, 1024]]
+
+
+@pytest.mark.parametrize("layout", ["int8", "int4", "int4 in NZ"])
+def test_weight_only_product(layout):
+    x, weight = normal(5, 128, dtype=torch.float16), codes(128, 64, limit=8)
+    scale, offset = normal(2, 64, dtype=torch.float16), codes(2, 64, limit=3).half()
+    stored = weight.npu() if layout == "int8" else weight.int().npu()
+    if "NZ" in layout:
+        stored = torch_npu.npu_format_cast(stored, NZ)
+    if layout != "int8":
+        stored = torch_npu.npu_convert_weight_to_int4pack(stored)
+    got = torch_npu.npu_weight_quant_batchmatmul(
+        x.npu(), stored, scale.npu(), offset.npu(), antiquant_group_size=64
+    )
+    wide = (weight + offset.repeat_interleave(64, 0)) * scale.repeat_interleave(64, 0)
+    assert_close(got.cpu(), (x.float() @ wide.float()).half())
+
+
+def test_the_chips_limits_are_named():
+    x, weight = codes(2, 3, 32).npu(), codes(32, 8).npu()
+    with pytest.raises(RuntimeError, match=r"x1Scale is \(6,\); it must be \(3,\)"):
+        torch_npu.npu_quant_matmul(
+            x,
+            weight,
+            torch.ones(8).npu(),
+            pertoken_scale=torch.ones(6).npu(),
+            output_dtype=torch.float16,
+        )
