@@ -56,7 +56,7 @@ def _machine_type(ctype: str) -> str:
     depth = ctype.count("*")
     base = " ".join(word for word in ctype.replace("*", " ").split() if word != "const")
     meaning = bundled_typedefs().get(base)
-    if depth and (base == "void" or meaning == "struct"):
+    if depth and (base == "void" or meaning in ("struct", "union")):
         return "uintptr_t" + "*" * (depth - 1)
     if meaning is not None:
         return _machine_type(("int" if meaning == "enum" else meaning) + "*" * depth)

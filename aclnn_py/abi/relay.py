@@ -14,6 +14,8 @@ _LIBRARIES = ("aclnn_py", "torch", "torch_npu")
 
 # By thread. Almost always empty, so that callers pay one truth test.
 posted: dict[int, list[BaseException]] = {}
+_causes = threading.local()
+_COMPARED = 1000
 
 
 class ChipMayDifferWarning(UserWarning):
@@ -29,6 +31,17 @@ def post(item: BaseException) -> None:
 
 def collect() -> list[BaseException]:
     return posted.pop(threading.get_ident(), [])
+
+
+def note_cause(text: str, error: BaseException) -> None:
+    """For the drop-in libraries, whose caller may be anyone: what is behind an error text."""
+    _causes.latest = text, error
+
+
+def cause_of(text: str) -> BaseException | None:
+    """The exception behind an error text that this thread has read. C may have cut it short."""
+    noted, error = vars(_causes).pop("latest", ("", None))
+    return error if text and noted.startswith(text[:_COMPARED]) else None
 
 
 def warn(warning: Warning) -> None:

@@ -127,7 +127,7 @@ class Context:
         for item in relay.collect():
             if not isinstance(item, Warning):
                 raise item
-        raise AclError(status, function, detail, self.label, pending)
+        raise relay.cause_of(detail) or AclError(status, function, detail, self.label, pending)
 
     def _without_context(self) -> int:
         if not self.index or self._in_process:

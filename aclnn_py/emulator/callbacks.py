@@ -11,6 +11,22 @@ from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit.refusal import Refusal
 
 
+def require_valid(condition: object, message: str) -> None:
+    """For what the runtime's functions check first, such as a NULL pointer."""
+    if not condition:
+        raise Refusal(message, Status.ACL_INVALID_PARAM)
+
+
+def c_functions(*parts: object) -> dict[str, Callable[..., Any]]:
+    """The methods of these objects that have CANN's names."""
+    return {
+        name: getattr(part, name)
+        for part in parts
+        for name in vars(type(part))
+        if name.startswith(("acl", "_Z"))
+    }
+
+
 def as_c_function(
     ctype: Any, function: Callable[..., Any], report: Callable[[str], None], *, returns_status: bool
 ) -> Any:

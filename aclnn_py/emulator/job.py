@@ -49,6 +49,7 @@ class Job:
 
     def __init__(self, name: str, launch: Launch, memory: Memory) -> None:
         self.name = name
+        self.resizes_outputs = launch.resizes_outputs
         self.accesses: list[Access] = []
         self.resizes_outputs = launch.resizes_outputs
         self._launch = launch

@@ -1,9 +1,8 @@
 /* The part of CANN's runtime that a program needs in order to call operators. */
 #pragma once
 #include "acl/acl_base.h"
+#include "acl/acl_op.h"
 #include "acl/acl_rt.h"
-
-#define ACL_PKG_VERSION_MAX_SIZE 128
 
 /* configPath may be NULL. ACL_ERROR_REPEAT_INITIALIZE means that someone else came first. */
 ACL_API aclError aclInit(const char* configPath);

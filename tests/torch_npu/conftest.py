@@ -1,5 +1,7 @@
 """These tests run as `aclnn-py emulate --soc X -- pytest tests/torch_npu`, once for each chip."""
 
+import ctypes
+
 import pytest
 from support.emulate import torch_npu_folder, under_emulate
 
@@ -26,6 +28,14 @@ def pytest_pycollect_makemodule(module_path, parent):
     if obstacle() and module_path.name not in STANDALONE:
         return SkippedModule.from_parent(parent, path=module_path)
     return None
+
+
+@pytest.fixture(autouse=True)
+def _forget_faults():
+    """A kernel's fault stops the device for good, which must not fail the next test."""
+    yield
+    if under_emulate():
+        ctypes.CDLL("libascendcl.so").aclnnPyForgetFaults()
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def complaints():
     folders = [f"-I{include}", f"-I{include / 'third_party/acl/inc'}"]
 
     def run(assertions):
-        source = '#include <type_traits>\n#include "acl/acl.h"\n'
+        source = '#include <type_traits>\n#include "acl/acl.h"\n#include "acl/acl_op_compiler.h"\n'
         source += "".join(f'static_assert({test}, "{name}");\n' for name, test in assertions)
         command = [compiler, "-std=c++17", "-w", "-fsyntax-only", *folders, "-x", "c++", "-"]
         result = subprocess.run(command, input=source, capture_output=True, text=True, timeout=120)
@@ -36,6 +36,10 @@ def complaints():
 def assertions_about(header):
     """One assertion for each function, typedef, enumerator and number in our text."""
     code = strip_source(header).code
+    if variadic := re.search(r"ACL_API (\w+) (\w+)(\([^()]*\.\.\.\));", code):
+        returns, name, parameters = variadic.groups()
+        yield name, f"std::is_same_v<decltype({name}), {returns}{parameters}>"
+        code = code.replace(variadic[0], "")
     for function in map(read_function, find_mentions(code)):
         ours = f"{function.returns}({', '.join(each.ctype for each in function.parameters)})"
         yield function.name, f"std::is_same_v<decltype({function.name}), {ours}>"

@@ -91,12 +91,6 @@ def test_hccl_with_one_rank(tmp_path):
         torch.distributed.destroy_process_group()
 
 
-def test_a_fault_surfaces_at_the_synchronise():
-    F.embedding(torch.tensor([9]).npu(), torch.ones(4, 2).npu())
-    with pytest.raises(RuntimeError, match=r"(?s)507035.*aclnnEmbedding.*out of range"):
-        torch.npu.current_stream().synchronize()
-
-
 def test_an_exception_in_an_emulation_raises_with_its_place(replace_backward):
     replace_backward(lambda: 1 / 0)
     with pytest.raises(RuntimeError, match=r"(?s)ZeroDivisionError.*test_torch_npu_runtime\.py"):

@@ -60,8 +60,11 @@ def bundled_index() -> BundledIndex:
 
 
 def bundled_function_names() -> list[str]:
-    """The functions of the runtime: all that include/acl and include/aclnn declare."""
-    return list(_runtime_mentions())
+    """The functions of the runtime: all that include/acl and include/aclnn declare.
+
+    aclAppLog is left out, since it takes variable arguments, which we cannot pass.
+    """
+    return [name for name in _runtime_mentions() if name != "aclAppLog"]
 
 
 @functools.cache
@@ -79,7 +82,7 @@ def hccl_functions() -> dict[str, Function]:
 
 @functools.cache
 def bundled_typedefs() -> dict[str, str]:
-    """What each of the runtime's type names stands for: "struct", "enum" or another type."""
+    """What each of the runtime's type names stands for: "struct", "union", "enum" or a type."""
     typedefs = re.findall(r"typedef (\w+\**)[^;]* (\w+);", _runtime_code())
     return {name: meaning for meaning, name in typedefs}
 

@@ -17,7 +17,7 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.headers.bundled import hccl_functions
 from aclnn_py.abi.signature import Function
-from aclnn_py.abi.status import HcclStatus
+from aclnn_py.abi.status import HcclStatus, Status
 from aclnn_py.emulator import tracing
 from aclnn_py.emulator.collectives import calls, rendezvous
 from aclnn_py.emulator.collectives.calls import Collective, Message
@@ -145,8 +145,21 @@ class Hccl:
             self._release()
 
     def _release(self) -> None:
-        """Queue the held calls. Sends go first and never wait, so their order cannot matter."""
         held, self._group.held = self._group.held, []
+        for stream in dict.fromkeys(each.stream for each in held):
+            replay = functools.partial(self._replay, [e for e in held if e.stream == stream])
+            if self._runtime.captures.takes_step(stream, "a collective", replay):
+                held = [each for each in held if each.stream != stream]
+        self._queue(held)
+
+    def _replay(self, held: list[_Held], stream: int) -> None:
+        if any(each.communicator.handle not in self._communicators for each in held):
+            message = "the graph has a collective whose communicator was destroyed"
+            raise Refusal(message, Status.RT_INVALID_HANDLE)
+        self._queue([each._replace(stream=stream) for each in held])
+
+    def _queue(self, held: list[_Held]) -> None:
+        """Sends go first and never wait, so their order cannot matter."""
         held.sort(key=lambda each: not (isinstance(each.work, Message) and each.work.sends))
         messages: dict[Communicator, list[Message]] = {}
         for communicator, _, work in held:

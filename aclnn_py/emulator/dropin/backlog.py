@@ -1,4 +1,4 @@
-"""Work that a stream cannot do yet, because a collective is before it. c/backlog.c orders it."""
+"""Work that a stream cannot do yet, behind a collective or a value. c/backlog.c orders it."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import collections
 import functools
 import threading
 import traceback
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -16,13 +16,25 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.status import Status
 from aclnn_py.emulator.dropin.native import Native
-from aclnn_py.emulator.job import Allocation, Job
+from aclnn_py.emulator.job import Access, Allocation
 from aclnn_py.operators.kit.refusal import Refusal
 
 _IDLE_SECONDS = 1
 _FOREVER = -1
 # Tasks. A chip's queue is about as long.
 _LONGEST = 2048
+
+
+class Runnable(Protocol):
+    """A Job, or several of a graph's."""
+
+    @property
+    def accesses(self) -> Sequence[Access]: ...
+
+    @property
+    def resizes_outputs(self) -> bool: ...
+
+    def run(self) -> None: ...
 
 
 class Worker:
@@ -96,14 +108,23 @@ class Backlog:
 
     def kept(self, allocation: Allocation) -> Array:
         """An allocation's bytes, which outlive aclrtFree for as long as this array does."""
-        data = self._native.keep_data(allocation.address)
-        if not data:
+        token = self._native.keep_data(allocation.address)
+        if not token:
             raise Refusal("its memory was freed during the call")
-        owner = ffi.gc(data, self._native.drop_data)
+        data = ffi.cast("char*", allocation.bytes.ctypes.data)
+        owner = ffi.gc(data, lambda _: self._native.drop_data(token))
         memory: Any = ffi.buffer(owner, allocation.bytes.size)
         return np.frombuffer(memory, np.uint8)
 
-    def defers(self, stream: int, job: Job) -> bool:
+    def run(self, stream: int, job: Runnable) -> None:
+        """Now, or in its turn. A fault is kept for the next wait."""
+        if not self._defers(stream, job):
+            try:
+                job.run()
+            except Refusal as fault:
+                self._native.fault(stream, fault)
+
+    def _defers(self, stream: int, job: Runnable) -> bool:
         """Take the job unless it can run now. The host goes on, as a peer may wait for it."""
         length = self._native.backlog_of(stream)
         if not length:
@@ -111,7 +132,7 @@ class Backlog:
         if length > _LONGEST or job.resizes_outputs:  # a chip's host waits for these too
             if self._native.drain_stream(stream):
                 return False
-            raise Refusal("its wait for a collective was interrupted", Status.RUNTIME_ERROR)
+            raise Refusal("its wait for the stream was given up", Status.RUNTIME_ERROR)
         kept = [self.kept(access.allocation) for access in job.accesses]
         worker = self._kernels.setdefault(stream, Worker("stream"))
         worker.submit(functools.partial(self._run, self.ticket(stream), job, kept))
@@ -121,7 +142,7 @@ class Backlog:
         for worker in list(self._kernels.values()):
             worker.join(unless_busy=True)
 
-    def _run(self, ticket: int, job: Job, kept: list[Array]) -> None:
+    def _run(self, ticket: int, job: Runnable, kept: list[Array]) -> None:
         self.await_turn(ticket)
         fault = None
         try:

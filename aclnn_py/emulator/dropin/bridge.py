@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import functools
-import os
 import sys
 import traceback
 from collections.abc import Callable, Sequence
-from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from aclnn_py.abi import relay
@@ -15,7 +13,7 @@ from aclnn_py.abi.ffi import address_of, function_type, phase_one_type, phase_tw
 from aclnn_py.abi.headers import bundled_function
 from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Signature
-from aclnn_py.emulator.callbacks import as_c_function
+from aclnn_py.emulator.callbacks import as_c_function, c_functions
 from aclnn_py.emulator.dropin.format_cast import calculate_size_and_format
 from aclnn_py.emulator.dropin.forwarded import ArgumentReader, reader_for
 from aclnn_py.emulator.dropin.graph import run_graph_operator
@@ -29,8 +27,6 @@ from aclnn_py.operators.kit.registry import find_operator
 if TYPE_CHECKING:
     from aclnn_py.emulator.collectives.api import Hccl
 
-_EMULATOR = os.path.dirname(os.path.dirname(__file__)) + os.sep
-_BINDING = os.path.join(os.path.dirname(os.path.dirname(_EMULATOR)), "binding", "")
 _SHOWN_FRAMES = 4
 
 bridges: dict[bytes, Bridge] = {}
@@ -49,6 +45,7 @@ class Bridge:
         self._embedded = embedded
         self._runtime = DropInRuntime(native)
         self.phases = Phases(self._runtime)
+        self._capture_functions = c_functions(self._runtime.captures)
         self._readers: dict[str, tuple[Signature, ArgumentReader]] = {}
         self._found: dict[str, Any] = {}
         self._hccl: dict[int, Hccl] = {}
@@ -64,21 +61,22 @@ class Bridge:
     def _callback(self, ctype: Any, function: Callable[..., None]) -> Any:
         def serve(*arguments: Any) -> None:
             function(*arguments)
-            for item in _undelivered():
-                if isinstance(item, Warning):
-                    relay.warn(item)
+            _issue_warnings()
 
         return as_c_function(ctype, serve, self._report, returns_status=True)
 
     def _report(self, text: str) -> None:
-        for item in _undelivered():
+        for item in relay.collect():
             if isinstance(item, KeyboardInterrupt):
                 self._native.interrupted()
             elif not isinstance(item, Warning):
                 text += "\n" + "".join(traceback.format_tb(item.__traceback__, -_SHOWN_FRAMES))
+                relay.note_cause(text, item)
                 # Many C programs print only the status, which says nothing of an exception.
                 if self._embedded:
                     print(f"aclnn-py: {text}", file=sys.stderr)
+            elif item.__traceback__:  # a warning that a filter has made an error
+                relay.note_cause(text, item)
         self._native.set_error(text)
 
     def _forward(self, c_name: Any, arguments: int) -> None:
@@ -89,13 +87,20 @@ class Bridge:
             self._collectives().serve(function, arguments)
         elif function == "aclnnNpuFormatCastCalculateSizeAndFormat":
             calculate_size_and_format(self._native, self._runtime, arguments)
+        elif function == "aclnnPyKeepTransfer":
+            reader = reader_for(pointer_type("int", "void*", "void*"))
+            self._runtime.captures.keep_transfer(*reader.read(self._native, arguments))
         elif function.startswith("aclnnPy"):
             reader = reader_for(pointer_type("int", "char*", "void**"))
             symbol, address = reader.read(self._native, arguments)
             self._find(c_text(symbol), address)
         else:
             reader = reader_for(function_type(bundled_function(function)))
-            self._change_executor(function, reader.read(self._native, arguments))
+            values = reader.read(self._native, arguments)
+            if function in self._capture_functions:
+                self._capture_functions[function](*values)
+            else:
+                self._change_executor(function, values)
 
     def _collectives(self) -> Hccl:
         from aclnn_py.emulator.collectives.api import Hccl
@@ -120,7 +125,15 @@ class Bridge:
                 reader = reader_for(phase_one_type(operator.signature))
                 self._readers[name] = operator.signature, reader
             values = reader.read(self._native, arguments)
+        self._plan(name, *values)
+
+    def _plan(self, name: str, *values: Any) -> None:
         self.phases.phase_one(name, *values)
+        try:
+            _issue_warnings()
+        except BaseException:
+            self.phases.destroy_executor(values[-1][0])
+            raise
 
     def _find(self, symbol: str, address: Any) -> None:
         name = symbol.removesuffix(PHASE_ONE_SUFFIX)
@@ -129,7 +142,7 @@ class Bridge:
             raise Refusal("")
         if address:
             ctype = phase_two_type() if name == symbol else phase_one_type(operator.signature)
-            phase: Any = self.phases.phase_two if name == symbol else self.phases.phase_one
+            phase: Any = self.phases.phase_two if name == symbol else self._plan
             callback = self._callback(ctype, functools.partial(phase, name))
             address[0] = address_of(self._found.setdefault(symbol, callback))
 
@@ -152,13 +165,9 @@ class Bridge:
             self.phases.set_tensor_address(executor, tensor, address, index)
 
 
-def _undelivered() -> list[BaseException]:
-    """What this call has posted, unless the binding made it: no other caller collects."""
-    if not relay.posted:
-        return []
-    frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_code.co_filename.startswith(_EMULATOR):
-        frame = frame.f_back
-    if frame is not None and frame.f_code.co_filename.startswith(_BINDING):
-        return []
-    return relay.collect()
+def _issue_warnings() -> None:
+    """Here, since only the binding would collect them afterwards."""
+    if relay.posted:
+        for item in relay.collect():
+            if isinstance(item, Warning):
+                relay.warn(item)

@@ -44,6 +44,15 @@ EXECUTOR_FUNCTIONS = (
         for side in ("", "Input", "Output")
     ),
 )
+# So do graphs.
+CAPTURE_FUNCTIONS = (
+    "aclmdlRIExecuteAsync",
+    *(
+        f"aclmdlRICapture{part}{edge}"
+        for part in ("", "TaskGrp", "TaskUpdate")
+        for edge in ("Begin", "End")
+    ),
+)
 _C_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _RETURNS_NO_STATUS = re.compile(r"acl(op)?Create\w+|aclGetTensorDesc[A-Z][a-z]+(Dims)?")
 
@@ -99,16 +108,18 @@ def _core() -> Path:
     headers = sorted([*SOURCES.glob("*.h"), *BUNDLED_INCLUDE.glob("acl/*.h")])
     headers += sorted([*BUNDLED_INCLUDE.glob("aclnn/*.h"), *BUNDLED_INCLUDE.glob("hccl/*.h")])
     forwarded = _lines("FORWARD({})", EXECUTOR_FUNCTIONS)
+    captures = _lines("FORWARD({})", CAPTURE_FUNCTIONS)
 
     def fill(folder: Path) -> None:
-        build_library(folder / CORE, ["-O2", *sources, "-lpthread", "-ldl", "-lm"])
+        generated = _write_source(folder / CORE, captures)
+        build_library(folder / CORE, ["-O2", *sources, generated, "-lpthread", "-ldl", "-lm"])
         _require_this_machine(folder / CORE)
         _build_generated(folder / DESCRIPTORS, forwarded, [folder / CORE])
 
     files = [path.read_bytes() for path in (*sources, *headers, SOURCES.with_name("compiler.py"))]
     # A home folder may be shared by machines of several kinds.
     host = [platform.machine(), _libc(), chosen_compiler()]
-    return cached_folder("core", [*host, forwarded, *files], fill)
+    return cached_folder("core", [*host, forwarded, captures, *files], fill)
 
 
 def _require_this_machine(library: Path) -> None:
@@ -155,10 +166,14 @@ def _generated(kind: str, sources: dict[str, str], needed: list[Path]) -> Path:
 
 
 def _build_generated(library: Path, lines: str, needed: list[Path]) -> None:
+    # There is nothing to optimise, and a thousand functions compile quickest so.
+    build_library(library, ["-O0", _write_source(library, lines), *needed])
+
+
+def _write_source(library: Path, lines: str) -> Path:
     source = library.with_suffix(".c")
     source.write_text(f'#include "forward.h"\n{lines}', encoding="ascii")
-    # There is nothing to optimise, and a thousand functions compile quickest so.
-    build_library(library, ["-O0", source, *needed])
+    return source
 
 
 def _libc() -> str:

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import ctypes
+import enum
 import os
 from typing import Any
 
 from aclnn_py.abi.ffi import ffi, function_type
 from aclnn_py.abi.headers import bundled_function
 from aclnn_py.abi.signature import Function, Parameter
+from aclnn_py.abi.status import Status
 from aclnn_py.emulator.dropin import DropInError
 from aclnn_py.operators.kit.refusal import Refusal
 
 # As in c/core.h.
-INTERFACE_VERSION = 1
+INTERFACE_VERSION = 2
+
+
+class Detour(enum.IntEnum):
+    CAPTURE = 1
+    UPDATE = 2
 
 
 def pointer_type(returns: str, *parameters: str) -> Any:
@@ -37,14 +44,19 @@ class Native:
         self.find_allocation = bind("aclnnPyFindAllocation", "int", "void*", "uint64_t*")
         self.current_device = bind("aclnnPyCurrentDevice", "int", "char*")
         self.check_stream = bind("aclnnPyCheckStream", "int", "char*", "void*")
-        self.fault = bind("aclnnPyFault", "void", "void*", "int", "char*")
+        self._open_detour = bind("aclnnPyOpenDetour", "void*", "void*", "int", "int")
+        self.detour_of = bind("aclnnPyDetourOf", "void*", "void*", "bool")
+        self.close_detour = bind("aclnnPyCloseDetour", "int", "void*", "bool")
+        self.queue_transfer = bind("aclnnPyQueueTransfer", "int", "void*", "char*")
+        self.transfer_size = ctypes.c_size_t.in_dll(self._library, "aclnnPyTransferSize").value
+        self._fault = bind("aclnnPyFault", "void", "void*", "int", "char*")
         self.backlog_of = bind("aclnnPyBacklog", "uint64_t", "void*")
         self.drain_stream = bind("aclnnPyDrainStream", "bool", "void*")
         self.take_ticket = bind("aclnnPyTakeTicket", "uint64_t", "void*")
         self.await_turn = bind("aclnnPyAwaitTurn", "bool", "uint64_t", "int")
         self.finish_ticket = bind("aclnnPyFinishTicket", "void", "uint64_t", "int", "char*")
-        self.keep_data = bind("aclnnPyKeepData", "char*", "void*")
-        self.drop_data = bind("aclnnPyDropData", "void", "char*")
+        self.keep_data = bind("aclnnPyKeepData", "void*", "void*")
+        self.drop_data = bind("aclnnPyDropData", "void", "void*")
         self.is_stopping = bind("aclnnPyIsStopping", "bool")
         self.new_communicator = bind("aclnnPyNewCommunicator", "void*", "char*", "int", "int")
         self.fail_communicator = bind("aclnnPyFailCommunicator", "void", "void*", "int", "char*")
@@ -56,6 +68,21 @@ class Native:
     def function(self, name: str) -> Any:
         """One of CANN's functions."""
         return ffi.cast(function_type(bundled_function(name)), self._address(name))
+
+    def require_stream(self, stream: int) -> None:
+        """Refuse unless this thread may queue work on the stream."""
+        if status := self.check_stream(b"", stream):
+            raise self.refusal(status)
+
+    def begin_detour(self, stream: int, kind: Detour, mode: int = 0) -> int:
+        handle: int = self._open_detour(stream, kind, mode)
+        if not handle:
+            raise Refusal("the host is out of memory", Status.ACL_BAD_ALLOC)
+        return handle
+
+    def fault(self, stream: int, fault: Refusal) -> None:
+        """Keep a task's failure for the next wait."""
+        self._fault(stream, fault.status, str(fault).encode(errors="replace"))
 
     def set_error(self, text: str) -> None:
         self._set_error(text.encode(errors="replace"))

@@ -13,6 +13,7 @@ from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.signature import ParameterKind
 from aclnn_py.emulator.dropin.backlog import Backlog
+from aclnn_py.emulator.dropin.capture import Captures
 from aclnn_py.emulator.dropin.descriptors import read_descriptor
 from aclnn_py.emulator.dropin.native import Native, c_text
 from aclnn_py.emulator.job import Job
@@ -31,6 +32,7 @@ class DropInRuntime:
         self._native = native
         self.is_alive = native.is_alive
         self.backlog = Backlog(native)
+        self.captures = Captures(native, self.backlog)
         soc = native.function("aclrtGetSocName")()
         if not soc:
             raise native.refusal(native.function("aclrtGetDeviceCount")(ffi.new("uint32_t*")))
@@ -67,14 +69,9 @@ class DropInRuntime:
             self._native.function("aclInitTensor")(handle, shape, len(shape), *layout, *storage)
 
     def submit(self, stream: int, job: Job) -> None:
-        if status := self._native.check_stream(b"", stream):
-            raise self._native.refusal(status)
-        if self.backlog.defers(stream, job):
-            return
-        try:
-            job.run()
-        except Refusal as fault:
-            self._native.fault(stream, fault.status, str(fault).encode(errors="replace"))
+        self._native.require_stream(stream)
+        if not self.captures.takes_job(stream, job):
+            self.backlog.run(stream, job)
 
 
 # An address is never used twice, so an entry cannot come to stand for another allocation.

@@ -7,8 +7,8 @@ from typing import Any
 from aclnn_py.abi.ffi import ffi
 from aclnn_py.abi.status import Status
 from aclnn_py.emulator import settings
+from aclnn_py.emulator.callbacks import require_valid
 from aclnn_py.emulator.runtime.machine import Context, Machine
-from aclnn_py.emulator.runtime.transfers import require_valid
 from aclnn_py.operators.kit.refusal import Refusal
 
 _RUN_MODE_HOST = 1
@@ -18,22 +18,30 @@ _ATTRIBUTE_MEMORY, _ATTRIBUTE_ARCH = 301, 601
 class Devices:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
+        self._initialisations = 0
+        self._finalised = False
         self._soc_name = ffi.new("char[]", machine.chip.soc.encode())
 
     def aclInit(self, config_path: Any) -> None:
-        self._machine.initialisations += 1
-        if self._machine.initialisations > 1:
-            raise Refusal("", Status.ACL_REPEAT_INITIALIZE)
+        with self._machine.lock:
+            self._finalised = False
+            self._initialisations += 1
+            if self._initialisations > 1:
+                raise Refusal("", Status.ACL_REPEAT_INITIALIZE)
 
     def aclFinalize(self) -> None:
-        self._require_initialised()
-        self._machine.initialisations = 0
+        if self._finalised:
+            raise Refusal("the runtime is already finalised", Status.ACL_REPEAT_FINALIZE)
+        self._initialisations, self._finalised = 0, True
 
     def aclFinalizeReference(self, out: Any) -> None:
-        self._require_initialised()
-        self._machine.initialisations -= 1
-        if out:
-            out[0] = self._machine.initialisations
+        with self._machine.lock:
+            if not self._initialisations:
+                raise Refusal("there is no aclInit left to undo", Status.ACL_REPEAT_FINALIZE)
+            self._initialisations -= 1
+            self._finalised = not self._initialisations
+            if out:
+                out[0] = self._initialisations
 
     def aclGetRecentErrMsg(self) -> Any:
         thread = self._machine.thread
@@ -63,12 +71,23 @@ class Devices:
         else:
             raise Refusal(f"attribute {attribute} is not emulated", Status.RT_FEATURE_NOT_SUPPORT)
 
+    def aclrtDeviceCanAccessPeer(self, out: Any, device: int, peer: int) -> None:
+        require_valid(out, "the result pointer is NULL")
+        self._require_device(device)
+        self._require_device(peer)
+        out[0] = int(device != peer)
+
+    def aclrtDeviceEnablePeerAccess(self, peer: int, flags: int) -> None:
+        """Copies between devices always work, so there is nothing to enable."""
+        self._require_device(peer)
+
     def aclrtSetDevice(self, device: int) -> None:
         machine = self._machine
-        if device not in machine.default_contexts:
-            machine.default_contexts[device] = self._new_context(device)
-        context = machine.default_contexts[device]
-        context.users += 1
+        with machine.lock:
+            if device not in machine.default_contexts:
+                machine.default_contexts[device] = self._new_context(device)
+            context = machine.default_contexts[device]
+            context.users += 1
         machine.thread.context = context.handle
 
     def aclrtGetDevice(self, out: Any) -> None:
@@ -77,22 +96,25 @@ class Devices:
 
     def aclrtResetDevice(self, device: int) -> None:
         self._require_device(device)
-        context = self._machine.default_contexts.get(device)
-        if context is None:
-            raise Refusal(f"device {device} was never set", Status.RT_CONTEXT_NULL)
-        context.users -= 1
-        if not context.users:
+        with self._machine.lock:
+            context = self._machine.default_contexts.get(device)
+            if context is None:
+                message = f"device {device} was never set, or was reset already"
+                raise Refusal(message, Status.RT_CONTEXT_RELEASE_ERROR)
+            context.users -= 1
+            if context.users:
+                return
             del self._machine.default_contexts[device]
-            self._drop(context)
+        self._drop(context)
 
     def aclrtCreateContext(self, out: Any, device: int) -> None:
         require_valid(out, "the context pointer is NULL")
         out[0] = self._machine.thread.context = self._new_context(device).handle
 
     def aclrtDestroyContext(self, handle: int) -> None:
-        context = self._context(handle)
+        context = self._context(handle, Status.RT_CONTEXT_NULL)
         if context.users:
-            raise Refusal("a default context ends with aclrtResetDevice", Status.RT_PARAM_INVALID)
+            raise Refusal("a default context ends with aclrtResetDevice", Status.RT_CONTEXT_NULL)
         self._drop(context)
 
     def aclrtGetCurrentContext(self, out: Any) -> None:
@@ -100,11 +122,7 @@ class Devices:
         out[0] = self._machine.current_context().handle
 
     def aclrtSetCurrentContext(self, handle: int) -> None:
-        self._machine.thread.context = self._context(handle).handle
-
-    def _require_initialised(self) -> None:
-        if not self._machine.initialisations:
-            raise Refusal("the runtime is already finalised", Status.ACL_REPEAT_FINALIZE)
+        self._machine.thread.context = self._context(handle, Status.RT_PARAM_INVALID).handle
 
     def _require_device(self, device: int) -> None:
         count = self._machine.device_count
@@ -116,20 +134,26 @@ class Devices:
 
     def _new_context(self, device: int) -> Context:
         self._require_device(device)
-        context = Context(device)
+        context = Context(device, self._machine.lock)
         self._machine.contexts[context.handle] = context
         return context
 
-    def _context(self, handle: int) -> Context:
+    def _context(self, handle: int, status: int) -> Context:
         require_valid(handle, "the context is NULL")
         context = self._machine.contexts.get(handle)
         if context is None:
-            raise Refusal("the context was destroyed, or never created", Status.RT_CONTEXT_NULL)
+            raise Refusal("the context was destroyed, or is not one", status)
         return context
 
     def _drop(self, context: Context) -> None:
         machine = self._machine
         for stream in machine.streams_of(context):
             stream.run_until(stream.submitted)
-        machine.streams = {h: s for h, s in machine.streams.items() if s.context is not context}
-        del machine.contexts[context.handle]
+        with machine.lock:
+            for handle, stream in list(machine.streams.items()):
+                if stream.context is context:
+                    del machine.streams[handle]
+            del machine.contexts[context.handle]
+            # A device's memory lasts as long as any of its contexts.
+            if all(other.device != context.device for other in list(machine.contexts.values())):
+                machine.heap.free_all(context.device)

@@ -22,10 +22,10 @@ _UNREAD_MESSAGES = 16
 
 
 class Context:
-    def __init__(self, device: int) -> None:
+    def __init__(self, device: int, lock: threading.RLock) -> None:
         self.handle = next(handles)
         self.device = device
-        self.default_stream = Stream(self)
+        self.default_stream = Stream(self, lock)
         # Calls of aclrtSetDevice not yet undone; only a device's default context has any.
         self.users = 0
 
@@ -38,7 +38,7 @@ class _PerThread(threading.local):
 
 
 class Machine:
-    """The runtime that the phases see. `lock` guards all but the descriptors."""
+    """The runtime that the phases see. `lock` guards its books; no kernel runs under it."""
 
     def __init__(self, chip: Chip) -> None:
         self.chip = chip
@@ -46,7 +46,6 @@ class Machine:
         settings.memory_size()  # a bad setting is reported now, not at the first allocation
         self.lock = threading.RLock()
         self.thread = _PerThread()
-        self.initialisations = 0
         self.contexts: dict[int, Context] = {}
         self.default_contexts: dict[int, Context] = {}
         self.streams: dict[int, Stream] = {}
@@ -94,23 +93,28 @@ class Machine:
     def current_device(self) -> int:
         return self.current_context().device
 
-    def stream(self, handle: int) -> Stream:
+    def any_stream(self, handle: int) -> Stream:
+        """For waits and queries, which may name a stream of another context."""
+        stream = self.streams.get(handle)
+        if handle and stream is None:
+            raise Refusal("the stream was destroyed, or is not one", Status.RT_INVALID_HANDLE)
         context = self.current_context()
-        stream = self.streams.get(handle) if handle else context.default_stream
-        if stream is None:
-            raise Refusal("the stream was destroyed, or never created", Status.RT_PARAM_INVALID)
-        if stream.context is not context:
+        return stream or context.default_stream
+
+    def stream(self, handle: int) -> Stream:
+        stream = self.any_stream(handle)
+        if stream.context is not self.current_context():
             raise Refusal("the stream belongs to another context", Status.RT_STREAM_CONTEXT)
         return stream
 
     def streams_of(self, context: Context) -> list[Stream]:
-        created = [stream for stream in self.streams.values() if stream.context is context]
+        created = [stream for stream in list(self.streams.values()) if stream.context is context]
         return [context.default_stream, *created]
 
     def event(self, handle: int) -> Event:
         event = self.events.get(handle)
         if event is None:
-            raise Refusal("the event was destroyed, or never created", Status.RT_PARAM_INVALID)
+            raise Refusal("the event was destroyed, or is not one", Status.RT_INVALID_HANDLE)
         return event
 
     def allocation_at(self, address: int, name: str) -> Allocation:
@@ -125,9 +129,11 @@ class Machine:
             self._forked = False
             message = "a chip refuses work from a process forked after its first use; use 'spawn'"
             relay.post(relay.ChipMayDifferWarning(message))
-        with self.lock:
-            self.stream(stream).submit(job.name, job.run, job.accesses)
+        self.stream(stream).submit(job.name, job.run, job.accesses)
 
     def _after_fork(self) -> None:
         self._forked = True
+        for context in self.contexts.values():
+            for stream in self.streams_of(context):
+                stream.renew_turn()
         self.lock.release()

@@ -79,6 +79,11 @@ class Heap:
         del self._addresses[bisect.bisect_left(self._addresses, allocation.address)]
         self.used[allocation.device] -= self._cost(allocation.bytes.size)
 
+    def free_all(self, device: int) -> None:
+        for allocation in list(self.allocations.values()):
+            if allocation.device == device:
+                self.free(allocation)
+
     def containing(self, address: int, name: str, status: int) -> Allocation:
         allocation = self.allocations.get(address)
         if allocation is not None:

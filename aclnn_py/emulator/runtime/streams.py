@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, cast
@@ -24,6 +25,7 @@ _OVERLAP_EFFORT = 10_000
 class Task(NamedTuple):
     run: Callable[[], None]
     accesses: Sequence[Access]
+    waits_for: Record | None = None
 
 
 class PendingAccess(NamedTuple):
@@ -37,47 +39,47 @@ class PendingAccess(NamedTuple):
 
 
 class Stream:
-    def __init__(self, context: object) -> None:
+    """`lock` is the machine's, and guards the books. A task runs without it, in `_turn`."""
+
+    def __init__(self, context: object, lock: threading.RLock) -> None:
         self.context = context
         self.submitted = 0
         self.finished = 0
         # How far each other stream must have got before this one's next task, through events.
         self.after: dict[Stream, int] = {}
-        self.fault: BaseException | None = None
+        self._fault: BaseException | None = None
         self._queue: collections.deque[Task] = collections.deque()
         self._polled = 0
+        self._lock = lock
+        self.renew_turn()
 
-    def submit(self, name: str, run: Callable[[], None], accesses: Sequence[Access] = ()) -> None:
-        for access in accesses:
-            self._require_ordered(name, access)
-        task = Task(run, accesses)
-        self.submitted += 1
-        self._queue.append(task)
-        for access in accesses:
-            pending = _allocation(access).pending
-            queue = pending.setdefault((self, access.writes), collections.deque())
-            queue.append(PendingAccess(self.submitted, name, access))
-        if len(self._queue) > QUEUE_DEPTH:
-            self._run_next()
+    def renew_turn(self) -> None:
+        """For a forked child, which lacks the thread whose turn it was."""
+        self._turn = threading.RLock()
+
+    def submit(self, name: str, run: Callable[[], None], accesses: Sequence[Access] = ()) -> int:
+        """Queue a task. The result is its position."""
+        return self._enqueue(name, Task(run, accesses))
 
     def wait_for(self, record: Record) -> None:
-        self.after = {stream: n for stream, n in self.after.items() if stream.finished < n}
-        for stream, position in record.positions.items():
-            self.after[stream] = max(position, self.after.get(stream, 0))
-        self.submit("a wait for an event", lambda: record.stream.run_until(record.position))
+        with self._lock:
+            after = {stream: n for stream, n in self.after.items() if stream.finished < n}
+            for stream, position in record.positions.items():
+                after[stream] = max(position, after.get(stream, 0))
+            self.after = after
+        self._enqueue("a wait for an event", Task(lambda: None, (), record))
 
     def run_until(self, position: int) -> None:
         while self.finished < position:
             interrupts.let_through()
-            self._run_next()
+            self._run_next(position)
 
-    def synchronize(self, position: int | None = None) -> None:
-        """Run the queue, and raise the first fault of it or of the work that it waited for."""
-        self.run_until(self.submitted if position is None else position)
-        for stream in (self, *self.after):
-            fault, stream.fault = stream.fault, None
-            if fault is not None:
-                raise fault
+    def synchronize(self) -> None:
+        """Run the queue, and raise its first fault. As on a chip, another stream's stays there."""
+        self.run_until(self.submitted)
+        fault, self._fault = self._fault, None
+        if fault is not None:
+            raise fault
 
     def poll(self, position: int) -> bool:
         """Whether the work is done. The first answer is no, so that callers must really wait."""
@@ -86,20 +88,42 @@ class Stream:
         self._polled = max(self._polled, position)
         return self.finished >= position
 
-    def _run_next(self) -> None:
-        # A signal handler may raise after any call, so the queue and the count change together.
-        task, is_over = self._queue[0], True
+    def _enqueue(self, name: str, task: Task) -> int:
+        with self._lock:
+            for access in task.accesses:
+                self._require_ordered(name, access)
+            position = self.submitted = self.submitted + 1
+            self._queue.append(task)
+            for access in task.accesses:
+                pending = _allocation(access).pending
+                queue = pending.setdefault((self, access.writes), collections.deque())
+                queue.append(PendingAccess(position, name, access))
+        while position - self.finished > QUEUE_DEPTH:
+            self._run_next(position - QUEUE_DEPTH)
+        return position
+
+    def _run_next(self, last: int) -> None:
+        with self._turn:
+            if self.finished >= last:  # another thread has run it
+                return
+            with self._lock:
+                task = self._queue[0]
+            record = task.waits_for
+            if record is None or record.is_done:
+                self._run(task)
+                return
+        # Outside the turn, or two streams that wait for each other could block two threads.
+        record.stream.run_until(record.position)
+
+    def _run(self, task: Task) -> None:
         try:
             task.run()
         except Exception as fault:
             # As on a chip, the stream goes on, and the fault surfaces at a synchronise.
-            self.fault = self.fault or fault
-        except BaseException:
-            if not task.accesses:  # a wait, interrupted between the tasks of another stream
-                is_over = False
-            raise
+            self._fault = self._fault or fault
         finally:
-            if is_over:
+            # A signal handler may raise after any call, so the queue and the count change together.
+            with self._lock:
                 del self._queue[0]
                 self.finished += 1
                 self._forget_finished(task.accesses)
@@ -129,9 +153,9 @@ class Record:
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
         self.time = 0.0
-        stream.submit("an event", self._stamp)
-        self.position = stream.submitted
-        self.positions = {**stream.after, stream: self.position}
+        after = stream.after
+        self.position = stream.submit("an event", self._stamp)
+        self.positions = {**after, stream: self.position}
 
     def _stamp(self) -> None:
         self.time = time.perf_counter()
@@ -142,7 +166,8 @@ class Record:
 
 
 class Event:
-    def __init__(self, *, waitable: bool, timed: bool) -> None:
+    def __init__(self, *, waitable: bool, timed: bool, starts_complete: bool) -> None:
+        self.starts_complete = starts_complete
         self.waitable = waitable
         self.timed = timed
         self.record: Record | None = None
@@ -151,7 +176,10 @@ class Event:
 def conflicts(
     allocation: Allocation, array: Array, writes: bool, user: Stream | None = None
 ) -> Iterator[PendingAccess]:
-    """Queued accesses that race with one from the stream `user`, or from the host."""
+    """Queued accesses that race with one from the stream `user`, or from the host.
+
+    It needs the machine's lock.
+    """
     for (stream, queued_writes), queue in allocation.pending.items():
         if stream is user or not (writes or queued_writes):
             continue

@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 from support.emulate import LAUNCHER, emulate, plain_environment, python, run
 
 from aclnn_py.abi.headers import bundled_function_names
+from aclnn_py.abi.headers.bundled import hccl_functions
 from aclnn_py.emulator.dropin import DropInError, build, compiler, elf
 from aclnn_py.emulator.dropin.cache import cache_root, cached_folder
 from aclnn_py.emulator.dropin.interpreter import this_interpreter
+from aclnn_py.emulator.dropin.wanted import wanted_by
 from aclnn_py.operators.kit.registry import operator_names
 
 SOURCES = sorted(compiler.SOURCES.glob("*.c"))
@@ -56,11 +58,14 @@ def test_there_is_no_assembly():
         assert not re.search(r"\b_*asm_*\b", path.read_text())
 
 
-def test_all_that_the_headers_declare_is_exported(environment):
+def test_the_headers_declare_what_is_exported_and_nothing_else(environment):
     home = Path(environment["ASCEND_HOME_PATH"])
-    libraries = [home / "lib64" / name for name in (build.CORE, build.DESCRIPTORS, build.OPERATORS)]
-    core, descriptors, operators = (elf.dynamic_symbols(path).defined for path in libraries)
-    assert set(bundled_function_names()) <= core | descriptors
+    names = (build.CORE, build.DESCRIPTORS, build.HCCL, build.OPERATORS)
+    *runtime, operators = (elf.dynamic_symbols(home / "lib64" / name).defined for name in names)
+    exported = {name for name in set().union(*runtime) if re.match("acl(?!nnPy)|Hccl", name)}
+    stubs = {name for name in exported if name.startswith("Hccl")} - set(hccl_functions())
+    assert exported - stubs == {*bundled_function_names(), *hccl_functions(), "aclAppLog"}
+    assert stubs <= set(wanted_by(this_interpreter().torch_npu).functions)
     assert {"aclnnAddbmm", "aclnnAddbmmGetWorkspaceSize"} <= operators
     assert (home / "include/acl/acl.h").is_file()
 

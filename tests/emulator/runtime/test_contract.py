@@ -123,7 +123,7 @@ def test_events_order_streams_and_time_them(raw):
     first, second, start, done = raw.stream(), raw.stream(), raw.event(), raw.event()
     source, middle, target = raw.upload(VALUES), raw.malloc(16), raw.malloc(16)
     elapsed = ffi.new("float*")
-    assert raw.aclrtEventElapsedTime(elapsed, start, done) == 107006
+    assert raw.aclrtEventElapsedTime(elapsed, start, done) == 507000
     assert raw.aclrtRecordEvent(start, first) == 0
     assert raw.launch(source, middle, first) == 0
     assert raw.aclrtRecordEvent(done, first) == 0

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import sys
+import threading
 
 import pytest
 
@@ -17,7 +18,11 @@ class Timeout(BaseException):
 
 @pytest.mark.parametrize("step", range(1, 30))
 def test_a_stream_survives_an_exception_wherever_a_signal_handler_can_run(step):
-    stream, memory, events = Stream(None), Allocation(0, 8, 0), itertools.count(1)
+    stream, memory, events = (
+        Stream(None, threading.RLock()),
+        Allocation(0, 8, 0),
+        itertools.count(1),
+    )
 
     def strike(frame, event, argument):
         if event in ("call", "c_return") and next(events) == step:

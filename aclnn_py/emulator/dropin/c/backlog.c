@@ -1,20 +1,23 @@
 /* Work that a stream cannot do yet.
  *
- * A collective waits for other ranks, and the host must go on meanwhile. So it takes a ticket, and
- * so does all that is queued after it. A stream or an event holds the ticket of the last work that
- * precedes it. A ticket that is no longer in the table is finished, as is 0.
+ * A collective waits for other ranks, and aclrtValueWait for a write, and the host must go on
+ * meanwhile. So they take a ticket, and so does all that is queued after them. A stream or an event
+ * holds the ticket of the last work that precedes it. A ticket that is no longer in the table is
+ * finished, as is 0.
  */
 #include "core.h"
 
 #include <pthread.h>
 
 #define GLANCE_MS 50
+/* A chip would wait for ever for a value. Here another thread has this long to write it. */
+#define PATIENCE_MS 5000
 
 typedef struct {
     Ticket ticket, after[2];
     /* Python's work is done by backlog.py, and ours by the thread that finishes what it follows. */
     bool is_pythons;
-    void (*run)(void*);
+    bool (*run)(void*);
     void* argument;
     const void* stream;
 } Work;
@@ -60,9 +63,31 @@ static int append(Stream* stream, Work work) {
     return 0;
 }
 
-int queue_task(Stream* stream, void (*run)(void*), const void* argument, size_t size) {
-    if (is_finished(stream->last)) {
-        run((void*)argument);
+/* Does all that has become ready, and closes the table up. */
+static void advance(void) {
+    for (bool again = true; again;) {
+        size_t kept = 0;
+        bool is_unmet = again = false;
+        for (size_t at = 0; at < work_count; at++) {
+            Work work = works[at];
+            if (work.is_pythons || follows_any(&work, kept)) {
+                works[kept++] = work;
+            } else if (work.run && !work.run(work.argument)) {
+                works[kept++] = work;
+                is_unmet = true;
+            } else {
+                free(work.argument);
+                again = is_unmet; /* It may have written what an earlier one waits for. */
+            }
+        }
+        work_count = kept;
+    }
+    announce_change();
+}
+
+int queue_task(Stream* stream, bool (*run)(void*), const void* argument, size_t size) {
+    if (is_finished(stream->last) && run((void*)argument)) {
+        if (work_count) advance();
         return 0;
     }
     void* copy = malloc(size);
@@ -74,22 +99,6 @@ int queue_task(Stream* stream, void (*run)(void*), const void* argument, size_t 
 
 int queue_wait(Stream* stream, Ticket ticket) {
     return is_finished(ticket) ? 0 : append(stream, (Work){.after = {0, ticket}});
-}
-
-/* Does all that has become ready, and closes the table up. */
-static void advance(void) {
-    size_t kept = 0;
-    for (size_t at = 0; at < work_count; at++) {
-        Work work = works[at];
-        if (work.is_pythons || follows_any(&work, kept)) {
-            works[kept++] = work;
-        } else if (work.run) {
-            work.run(work.argument);
-            free(work.argument);
-        }
-    }
-    work_count = kept;
-    announce_change();
 }
 
 bool glance(bool (*holds)(uint64_t), uint64_t subject, int milliseconds) {
@@ -109,14 +118,40 @@ bool wait_until(bool (*holds)(uint64_t), uint64_t subject) {
     return held;
 }
 
-bool wait_for(Ticket ticket) { return !ticket || wait_until(is_finished, ticket); }
-
-bool wait_at_most(Ticket ticket, int milliseconds) {
-    if (glance(is_finished, ticket, 0)) return true;
+static bool wait_at_most(bool (*holds)(uint64_t), uint64_t subject, int milliseconds) {
+    if (glance(holds, subject, 0)) return true;
     void* python = let_python_run();
-    bool finished = glance(is_finished, ticket, milliseconds);
+    bool held = glance(holds, subject, milliseconds);
     return_to_python(python);
-    return finished;
+    return held;
+}
+
+/* Whether all the work whose turn it is waits for values. */
+static bool is_stalled(void) {
+    for (size_t at = 0; at < work_count; at++) {
+        if (works[at].is_pythons && !follows_any(&works[at], at)) return false;
+    }
+    return true;
+}
+
+static bool is_finished_or_stalled(Ticket ticket) { return is_finished(ticket) || is_stalled(); }
+
+static bool is_finished_or_moves(Ticket ticket) { return is_finished(ticket) || !is_stalled(); }
+
+int await_ticket(const char* caller, Ticket ticket, int timeout) {
+    if (!ticket) return 0;
+    if (timeout > 0 && !wait_at_most(is_finished, ticket, timeout)) {
+        return fail_in(caller, ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+                       "a collective, or a wait for a value, has not ended within %d ms", timeout);
+    }
+    while (wait_until(is_finished_or_stalled, ticket) && !glance(is_finished, ticket, 0)) {
+        if (wait_at_most(is_finished_or_moves, ticket, PATIENCE_MS)) continue;
+        return fail_in(caller, ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
+                       "the stream waits for a value that nothing has written, so a chip would "
+                       "hang here. In torch_npu, record each ExternalEvent that it waits for, or "
+                       "update the graph, for every replay");
+    }
+    return 0;
 }
 
 static bool has_its_turn(Ticket ticket) {
@@ -152,4 +187,10 @@ ACL_API uint64_t aclnnPyBacklog(const void* stream) {
     Stream* found;
     return work_count && !find_stream("", stream, &found) && !is_finished(found->last) ? work_count
                                                                                        : 0;
+}
+
+/* False if the wait was given up. */
+ACL_API bool aclnnPyDrainStream(const void* handle) {
+    Ticket last = last_of_stream(handle);
+    return !await_ticket("", last, -1) && glance(is_finished, last, 0);
 }

@@ -2,7 +2,7 @@
  *
  * torch_npu calls the runtime under its own locks, so nothing here waits for Python except the
  * functions in operators.c. Work is done by the time that the call which queues it returns, unless
- * it follows a collective: backlog.c keeps that.
+ * it must wait for a collective or a value (backlog.c), or is captured (detours.c).
  */
 #pragma once
 #define _GNU_SOURCE
@@ -13,10 +13,11 @@
 #include <time.h>
 
 #include "acl/acl.h"
+#include "acl/acl_op_compiler.h"
 #include "aclnn/aclnn_base.h"
 
 /* Of the aclnnPy functions, through which Python and these libraries reach each other. */
-#define INTERFACE_VERSION 1
+#define INTERFACE_VERSION 2
 #define MAX_DEVICES 64
 #define MESSAGE_SIZE 4096
 
@@ -60,6 +61,7 @@ typedef enum {
     STREAM,
     EVENT,
     COMMUNICATOR,
+    DETOUR,
     GRAPH_TENSOR,
     GRAPH_BUFFER,
     GRAPH_ATTRIBUTES,
@@ -87,48 +89,102 @@ typedef struct {
 const Settings* settings(void);
 void turn_task_queue_off(void);
 
+typedef struct {
+    int status;
+    char text[MESSAGE_SIZE];
+} Fault;
+
 /* devices.c. `caller` names the function in messages. */
 typedef struct {
     void* handle;
     void* default_stream;
     int device;
+    /* With ACL_STOP_ON_FAILURE, the first fault that a wait finds stays here for good. */
+    bool stops_on_failure;
+    Fault failure;
 } Context;
 int check_device(const char* caller, int64_t device);
 int current_context(const char* caller, Context** context);
 
-/* streams.c */
+/* streams.c. Functions that take or give an object need the lock; those on handles take it. */
 typedef uint64_t Ticket;
 typedef struct {
-    void* handle;
+    void *handle, *context;
     Ticket last;
-    void* context;
     int device;
     int id;
-    int fault;
-    char fault_text[MESSAGE_SIZE];
+    bool stops_on_failure;
+    Fault fault;
+    /* Through events, it follows all the work up to this moment, on any stream. */
+    uint64_t follows;
+    void* detour;
+    /* In a capture: how many tasks it has, and whether another stream waits for the last. */
+    uint64_t tasks;
+    bool rejoined;
 } Stream;
 int create_stream(const char* caller, const Context* context, void** handle);
-ACL_API int aclnnPyCheckStream(const char* caller, aclrtStream stream);
-/* A stream of the current context; NULL stands for its default one. */
+/* NULL stands for the current context's default stream. Only waits may name another context's. */
 int find_stream(const char* caller, const void* handle, Stream** stream);
+int find_any_stream(const char* caller, const void* handle, Stream** stream);
 void destroy_streams_of(const Context* context);
+/* Whether this thread may queue work on the stream. */
+ACL_API int aclnnPyCheckStream(const char* caller, aclrtStream stream);
+/* 0 for a wrong handle, which the caller then reports. */
+Ticket last_of_stream(const void* handle);
 void keep_fault(Stream* stream, int status, const char* text);
-/* Without the lock. False after Ctrl-C, as for wait_until. */
-ACL_API bool aclnnPyDrainStream(const void* handle);
+/* Waits for all its work, and reads its fault. The timeout is in milliseconds, or -1. */
+int settle_stream(const char* caller, aclrtStream stream, int timeout);
+/* The fault that has stopped a context, if any. A wait or a query is what finds it. */
+int check_stopped(const char* caller, const void* context);
+/* Nanoseconds, and never the same twice. */
+uint64_t moment(void);
 
-/* backlog.c. The first three need the lock. A task runs under it, at once or in its turn. */
+/* backlog.c. The first three need the lock. A task runs under it, at once or in its turn. If it
+ * returns false, it waits for a value: it is tried again whenever another task has run. */
 bool is_finished(Ticket ticket);
-int queue_task(Stream* stream, void (*run)(void*), const void* argument, size_t size);
+int queue_task(Stream* stream, bool (*run)(void*), const void* argument, size_t size);
 int queue_wait(Stream* stream, Ticket ticket);
 /* These must not have the lock, which `holds` gets. A glance waits for a time, or for ever if that
  * is negative. The others let Python run, and give false after Ctrl-C. Their caller then reports
  * success: Python raises as soon as the call returns, and an error would hide that. */
 bool glance(bool (*holds)(uint64_t), uint64_t subject, int milliseconds);
 bool wait_until(bool (*holds)(uint64_t), uint64_t subject);
-bool wait_for(Ticket ticket);
-bool wait_at_most(Ticket ticket, int milliseconds);
+/* Fails after the timeout, if that is positive, or once only an unwritten value is left to wait for. */
+int await_ticket(const char* caller, Ticket ticket, int timeout);
+
+/* detours.c. native.py repeats the kinds. */
+typedef enum { CAPTURE = 1, UPDATE, GRAPH } DetourKind;
+typedef struct {
+    DetourKind kind;
+    void *context, *origin;
+    uint32_t id;
+    aclmdlRICaptureMode mode;
+    uintptr_t thread;
+    bool invalidated;
+} Detour;
+/* NULL unless the handle is a live detour of this kind. */
+Detour* find_detour(DetourKind kind, const void* handle);
+int refuse_in_capture(const char* caller, const Stream* stream);
+int check_capture_mode(const char* caller, const Context* context);
+ACL_API void* aclnnPyDetourOf(aclrtStream stream, bool adds_task);
+
+/* transfers.c. A queued copy to the host reaches its buffer only when something waits for it. */
+void deliver_after_wait(const void* stream, uint64_t its_own_until, uint64_t any_until);
+void deliver_to(const char* data, size_t count);
 
 /* memory.c */
+typedef enum { PAGEABLE, PINNED, ON_DEVICE } Place;
+typedef struct {
+    char* data;
+    Place place;
+    char* counted; /* What keep_data takes; NULL outside our blocks. */
+} Location;
+/* Where the host finds `count` bytes at an address of any kind. */
+int locate(const char* caller, const char* name, const void* pointer, size_t count, Location* at);
+/* The bytes outlive a free until they are dropped. Both take NULL. */
+void keep_data(char* counted);
+void drop_data(char* counted);
+Place place_of(const void* pointer);
 void free_memory_of(int device);
 /* The memory that one launch has found. It outlives a free by another thread, until the end. */
 typedef struct Loans {
@@ -138,6 +194,9 @@ typedef struct Loans {
 } Loans;
 void begin_loans(Loans* loans);
 void end_loans(Loans* loans);
+
+/* operators.c. Calls a function of bridge.py with two words, without the lock. */
+int ask_python(const char* function, const void* first, const void* second);
 
 /* python.c */
 int start_python(const char* caller);

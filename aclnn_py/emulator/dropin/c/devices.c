@@ -41,12 +41,6 @@ static int create_context(const char* caller, int device, void** handle) {
     return 0;
 }
 
-static void destroy_context(void* handle) {
-    destroy_streams_of(find_object(CONTEXT, handle));
-    delete_object(handle);
-    if (current == handle) current = NULL;
-}
-
 static int use_primary_context(const char* caller, int device) {
     TRY(check_device(caller, device));
     if (!primary_context[device]) TRY(create_context(caller, device, &primary_context[device]));
@@ -66,13 +60,37 @@ int current_context(const char* caller, Context** context) {
         "this thread has no context; call aclrtSetDevice or aclrtSetCurrentContext on it");
 }
 
-static void release_device(int device) {
+static bool has_context(int device) {
     for (void* each = NULL; (each = next_handle(CONTEXT, each));) {
-        if (((Context*)find_object(CONTEXT, each))->device == device) destroy_context(each);
+        if (((Context*)find_object(CONTEXT, each))->device == device) return true;
     }
-    free_memory_of(device);
+    return false;
+}
+
+/* A device's memory lasts as long as any of its contexts. */
+static void destroy_context(void* handle) {
+    const Context* context = find_object(CONTEXT, handle);
+    int device = context->device;
+    destroy_streams_of(context);
+    delete_object(handle);
+    if (!has_context(device)) free_memory_of(device);
+}
+
+static int reset_device(const char* caller, int device, bool force) {
+    LOCKED;
+    TRY(check_device(caller, device));
+    if (!primary_context[device]) {
+        return fail_in(caller, ACL_ERROR_RT_CONTEXT_RELEASE_ERROR,
+                       "device %d was never set, or was reset already", device);
+    }
+    if (set_count[device] > 1 && !force) {
+        set_count[device]--;
+        return 0;
+    }
+    destroy_context(primary_context[device]);
     primary_context[device] = NULL;
     set_count[device] = 0;
+    return 0;
 }
 
 /* "default_device" is the only key of the configuration that changes what a program sees. */
@@ -121,6 +139,7 @@ aclError aclFinalize(void) {
 
 aclError aclFinalizeReference(uint64_t* refCount) {
     LOCKED;
+    REQUIRE(initialisations, ACL_ERROR_REPEAT_FINALIZE, "there is no aclInit left to undo");
     if (initialisations > 1) {
         initialisations--;
     } else {
@@ -154,29 +173,15 @@ aclError aclrtGetDevice(int32_t* deviceId) {
     return 0;
 }
 
-aclError aclrtResetDevice(int32_t deviceId) {
-    LOCKED;
-    TRY(check_device(__func__, deviceId));
-    if (set_count[deviceId] > 1) {
-        set_count[deviceId]--;
-    } else {
-        release_device(deviceId);
-    }
-    return 0;
-}
+aclError aclrtResetDevice(int32_t deviceId) { return reset_device(__func__, deviceId, false); }
 
-ACL_API aclError aclrtResetDeviceForce(int32_t deviceId) {
-    LOCKED;
-    TRY(check_device(__func__, deviceId));
-    release_device(deviceId);
-    return 0;
-}
+aclError aclrtResetDeviceForce(int32_t deviceId) { return reset_device(__func__, deviceId, true); }
 
-ACL_API aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
+aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
     LOCKED;
     NOT_NULL(active);
+    REQUIRE(!flags, ACL_ERROR_INVALID_PARAM, "flags is reserved, and must be NULL");
     TRY(check_device(__func__, deviceId));
-    if (flags) *flags = 0;
     *active = primary_context[deviceId] != NULL;
     return 0;
 }
@@ -193,7 +198,7 @@ aclError aclrtDestroyContext(aclrtContext context) {
     NOT_NULL(context);
     const Context* found = find_object(CONTEXT, context);
     REQUIRE(found, ACL_ERROR_RT_CONTEXT_NULL, "the context was destroyed already, or is not one");
-    REQUIRE(primary_context[found->device] != context, ACL_ERROR_RT_PARAM_INVALID,
+    REQUIRE(primary_context[found->device] != context, ACL_ERROR_RT_CONTEXT_NULL,
             "this is the device's default context; aclrtResetDevice releases it");
     destroy_context(context);
     return 0;
@@ -211,7 +216,7 @@ aclError aclrtGetCurrentContext(aclrtContext* context) {
 aclError aclrtSetCurrentContext(aclrtContext context) {
     LOCKED;
     NOT_NULL(context);
-    REQUIRE(find_object(CONTEXT, context), ACL_ERROR_RT_CONTEXT_NULL,
+    REQUIRE(find_object(CONTEXT, context), ACL_ERROR_RT_PARAM_INVALID,
             "the context was destroyed, or is not one");
     current = context;
     return 0;

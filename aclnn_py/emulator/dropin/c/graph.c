@@ -30,7 +30,8 @@ static aclError destroy(Kind kind, const void* handle) {
     return 0;
 }
 
-ACL_API void* aclCreateTensorDesc(int dataType, int numDims, const int64_t* dims, int format) {
+aclTensorDesc* aclCreateTensorDesc(aclDataType dataType, int numDims, const int64_t* dims,
+                                   aclFormat format) {
     LOCKED;
     if (numDims < 0 || numDims > MAX_RANK || (numDims && !dims)) {
         FAIL(0, "dims is NULL, or numDims (%d) is not in 0..%d", numDims, MAX_RANK);
@@ -43,21 +44,21 @@ ACL_API void* aclCreateTensorDesc(int dataType, int numDims, const int64_t* dims
     return handle;
 }
 
-ACL_API void aclDestroyTensorDesc(const void* desc) { destroy(GRAPH_TENSOR, desc); }
+void aclDestroyTensorDesc(const aclTensorDesc* desc) { destroy(GRAPH_TENSOR, desc); }
 
-#define DEFINE_SETTER(function, member)                \
-    ACL_API aclError function(void* desc, int value) { \
+#define DEFINE_SETTER(function, Type, member)            \
+    aclError function(aclTensorDesc* desc, Type value) { \
         LOCKED;                                        \
         FIND(TensorDesc, tensor, GRAPH_TENSOR, desc);  \
         tensor->member = value;                        \
         return 0;                                      \
     }
 
-DEFINE_SETTER(aclSetTensorFormat, format)
-DEFINE_SETTER(aclSetTensorPlaceMent, placement)
+DEFINE_SETTER(aclSetTensorFormat, aclFormat, format)
+DEFINE_SETTER(aclSetTensorPlaceMent, aclMemType, placement)
 
 /* Of the stored shape, only the width of FRACTAL_NZ's tiles does not follow from the rest. */
-ACL_API aclError aclSetTensorShape(void* desc, int numDims, const int64_t* dims) {
+aclError aclSetTensorShape(aclTensorDesc* desc, int numDims, const int64_t* dims) {
     LOCKED;
     FIND(TensorDesc, tensor, GRAPH_TENSOR, desc);
     NOT_NULL(dims || !numDims);
@@ -66,20 +67,20 @@ ACL_API aclError aclSetTensorShape(void* desc, int numDims, const int64_t* dims)
 }
 
 /* Inputs are told apart by their positions. */
-ACL_API void aclSetTensorDescName(void* desc, const char* name) { (void)desc, (void)name; }
+void aclSetTensorDescName(aclTensorDesc* desc, const char* name) { (void)desc, (void)name; }
 
 #define DEFINE_GETTER(Type, function, member)                 \
-    ACL_API Type function(const void* desc) {                 \
+    Type function(const aclTensorDesc* desc) {                \
         LOCKED;                                               \
         TensorDesc* tensor = find_object(GRAPH_TENSOR, desc); \
         return (Type)(tensor ? tensor->member : -1);          \
     }
 
-DEFINE_GETTER(int, aclGetTensorDescType, dtype)
-DEFINE_GETTER(int, aclGetTensorDescFormat, format)
+DEFINE_GETTER(aclDataType, aclGetTensorDescType, dtype)
+DEFINE_GETTER(aclFormat, aclGetTensorDescFormat, format)
 DEFINE_GETTER(size_t, aclGetTensorDescNumDims, rank)
 
-ACL_API aclError aclGetTensorDescDimV2(const void* desc, size_t index, int64_t* dimSize) {
+aclError aclGetTensorDescDimV2(const aclTensorDesc* desc, size_t index, int64_t* dimSize) {
     LOCKED;
     FIND(TensorDesc, tensor, GRAPH_TENSOR, desc);
     NOT_NULL(dimSize);
@@ -88,7 +89,7 @@ ACL_API aclError aclGetTensorDescDimV2(const void* desc, size_t index, int64_t* 
     return 0;
 }
 
-ACL_API void* aclCreateDataBuffer(void* data, size_t size) {
+aclDataBuffer* aclCreateDataBuffer(void* data, size_t size) {
     LOCKED;
     void* handle = NULL;
     DataBuffer* buffer = new_object(GRAPH_BUFFER, sizeof *buffer, &handle);
@@ -96,17 +97,17 @@ ACL_API void* aclCreateDataBuffer(void* data, size_t size) {
     return handle;
 }
 
-ACL_API aclError aclDestroyDataBuffer(const void* buffer) { return destroy(GRAPH_BUFFER, buffer); }
+aclError aclDestroyDataBuffer(const aclDataBuffer* buffer) { return destroy(GRAPH_BUFFER, buffer); }
 
 /* Attributes are their lines: "attribute NAME KIND VALUE", with NAME and VALUE in hexadecimal. */
-ACL_API void* aclopCreateAttr(void) {
+aclopAttr* aclopCreateAttr(void) {
     LOCKED;
     void* handle = NULL;
     new_object(GRAPH_ATTRIBUTES, 1, &handle);
     return handle;
 }
 
-ACL_API void aclopDestroyAttr(const void* attr) { destroy(GRAPH_ATTRIBUTES, attr); }
+void aclopDestroyAttr(const aclopAttr* attr) { destroy(GRAPH_ATTRIBUTES, attr); }
 
 static char* write_hex(char* end, const void* data, size_t size) {
     for (size_t at = 0; at < size; at++) end += sprintf(end, "%02x", ((const uint8_t*)data)[at]);
@@ -128,27 +129,28 @@ static aclError set_attribute(void* attr, const char* name, const char* kind, co
 }
 
 #define DEFINE_ATTRIBUTE(Name, Type, kind)                                                        \
-    ACL_API aclError aclopSetAttr##Name(void* attr, const char* name, Type value) {               \
+    aclError aclopSetAttr##Name(aclopAttr* attr, const char* name, Type value) {                  \
         return set_attribute(attr, name, kind, &value, sizeof value);                             \
     }                                                                                             \
-    ACL_API aclError aclopSetAttrList##Name(void* attr, const char* name, int count,              \
-                                            const Type* values) {                                 \
+    aclError aclopSetAttrList##Name(aclopAttr* attr, const char* name, int count,                 \
+                                    const Type* values) {                                         \
         return set_attribute(attr, name, kind "[]", values, (size_t)count * sizeof *values);      \
     }
 
 DEFINE_ATTRIBUTE(Bool, uint8_t, "bool")
 DEFINE_ATTRIBUTE(Int, int64_t, "int64")
 DEFINE_ATTRIBUTE(Float, float, "float32")
-DEFINE_ATTRIBUTE(DataType, int32_t, "int32")
+DEFINE_ATTRIBUTE(DataType, aclDataType, "int32")
 
-ACL_API aclError aclopSetAttrString(void* attr, const char* name, const char* value) {
+aclError aclopSetAttrString(aclopAttr* attr, const char* name, const char* value) {
     NOT_NULL(value);
     return set_attribute(attr, name, "text", value, strlen(value));
 }
 
 /* "ROLE DTYPE FORMAT PLACEMENT ADDRESS BYTES DIMS..." for each tensor. */
-static aclError write_tensors(FILE* call, const char* role, int count, const void* const* descs,
-                              const void* const* buffers) {
+static aclError write_tensors(FILE* call, const char* role, int count,
+                              const aclTensorDesc* const* descs,
+                              const aclDataBuffer* const* buffers) {
     LOCKED;
     NOT_NULL(count <= 0 || (descs && buffers));
     for (int at = 0; at < count; at++) {
@@ -173,12 +175,13 @@ static aclError write_attributes(FILE* call, const void* attr) {
     return 0;
 }
 
-#define CALL_PARAMETERS                                                                         \
-    const char *opType, int numInputs, const void *const *inputDesc, const void *const *inputs, \
-        int numOutputs, const void *const *outputDesc, const void *const *outputs,              \
-        const void *attr, int engineType, int compileFlag, const char *opPath, aclrtStream stream
-
-ACL_API aclError aclopCompileAndExecute(CALL_PARAMETERS) {
+aclError aclopCompileAndExecute(const char* opType, int numInputs,
+                                const aclTensorDesc* const* inputDesc,
+                                const aclDataBuffer* const* inputs, int numOutputs,
+                                const aclTensorDesc* const* outputDesc,
+                                aclDataBuffer* const* outputs, const aclopAttr* attr,
+                                aclopEngineType engineType, aclopCompileType compileFlag,
+                                const char* opPath, aclrtStream stream) {
     (void)engineType, (void)compileFlag, (void)opPath;
     NOT_NULL(opType);
     char* text = NULL;
@@ -186,7 +189,7 @@ ACL_API aclError aclopCompileAndExecute(CALL_PARAMETERS) {
     FILE* call = open_memstream(&text, &size);
     REQUIRE(call, ACL_ERROR_INVALID_PARAM, "the host is out of memory");
     int status = write_tensors(call, "input", numInputs, inputDesc, inputs);
-    if (!status) status = write_tensors(call, "output", numOutputs, outputDesc, outputs);
+    if (!status) status = write_tensors(call, "output", numOutputs, outputDesc, (void*)outputs);
     if (!status) status = write_attributes(call, attr);
     fclose(call);
     /* As a phase two, with the text for the workspace and the name for the executor. */
@@ -198,7 +201,13 @@ ACL_API aclError aclopCompileAndExecute(CALL_PARAMETERS) {
 }
 
 /* This form may rewrite the outputs' shapes, which no graph operator here has to. */
-ACL_API aclError aclopCompileAndExecuteV2(CALL_PARAMETERS) {
-    return aclopCompileAndExecute(opType, numInputs, inputDesc, inputs, numOutputs, outputDesc,
-                                  outputs, attr, engineType, compileFlag, opPath, stream);
+aclError aclopCompileAndExecuteV2(const char* opType, int numInputs, aclTensorDesc** inputDesc,
+                                  aclDataBuffer** inputs, int numOutputs,
+                                  aclTensorDesc** outputDesc, aclDataBuffer** outputs,
+                                  aclopAttr* attr, aclopEngineType engineType,
+                                  aclopCompileType compileFlag, const char* opPath,
+                                  aclrtStream stream) {
+    return aclopCompileAndExecute(opType, numInputs, (void*)inputDesc, (void*)inputs, numOutputs,
+                                  (void*)outputDesc, outputs, attr, engineType, compileFlag, opPath,
+                                  stream);
 }

@@ -1,9 +1,11 @@
-/* Device memory and pinned host memory.
+/* Device memory, and host memory that is pinned or registered.
  *
  * A device address lies above any that a process can map, so the host cannot read through it, as
  * with a chip. No address is used twice, so use after a free is always recognised.
  */
 #include "core.h"
+
+#include <unistd.h>
 
 #define FIRST_ADDRESS ((uintptr_t)0x12 << 48)
 #define END_OF_ADDRESSES ((uintptr_t)1 << 56)
@@ -11,35 +13,56 @@
 #define HOST (-1)
 /* NaN in every floating-point type, and -1 in every signed one. */
 #define JUNK 0xFF
-/* Before a block's data, and as large as its alignment. It holds the count of the data's users. */
-#define HEADER 64
+#define DEVICE_ALIGNMENT 64
+
+/* Right before a block's data. */
+typedef struct {
+    void* start;
+    size_t users;
+} Header;
 
 typedef struct {
     uintptr_t address;
     size_t size;
     char* data;
     int device;
+    /* Its data. The device's mapping of registered memory has a token, as that is not ours. */
+    char* counted;
 } Block;
+
+typedef struct Registration {
+    struct Registration* next;
+    char* data;
+    size_t size;
+    void* mapped_at;
+} Registration;
 
 /* Sorted by address. */
 static Block* blocks;
 static size_t block_count, block_capacity;
 static uintptr_t next_address = FIRST_ADDRESS;
 static size_t bytes_on[MAX_DEVICES];
+static Registration* registrations;
 static _Thread_local Loans* open_loans;
 
-static size_t* users_of(char* data) { return (size_t*)(void*)(data - HEADER); }
+static Header* header_of(char* data) { return (Header*)(void*)data - 1; }
 
-static char* new_data(size_t size) {
+static bool is_mapping(const Block* block) { return block->counted != block->data; }
+
+static char* new_data(size_t size, size_t alignment) {
     void* start;
-    if (posix_memalign(&start, HEADER, HEADER + size)) return NULL;
-    char* data = (char*)start + HEADER;
-    *users_of(data) = 1;
+    if (posix_memalign(&start, alignment, alignment + size)) return NULL;
+    char* data = (char*)start + alignment;
+    *header_of(data) = (Header){start, 1};
     return memset(data, JUNK, size);
 }
 
-static void drop_data(char* data) {
-    if (!--*users_of(data)) free(data - HEADER);
+void keep_data(char* counted) {
+    if (counted) header_of(counted)->users++;
+}
+
+void drop_data(char* counted) {
+    if (counted && !--header_of(counted)->users) free(header_of(counted)->start);
 }
 
 void begin_loans(Loans* loans) {
@@ -53,14 +76,15 @@ static void lend(char* data) {
     if (!more) return;
     loans->data = more;
     more[loans->count++] = data;
-    ++*users_of(data);
+    keep_data(data);
 }
 
 void end_loans(Loans* loans) {
+    open_loans = loans->outer;
+    if (!loans->data) return;
     LOCKED;
     while (loans->count) drop_data(loans->data[--loans->count]);
     free(loans->data);
-    open_loans = loans->outer;
 }
 
 static bool is_device_address(uintptr_t address) {
@@ -89,7 +113,8 @@ static Block* block_holding(uintptr_t address) {
     return block && address - block->address < block->size ? block : NULL;
 }
 
-static bool add_block(size_t size, int device, void** pointer) {
+/* With new data, or as a mapping of `mapped`. */
+static bool add_block(size_t size, int device, char* mapped, void** pointer) {
     if (block_count == block_capacity) {
         size_t larger = block_capacity * 2 + 64;
         Block* moved = realloc(blocks, larger * sizeof(Block));
@@ -97,24 +122,28 @@ static bool add_block(size_t size, int device, void** pointer) {
         blocks = moved;
         block_capacity = larger;
     }
-    char* data = size <= END_OF_ADDRESSES - next_address ? new_data(size) : NULL;
+    if (size > END_OF_ADDRESSES - next_address) return false;
+    /* Programs count on pinned memory to start a page. */
+    size_t alignment = device == HOST ? (size_t)sysconf(_SC_PAGESIZE) : DEVICE_ALIGNMENT;
+    char* data = new_data(mapped ? 0 : size, alignment);
     if (!data) return false;
     uintptr_t address = (uintptr_t)data;
     if (device != HOST) {
         address = next_address;
         next_address += (size / GAP + 2) * GAP;
-        bytes_on[device] += padded(size);
+        if (!mapped) bytes_on[device] += padded(size);
     }
     size_t at = blocks_up_to(address);
     memmove(&blocks[at + 1], &blocks[at], (block_count++ - at) * sizeof(Block));
-    blocks[at] = (Block){address, size, data, device};
+    blocks[at] = (Block){address, size, mapped ? mapped : data, device, data};
     *pointer = (void*)address;
     return true;
 }
 
 static void remove_block(Block* block) {
-    if (block->device != HOST) bytes_on[block->device] -= padded(block->size);
-    drop_data(block->data);
+    bool takes_room = block->device != HOST && !is_mapping(block);
+    if (takes_room) bytes_on[block->device] -= padded(block->size);
+    drop_data(block->counted);
     block_count--;
     memmove(block, block + 1, (size_t)(blocks + block_count - block) * sizeof(Block));
 }
@@ -137,12 +166,12 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
             "out of memory: %zu bytes were asked for, and device %d has %zu free of %zu "
             "(ACLNN_PY_MEMORY sets the size)",
             size, context->device, available, settings()->memory);
-    REQUIRE(add_block(size, context->device, devPtr), ACL_ERROR_RT_MEMORY_ALLOCATION,
+    REQUIRE(add_block(size, context->device, NULL, devPtr), ACL_ERROR_RT_MEMORY_ALLOCATION,
             "out of memory: the host cannot provide %zu bytes", size);
     return 0;
 }
 
-ACL_API aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
     return aclrtMalloc(devPtr, size, policy);
 }
 
@@ -152,22 +181,46 @@ aclError aclrtMallocHost(void** hostPtr, size_t size) {
     REQUIRE(size, ACL_ERROR_INVALID_PARAM, "size is 0; it must be positive");
     Context* context;
     TRY(current_context(__func__, &context));
-    REQUIRE(size <= settings()->memory && add_block(size, HOST, hostPtr),
+    REQUIRE(size <= settings()->memory && add_block(size, HOST, NULL, hostPtr),
             ACL_ERROR_RT_MEMORY_ALLOCATION,
             "out of memory: cannot pin %zu bytes (ACLNN_PY_MEMORY sets the limit)", size);
     return 0;
+}
+
+/* The link to the first registration that overlaps a range, or to NULL. */
+static Registration** registration_in(const char* data, size_t size) {
+    Registration** link = &registrations;
+    while (*link && ((*link)->data >= data + size || (*link)->data + (*link)->size <= data)) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+static void unregister(Registration** link) {
+    Registration* registration = *link;
+    Block* mapping = block_holding((uintptr_t)registration->mapped_at);
+    if (mapping) remove_block(mapping);
+    deliver_to(registration->data, registration->size);
+    *link = registration->next;
+    free(registration);
 }
 
 static int release(const char* caller, const void* pointer, bool on_host) {
     LOCKED;
     if (!pointer) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "the pointer is NULL");
     Block* block = block_holding((uintptr_t)pointer);
-    if (!block || block->address != (uintptr_t)pointer || (block->device == HOST) != on_host) {
+    if (!block || block->address != (uintptr_t)pointer || (block->device == HOST) != on_host ||
+        is_mapping(block)) {
         return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
                        "%p was freed already, or is not what %s returned", pointer,
                        on_host ? "aclrtMallocHost" : "aclrtMalloc");
     }
-    remove_block(block);
+    if (on_host) {
+        size_t size = block->size;
+        deliver_to(pointer, size);
+        for (Registration** link; *(link = registration_in(pointer, size));) unregister(link);
+    }
+    remove_block(block_holding((uintptr_t)pointer));
     return 0;
 }
 
@@ -177,9 +230,11 @@ aclError aclrtFreeHost(void* hostPtr) { return release(__func__, hostPtr, true);
 
 aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
     LOCKED;
-    (void)attr; /* There is one kind of memory. */
+    enum { LAST_ATTRIBUTE = 17 }; /* All stand for the one kind of memory that there is. */
     NOT_NULL(free);
     NOT_NULL(total);
+    REQUIRE((unsigned)attr <= LAST_ATTRIBUTE, ACL_ERROR_RT_INVALID_MEMORY_TYPE,
+            "attribute %d is unknown", (int)attr);
     Context* context;
     TRY(current_context(__func__, &context));
     *total = settings()->memory;
@@ -187,11 +242,78 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
     return 0;
 }
 
-/* Where the host finds `count` bytes at an address of either kind. */
-static int locate(const char* caller, const char* name, const void* pointer, size_t count,
-                  char** data) {
+static int register_range(const char* caller, void* ptr, size_t size, bool maps, void** devPtr) {
+    LOCKED;
+    if (!ptr || !size) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "ptr is NULL, or size is 0");
+    Context* context;
+    Location at;
+    TRY(current_context(caller, &context));
+    TRY(locate(caller, "ptr", ptr, size, &at));
+    if (at.place == ON_DEVICE || size > settings()->memory) {
+        return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
+                       "ptr is device memory, or size is more than ACLNN_PY_MEMORY");
+    }
+    if (*registration_in(ptr, size)) {
+        return fail_in(caller, ACL_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
+                       "a part of this range is registered already");
+    }
+    Registration* added = malloc(sizeof *added);
+    if (added) *added = (Registration){registrations, ptr, size, NULL};
+    if (!added || (maps && !add_block(size, context->device, ptr, &added->mapped_at))) {
+        free(added);
+        return fail_in(caller, ACL_ERROR_RT_MEMORY_ALLOCATION, "the host is out of memory");
+    }
+    registrations = added;
+    if (devPtr) *devPtr = added->mapped_at;
+    return 0;
+}
+
+aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type, void** devPtr) {
+    NOT_NULL(devPtr);
+    REQUIRE(!(type & ~(ACL_HOST_REGISTER_IOMEMORY | ACL_HOST_REGISTER_READONLY)),
+            ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "type %d is unknown", (int)type);
+    return register_range(__func__, ptr, size, true, devPtr);
+}
+
+aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t flag) {
+    uint32_t maps = ACL_HOST_REG_MAPPED | ACL_HOST_REG_IOMEMORY | ACL_HOST_REG_READONLY;
+    NOT_NULL(ptr);
+    REQUIRE(flag && !(flag & ~(maps | ACL_HOST_REG_PINNED)), ACL_ERROR_RT_PARAM_INVALID,
+            "flag is %#x; it must combine ACL_HOST_REG_ values", flag);
+    return register_range(__func__, ptr, size, flag & maps, NULL);
+}
+
+aclError aclrtHostUnregister(void* ptr) {
+    LOCKED;
+    NOT_NULL(ptr);
+    Context* context;
+    TRY(current_context(__func__, &context));
+    Registration** link = registration_in(ptr, 1);
+    REQUIRE(*link && (*link)->data == ptr, ACL_ERROR_HOST_MEMORY_NOT_REGISTERED,
+            "%p is not the start of registered memory", ptr);
+    unregister(link);
+    return 0;
+}
+
+aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t flag) {
+    LOCKED;
+    NOT_NULL(pHost);
+    NOT_NULL(pDevice);
+    REQUIRE(!flag, ACL_ERROR_INVALID_PARAM, "flag is reserved, and must be 0");
+    const Registration* found = *registration_in(pHost, 1);
+    REQUIRE(found && found->mapped_at, ACL_ERROR_RT_PARAM_INVALID,
+            "%p was not registered with ACL_HOST_REG_MAPPED", pHost);
+    *pDevice = (char*)found->mapped_at + ((char*)pHost - found->data);
+    return 0;
+}
+
+Place place_of(const void* pointer) {
+    if (is_device_address((uintptr_t)pointer)) return ON_DEVICE;
+    return block_holding((uintptr_t)pointer) || *registration_in(pointer, 1) ? PINNED : PAGEABLE;
+}
+
+int locate(const char* caller, const char* name, const void* pointer, size_t count, Location* at) {
     uintptr_t address = (uintptr_t)pointer;
-    if (!pointer) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "%s is NULL", name);
     const Block* block = block_holding(address);
     if (!block && is_device_address(address)) {
         return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
@@ -203,146 +325,45 @@ static int locate(const char* caller, const char* name, const void* pointer, siz
                        "%zu bytes at %s run past its allocation, which has %zu from there", count,
                        name, block->size - (address - block->address));
     }
-    *data = block ? block->data + (address - block->address) : (char*)address;
+    at->counted = block ? block->counted : NULL;
+    at->data = block ? block->data + (address - block->address) : (char*)address;
+    at->place = place_of(pointer);
     return 0;
 }
 
-/* A copy, or a fill if `from` is NULL. */
-typedef struct {
-    char *to, *from;
-    size_t count;
-    int value;
-    char* kept[2];
-} Move;
-
-static void run_move(void* argument) {
-    Move* move = argument;
-    if (move->from) {
-        memmove(move->to, move->from, move->count);
-    } else {
-        memset(move->to, move->value, move->count);
-    }
-    for (int at = 0; at < 2; at++) {
-        if (move->kept[at]) drop_data(move->kept[at]);
-    }
-}
-
-static char* keep_data_at(const void* pointer) {
-    const Block* block = block_holding((uintptr_t)pointer);
-    if (block) ++*users_of(block->data);
-    return block ? block->data : NULL;
-}
-
-/* `on` points to the stream of an asynchronous call, and is NULL for any other. */
-static int start_move(Move move, const void* dst, const void* src, const aclrtStream* on) {
-    Stream* stream;
-    if (!on || find_stream("", *on, &stream)) {
-        run_move(&move);
-        return 0;
-    }
-    move.kept[0] = keep_data_at(dst);
-    move.kept[1] = keep_data_at(src);
-    return queue_task(stream, run_move, &move, sizeof move);
-}
-
-static bool is_pageable(const void* pointer) {
-    LOCKED;
-    return !is_device_address((uintptr_t)pointer) && !block_holding((uintptr_t)pointer);
-}
-
-static int check_count(const char* caller, size_t count, size_t limit) {
-    Context* context;
-    TRY(current_context(caller, &context));
-    if (count <= limit) return 0;
-    return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
-                   "count is %zu, but the destination is said to hold %zu bytes", count, limit);
-}
-
-static int copy(const char* caller, void* dst, size_t destMax, const void* src, size_t count,
-                aclrtMemcpyKind kind, const aclrtStream* on) {
-    enum { LAST_KIND = 7 }; /* The addresses decide the direction, but the kind must exist. */
-    if (!count) return 0;
-    if ((unsigned)kind > LAST_KIND) {
-        return fail_in(caller, ACL_ERROR_INVALID_PARAM, "kind %d is unknown", (int)kind);
-    }
-    char *to = NULL, *from = NULL;
-    LOCKED;
-    TRY(locate(caller, "dst", dst, count, &to));
-    TRY(locate(caller, "src", src, count, &from));
-    TRY(check_count(caller, count, destMax));
-    return start_move((Move){.to = to, .from = from, .count = count}, dst, src, on);
-}
-
-static int fill(const char* caller, void* devPtr, size_t maxCount, int32_t value, size_t count,
-                const aclrtStream* on) {
-    char* data = NULL;
-    LOCKED;
-    TRY(locate(caller, "devPtr", devPtr, count, &data));
-    TRY(check_count(caller, count, maxCount));
-    return start_move((Move){.to = data, .count = count, .value = value}, devPtr, NULL, on);
-}
-
-aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
-                     aclrtMemcpyKind kind) {
-    return copy(__func__, dst, destMax, src, count, kind, NULL);
-}
-
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
-                          aclrtMemcpyKind kind, aclrtStream stream) {
-    TRY(aclnnPyCheckStream(__func__, stream));
-    REQUIRE(!count || kind != ACL_MEMCPY_HOST_TO_HOST, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-            "a stream cannot copy from host to host");
-    /* As on a chip, pageable memory is copied before the call returns. */
-    if ((is_pageable(dst) || is_pageable(src)) && !aclnnPyDrainStream(stream)) return 0;
-    return copy(__func__, dst, destMax, src, count, kind, &stream);
-}
-
-aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
-    return fill(__func__, devPtr, maxCount, value, count, NULL);
-}
-
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
-                          aclrtStream stream) {
-    TRY(aclnnPyCheckStream(__func__, stream));
-    if (is_pageable(devPtr) && !aclnnPyDrainStream(stream)) return 0;
-    return fill(__func__, devPtr, maxCount, value, count, &stream);
-}
-
 /* torch_npu tries this for expandable_segments:True, and on this status does without them. */
-ACL_API aclError aclrtReserveMemAddress(void) {
+aclError aclrtReserveMemAddress(void** virPtr, size_t size, size_t alignment, void* expectPtr,
+                                uint64_t flags) {
+    (void)virPtr, (void)size, (void)alignment, (void)expectPtr, (void)flags;
     return FAIL(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "virtual memory is not emulated");
 }
 
-typedef struct {
-    uint32_t id;
-    int type;
-    uint32_t page_size;
-    uint32_t reserved[4];
-} PointerAttributes;
-
-ACL_API aclError aclrtPointerGetAttributes(const void* ptr, PointerAttributes* attributes) {
-    enum { ON_HOST, ON_DEVICE, UNREGISTERED };
+aclError aclrtPointerGetAttributes(const void* ptr, aclrtPtrAttributes* attributes) {
     LOCKED;
     NOT_NULL(ptr);
     NOT_NULL(attributes);
     const Block* block = block_holding((uintptr_t)ptr);
-    *attributes = (PointerAttributes){.type = block ? ON_HOST : UNREGISTERED, .page_size = GAP};
-    if (block && block->device != HOST) {
-        attributes->type = ON_DEVICE;
-        attributes->id = (uint32_t)block->device;
+    aclrtMemLocation location = {.type = ACL_MEM_LOCATION_TYPE_UNREGISTERED};
+    if (place_of(ptr) == PINNED) {
+        location.type = ACL_MEM_LOCATION_TYPE_HOST;
+    } else if (block) {
+        location = (aclrtMemLocation){(uint32_t)block->device, ACL_MEM_LOCATION_TYPE_DEVICE};
     }
+    *attributes = (aclrtPtrAttributes){.location = location, .pageSize = GAP};
     return 0;
 }
 
-/* For work in the backlog, whose memory may be freed before its turn. */
-ACL_API char* aclnnPyKeepData(const void* address) {
+/* For work that runs later, whose memory may be freed meanwhile. NULL if it is gone already. */
+ACL_API void* aclnnPyKeepData(const void* address) {
     LOCKED;
-    return keep_data_at(address);
+    const Block* block = block_holding((uintptr_t)address);
+    if (block) keep_data(block->counted);
+    return block ? block->counted : NULL;
 }
 
-ACL_API void aclnnPyDropData(char* data) {
+ACL_API void aclnnPyDropData(void* counted) {
     LOCKED;
-    drop_data(data);
+    drop_data(counted);
 }
 
 ACL_API uint64_t aclnnPyCountAllocations(void) {
@@ -358,7 +379,8 @@ ACL_API int aclnnPyFindAllocation(uintptr_t address, uint64_t* found) {
     if (!is_device_address(address)) return -1;
     const Block* block = block_holding(address);
     if (!block) return 0;
-    lend(block->data);
+    lend(block->counted);
+    if (is_mapping(block)) deliver_to(block->data, block->size);
     found[0] = block->address;
     found[1] = block->size;
     found[2] = (uintptr_t)block->data;

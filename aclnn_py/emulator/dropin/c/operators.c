@@ -1,4 +1,4 @@
-/* The way into Python, for operators and executors. No lock is held on it. */
+/* The way into Python, for operators, executors and graphs. No lock is held on it. */
 #include "core.h"
 
 #include <stdatomic.h>
@@ -87,18 +87,20 @@ int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t
     return leave_python(status, holding);
 }
 
-static int ask(const char* function, const char* name, void* answer) {
-    Arguments arguments = {.integers = {(uintptr_t)name, (uintptr_t)answer}};
+int ask_python(const char* function, const void* first, const void* second) {
+    Arguments arguments = {.integers = {(uintptr_t)first, (uintptr_t)second}};
     return forward_call(function, &arguments);
 }
 
 /* 1 for an operator that is emulated, 0 for one whose functions only refuse. */
-ACL_API int aclnnPyIsEmulated(const char* name) { return name && !ask(__func__, name, NULL); }
+ACL_API int aclnnPyIsEmulated(const char* name) {
+    return name && !ask_python(__func__, name, NULL);
+}
 
 /* Either phase of an emulated operator, or NULL. Unlike dlsym, it finds those that were registered
  * after the libraries were built. */
 ACL_API void* aclnnPyFindOperator(const char* symbol) {
     void* address = NULL;
-    if (symbol) ask(__func__, symbol, &address);
+    if (symbol) ask_python(__func__, symbol, &address);
     return address;
 }

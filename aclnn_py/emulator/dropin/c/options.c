@@ -32,16 +32,11 @@ aclError aclsysGetVersionNum(char* pkgName, int32_t* versionNum) {
     return 0;
 }
 
-typedef struct {
-    char version[128], major[64], minor[64], release[64], patch[64], reserved[128];
-} PackageVersion;
-
-ACL_API aclError aclsysGetCANNVersion(int package, PackageVersion* version) {
-    enum { DRIVER = 7 };
+aclError aclsysGetCANNVersion(aclCANNPackageName name, aclCANNPackageVersion* version) {
     NOT_NULL(version);
     /* Without a driver's version, torch_npu keeps to features that every driver has. */
-    if (package < 0 || package >= DRIVER) return ACL_ERROR_INVALID_PARAM;
-    *version = (PackageVersion){RELEASE, "9", "1", "0", "0", ""};
+    if ((unsigned)name >= ACL_PKG_NAME_DRIVER) return ACL_ERROR_INVALID_PARAM;
+    *version = (aclCANNPackageVersion){RELEASE, "9", "1", "0", "0", ""};
     return 0;
 }
 
@@ -82,41 +77,47 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
     return 0;
 }
 
-ACL_API aclError aclGetDeviceCapability(uint32_t deviceId, unsigned info, int64_t* value) {
+aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo info, int64_t* value) {
     static const aclrtDevAttr attributes[] = {
         ACL_DEV_ATTR_AICORE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM, ACL_DEV_ATTR_L2_CACHE_SIZE};
-    REQUIRE(info < 3, ACL_ERROR_INVALID_PARAM, "capability %u is unknown", info);
+    REQUIRE((unsigned)info < 3, ACL_ERROR_INVALID_PARAM, "capability %d is unknown", info);
     return aclrtGetDeviceInfo(deviceId, attributes[info], value);
 }
 
-ACL_API aclError aclrtGetDeviceResLimit(int32_t deviceId, unsigned type, uint32_t* value) {
+aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t* value) {
     int64_t cores = 0;
     NOT_NULL(value);
     REQUIRE(type < 2, ACL_ERROR_INVALID_PARAM, "resource %u is unknown", type);
-    TRY(aclGetDeviceCapability((uint32_t)deviceId, type, &cores));
+    TRY(aclGetDeviceCapability((uint32_t)deviceId, (aclDeviceInfo)type, &cores));
     *value = (uint32_t)cores;
     return 0;
 }
 
-ACL_API aclError aclrtGetResInCurrentThread(unsigned type, uint32_t* value) {
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) {
     return aclrtGetDeviceResLimit(0, type, value);
 }
 
-ACL_API aclError aclrtDeviceGetUuid(int32_t deviceId, char uuid[16]) {
+aclError aclrtGetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t* value) {
+    int32_t id;
+    TRY(aclrtStreamGetId(stream, &id));
+    return aclrtGetResInCurrentThread(type, value);
+}
+
+aclError aclrtDeviceGetUuid(int32_t deviceId, aclrtUuid* uuid) {
     NOT_NULL(uuid);
     TRY(check_device(__func__, deviceId));
-    memcpy(uuid, "aclnn-emulator-", 15);
-    uuid[15] = (char)deviceId;
+    memcpy(uuid->bytes, "aclnn-emulator-", 15);
+    uuid->bytes[15] = (char)deviceId;
     return 0;
 }
 
 /* Copies between devices always work, so there is nothing to enable. */
-ACL_API aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags) {
+aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t flags) {
     (void)flags;
     return check_device(__func__, peerDeviceId);
 }
 
-ACL_API aclError aclrtDeviceCanAccessPeer(int32_t* canAccess, int32_t deviceId, int32_t peerId) {
+aclError aclrtDeviceCanAccessPeer(int32_t* canAccess, int32_t deviceId, int32_t peerId) {
     NOT_NULL(canAccess);
     TRY(check_device(__func__, deviceId));
     TRY(check_device(__func__, peerId));
@@ -124,18 +125,17 @@ ACL_API aclError aclrtDeviceCanAccessPeer(int32_t* canAccess, int32_t deviceId, 
     return 0;
 }
 
-ACL_API aclError aclGetCannAttribute(int attribute, int32_t* value) {
-    enum { INF_NAN, BF16, JIT_COMPILE };
+aclError aclGetCannAttribute(aclCannAttr attribute, int32_t* value) {
     NOT_NULL(value);
-    REQUIRE(attribute >= INF_NAN && attribute <= JIT_COMPILE, ACL_ERROR_INVALID_PARAM,
+    REQUIRE((unsigned)attribute <= ACL_CANN_ATTR_JIT_COMPILE, ACL_ERROR_INVALID_PARAM,
             "attribute %d is unknown", attribute);
-    *value = attribute != JIT_COMPILE;
+    *value = attribute != ACL_CANN_ATTR_JIT_COMPILE;
     return 0;
 }
 
-ACL_API aclError aclrtSetDeviceSatMode(int mode) {
-    enum { SATURATION, INF_NAN };
-    REQUIRE(mode == INF_NAN, UNSUPPORTED, "saturating arithmetic is not emulated");
+aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
+    REQUIRE(mode == ACL_RT_OVERFLOW_MODE_INFNAN, UNSUPPORTED,
+            "saturating arithmetic is not emulated");
     return 0;
 }
 
@@ -143,54 +143,54 @@ ACL_API aclError aclrtSetDeviceSatMode(int mode) {
 enum { SYSTEM_OPTIONS = 8 };
 static int64_t system_options[SYSTEM_OPTIONS];
 
-ACL_API aclError aclrtSetSysParamOpt(unsigned option, int64_t value) {
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value) {
     LOCKED;
-    REQUIRE(option < SYSTEM_OPTIONS, ACL_ERROR_INVALID_PARAM, "option %u is unknown", option);
+    REQUIRE((unsigned)option < SYSTEM_OPTIONS, ACL_ERROR_INVALID_PARAM, "option %u is unknown", option);
     system_options[option] = value;
     return 0;
 }
 
-ACL_API aclError aclrtGetSysParamOpt(unsigned option, int64_t* value) {
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
     LOCKED;
     NOT_NULL(value);
-    REQUIRE(option < SYSTEM_OPTIONS, ACL_ERROR_INVALID_PARAM, "option %u is unknown", option);
+    REQUIRE((unsigned)option < SYSTEM_OPTIONS, ACL_ERROR_INVALID_PARAM, "option %u is unknown", option);
     *value = system_options[option];
     return 0;
 }
 
-ACL_API aclError aclrtCtxSetSysParamOpt(unsigned option, int64_t value) {
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value) {
     return aclrtSetSysParamOpt(option, value);
 }
 
-ACL_API aclError aclrtCtxGetSysParamOpt(unsigned option, int64_t* value) {
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
     return aclrtGetSysParamOpt(option, value);
 }
 
 /* Options of the graph compiler. They are only kept to be read back. */
-enum { JIT_OPTION = 10, COMPILE_OPTIONS = 32, OPTION_SIZE = 4096 };
+enum { COMPILE_OPTIONS = 32, OPTION_SIZE = 4096 };
 static char compile_options[COMPILE_OPTIONS][OPTION_SIZE];
 
 static const char* compile_option(unsigned option) {
     const char* value = option < COMPILE_OPTIONS ? compile_options[option] : "";
-    return option == JIT_OPTION && !value[0] ? "disable" : value;
+    return option == ACL_OP_JIT_COMPILE && !value[0] ? "disable" : value;
 }
 
-ACL_API aclError aclSetCompileopt(unsigned option, const char* value) {
+aclError aclSetCompileopt(aclCompileOpt option, const char* value) {
     LOCKED;
     NOT_NULL(value);
-    REQUIRE(option < COMPILE_OPTIONS && strlen(value) < OPTION_SIZE, ACL_ERROR_INVALID_PARAM,
+    REQUIRE((unsigned)option < COMPILE_OPTIONS && strlen(value) < OPTION_SIZE, ACL_ERROR_INVALID_PARAM,
             "option %u is unknown, or its value is too long", option);
     strcpy(compile_options[option], value);
     return 0;
 }
 
-ACL_API size_t aclGetCompileoptSize(unsigned option) {
+size_t aclGetCompileoptSize(aclCompileOpt option) {
     LOCKED;
     size_t length = strlen(compile_option(option));
     return length ? length + 1 : 0;
 }
 
-ACL_API aclError aclGetCompileopt(unsigned option, char* value, size_t length) {
+aclError aclGetCompileopt(aclCompileOpt option, char* value, size_t length) {
     LOCKED;
     NOT_NULL(value);
     REQUIRE(strlen(compile_option(option)) < length, ACL_ERROR_INVALID_PARAM, "value is too short");
@@ -198,32 +198,19 @@ ACL_API aclError aclGetCompileopt(unsigned option, char* value, size_t length) {
     return 0;
 }
 
-/* Limits on how long queued work may wait or run, and on what follows a fault. Nothing queues. */
-ACL_API aclError aclrtSetOpExecuteTimeOut(uint32_t seconds) {
+/* Limits on how long queued work may wait or run. Nothing queues. */
+aclError aclrtSetOpExecuteTimeOut(uint32_t seconds) {
     (void)seconds;
     return 0;
 }
 
-ACL_API aclError aclrtSetOpWaitTimeout(uint32_t seconds) {
+aclError aclrtSetOpWaitTimeout(uint32_t seconds) {
     return aclrtSetOpExecuteTimeOut(seconds);
 }
 
-ACL_API aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
-    (void)mode;
-    return aclnnPyCheckStream(__func__, stream);
-}
-
-/* No stream is ever capturing, because there is no function to begin a capture. */
-ACL_API aclError aclmdlRICaptureGetInfo(aclrtStream stream, int* status, void** model) {
-    (void)stream;
-    if (status) *status = 0;
-    if (model) *model = NULL;
-    return 0;
-}
-
 /* There is no log file, so an application's messages show when CANN's would be printed. */
-ACL_API void aclAppLog(int level, const char* function, const char* file, uint32_t line,
-                       const char* format, ...) {
+void aclAppLog(aclLogLevel level, const char* function, const char* file, uint32_t line,
+               const char* format, ...) {
     const char* wanted = getenv("ASCEND_SLOG_PRINT_TO_STDOUT");
     if (!wanted || strcmp(wanted, "1")) return;
     va_list values;

@@ -240,7 +240,8 @@ void resume_python_signals(Deferred deferred) {
 }
 
 void* let_python_run(void) {
-    return py.Py_IsInitialized() && py.PyGILState_Check() ? py.PyEval_SaveThread() : NULL;
+    bool has_gil = py.PyGILState_Check && py.Py_IsInitialized() && py.PyGILState_Check();
+    return has_gil ? py.PyEval_SaveThread() : NULL;
 }
 
 void return_to_python(void* state) {
@@ -248,6 +249,7 @@ void return_to_python(void* state) {
 }
 
 bool python_wants_to_stop(void) {
+    if (!py.PyErr_CheckSignals) return false; /* No call has needed it yet. */
     if (!py.Py_IsInitialized()) return true;
     if (embedded || syscall(SYS_gettid) != getpid()) return false;
     bool stops = has_held_interrupt();

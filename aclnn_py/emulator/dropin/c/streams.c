@@ -1,20 +1,19 @@
-/* Streams and events. A stream keeps a fault for the next wait, and its place in the backlog. */
+/* Streams, and the faults that waits find. */
 #include "core.h"
 
-#include <time.h>
-
 #define MAX_STREAMS 1984
-#define EVENT_IPC 0x40U
-
-typedef struct {
-    uint32_t flags;
-    const void* stream; /* Where it was last recorded; NULL if never. */
-    uint64_t nanoseconds;
-    Ticket after;
-} Event;
 
 static int streams_on[MAX_DEVICES];
 static int last_stream_id;
+static int unread_faults;
+
+uint64_t moment(void) {
+    static uint64_t last;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t nanoseconds = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+    return last = nanoseconds > last ? nanoseconds : last + 1;
+}
 
 int create_stream(const char* caller, const Context* context, void** handle) {
     if (streams_on[context->device] >= MAX_STREAMS) {
@@ -31,8 +30,16 @@ int create_stream(const char* caller, const Context* context, void** handle) {
     return 0;
 }
 
+static void clear_fault(Stream* stream) {
+    unread_faults -= stream->fault.status != 0;
+    stream->fault.status = 0;
+}
+
 static void destroy_stream(const void* handle) {
-    streams_on[((Stream*)find_object(STREAM, handle))->device]--;
+    Stream* stream = find_object(STREAM, handle);
+    deliver_after_wait(handle, UINT64_MAX, stream->follows);
+    clear_fault(stream);
+    streams_on[stream->device]--;
     delete_object(handle);
 }
 
@@ -42,19 +49,22 @@ void destroy_streams_of(const Context* context) {
     }
 }
 
-/* Waiting for a stream, unlike queueing on it, works from any context. */
-static int find_any_stream(const char* caller, const void* handle, Stream** stream) {
+int find_any_stream(const char* caller, const void* handle, Stream** stream) {
+    *stream = find_object(STREAM, handle);
+    if (handle && !*stream) {
+        return fail_in(caller, ACL_ERROR_RT_INVALID_HANDLE,
+                       "the stream was destroyed, or is not one");
+    }
     Context* context;
     TRY(current_context(caller, &context));
-    *stream = find_object(STREAM, handle ? handle : context->default_stream);
-    if (*stream) return 0;
-    return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID, "the stream was destroyed, or is not one");
+    if (!handle) *stream = find_object(STREAM, context->default_stream);
+    return 0;
 }
 
 int find_stream(const char* caller, const void* handle, Stream** stream) {
     Context* context;
-    TRY(current_context(caller, &context));
     TRY(find_any_stream(caller, handle, stream));
+    TRY(current_context(caller, &context));
     if ((*stream)->context == context->handle) return 0;
     return fail_in(caller, ACL_ERROR_RT_STREAM_CONTEXT,
                    "the stream belongs to another context (on device %d) than this thread's (on "
@@ -62,24 +72,40 @@ int find_stream(const char* caller, const void* handle, Stream** stream) {
                    (*stream)->device, context->device);
 }
 
-static int take_fault(Stream* stream) {
-    int status = stream->fault;
-    if (status) aclnnPySetError(stream->fault_text);
-    stream->fault = 0;
-    return status;
+static int report_stop(const char* caller, const Context* context) {
+    if (!context->failure.status) return 0;
+    return fail_in(caller, context->failure.status,
+                   "device %d was stopped by a fault in %s\nAs on a chip, all later work on it "
+                   "fails too, since the program asked for ACL_STOP_ON_FAILURE (torch_npu always "
+                   "does). Mend that call; only a new process cures this",
+                   context->device, context->failure.text);
+}
+
+int check_stopped(const char* caller, const void* handle) {
+    Context* context = find_object(CONTEXT, handle);
+    if (!context || !context->stops_on_failure) return 0;
+    for (void* each = NULL; unread_faults && (each = next_handle(STREAM, each));) {
+        Stream* stream = find_object(STREAM, each);
+        if (stream->context != handle) continue;
+        if (!context->failure.status) context->failure = stream->fault;
+        clear_fault(stream);
+    }
+    return report_stop(caller, context);
 }
 
 int aclnnPyCheckStream(const char* caller, aclrtStream stream) {
     LOCKED;
     Stream* found;
-    return find_stream(caller, stream, &found);
+    TRY(find_stream(caller, stream, &found));
+    return report_stop(caller, find_object(CONTEXT, found->context));
 }
 
 /* Keeps a kernel's failure for the next wait, which is where a chip reports it. */
 void keep_fault(Stream* stream, int status, const char* text) {
-    if (stream->fault) return;
-    stream->fault = status;
-    snprintf(stream->fault_text, sizeof stream->fault_text, "%s", text);
+    if (stream->fault.status) return;
+    stream->fault.status = status;
+    snprintf(stream->fault.text, sizeof stream->fault.text, "%s", text);
+    unread_faults++;
 }
 
 ACL_API void aclnnPyFault(aclrtStream stream, int status, const char* text) {
@@ -88,38 +114,49 @@ ACL_API void aclnnPyFault(aclrtStream stream, int status, const char* text) {
     if (!find_any_stream(__func__, stream, &found)) keep_fault(found, status, text);
 }
 
-/* These give 0 for a wrong handle, which their callers then report. */
-static Ticket last_of_stream(const void* handle) {
+Ticket last_of_stream(const void* handle) {
     LOCKED;
     Stream* found;
     return find_any_stream("", handle, &found) ? 0 : found->last;
 }
 
-static Ticket last_before_event(const void* handle) {
+/* For a harness that runs many tests in one process. No chip can do this. */
+ACL_API void aclnnPyForgetFaults(void) {
     LOCKED;
-    const Event* found = find_object(EVENT, handle);
-    return found ? found->after : 0;
-}
-
-static bool has_no_backlog(uint64_t context) {
     for (void* each = NULL; (each = next_handle(STREAM, each));) {
-        const Stream* stream = find_object(STREAM, each);
-        if (stream->context == (void*)context && !is_finished(stream->last)) return false;
+        Stream* stream = find_object(STREAM, each);
+        clear_fault(stream);
+        ((Context*)find_object(CONTEXT, stream->context))->failure.status = 0;
     }
-    return true;
 }
 
-static bool drain_context(void) {
-    uintptr_t handle;
-    {
-        LOCKED;
-        Context* context;
-        handle = current_context("", &context) ? 0 : (uintptr_t)context->handle;
-    }
-    return wait_until(has_no_backlog, handle);
+aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
+    LOCKED;
+    Stream* found;
+    TRY(find_stream(__func__, stream, &found));
+    bool stops = mode & ACL_STOP_ON_FAILURE;
+    REQUIRE(stops || !found->stops_on_failure, ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+            "a stream cannot go back from ACL_STOP_ON_FAILURE");
+    found->stops_on_failure = stops;
+    /* As in CANN, one stream's mode becomes that of its whole context. */
+    ((Context*)find_object(CONTEXT, found->context))->stops_on_failure |= stops;
+    return 0;
 }
 
-bool aclnnPyDrainStream(const void* handle) { return wait_for(last_of_stream(handle)); }
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType,
+                                 aclrtStreamAttrValue* value) {
+    NOT_NULL(value);
+    if (stmAttrType == ACL_STREAM_ATTR_FAILURE_MODE) {
+        return aclrtSetStreamFailureMode(stream, value->failureMode);
+    }
+    /* The others tune a queue or label its work for the profiler. */
+    REQUIRE(stmAttrType > ACL_STREAM_ATTR_FLOAT_OVERFLOW_CHECK &&
+                stmAttrType <= ACL_STREAM_ATTR_PRIORITY,
+            ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "attribute %d is not emulated", (int)stmAttrType);
+    LOCKED;
+    Stream* found;
+    return find_any_stream(__func__, stream, &found);
+}
 
 aclError aclrtCreateStream(aclrtStream* stream) {
     LOCKED;
@@ -129,8 +166,7 @@ aclError aclrtCreateStream(aclrtStream* stream) {
     return create_stream(__func__, context, stream);
 }
 
-ACL_API aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority,
-                                             uint32_t flag) {
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag) {
     (void)priority, (void)flag; /* Both tune a queue. */
     return aclrtCreateStream(stream);
 }
@@ -140,43 +176,90 @@ aclError aclrtDestroyStream(aclrtStream stream) {
     NOT_NULL(stream);
     Stream* found;
     TRY(find_stream(__func__, stream, &found));
+    TRY(refuse_in_capture(__func__, found));
     destroy_stream(stream);
     return 0;
 }
 
-ACL_API aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
+aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
 
-aclError aclrtSynchronizeStream(aclrtStream stream) {
-    aclnnPyDrainStream(stream);
+/* The host has learnt that the stream's work is done. */
+static int finish(const char* caller, const Stream* stream) {
+    TRY(check_stopped(caller, stream->context));
+    deliver_after_wait(stream->handle, UINT64_MAX, stream->follows);
+    return 0;
+}
+
+static int check_timeout(const char* caller, int timeout) {
+    if (timeout == -1 || timeout > 0) return 0;
+    return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID, "timeout is %d; it must be -1 or positive",
+                   timeout);
+}
+
+static int read_fault(const char* caller, aclrtStream stream) {
     LOCKED;
     Stream* found;
-    TRY(find_any_stream(__func__, stream, &found));
-    return take_fault(found);
+    TRY(find_any_stream(caller, stream, &found));
+    TRY(refuse_in_capture(caller, found));
+    TRY(finish(caller, found));
+    int status = found->fault.status;
+    if (status) aclnnPySetError(found->fault.text);
+    clear_fault(found);
+    return status;
 }
+
+int settle_stream(const char* caller, aclrtStream stream, int timeout) {
+    TRY(check_timeout(caller, timeout));
+    TRY(await_ticket(caller, last_of_stream(stream), timeout));
+    return read_fault(caller, stream);
+}
+
+aclError aclrtSynchronizeStream(aclrtStream stream) { return settle_stream(__func__, stream, -1); }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
-    REQUIRE(timeout >= -1, ACL_ERROR_RT_PARAM_INVALID, "timeout is %d; it must be -1 or more",
-            timeout);
-    REQUIRE(timeout < 1 || wait_at_most(last_of_stream(stream), timeout),
-            ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "a collective has not ended within %d ms", timeout);
-    return aclrtSynchronizeStream(stream);
+    return settle_stream(__func__, stream, timeout);
 }
 
-aclError aclrtSynchronizeDevice(void) {
-    drain_context();
+static int list_streams(const char* caller, void** streams, int* count) {
     LOCKED;
     Context* context;
-    TRY(current_context(__func__, &context));
+    TRY(current_context(caller, &context));
     for (void* each = NULL; (each = next_handle(STREAM, each));) {
-        Stream* stream = find_object(STREAM, each);
-        if (stream->context == context->handle) TRY(take_fault(stream));
+        const Stream* stream = find_object(STREAM, each);
+        if (stream->context != context->handle) continue;
+        TRY(refuse_in_capture(caller, stream));
+        streams[(*count)++] = each;
     }
     return 0;
 }
 
-ACL_API aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
-    (void)timeout;
-    return aclrtSynchronizeDevice();
+/* Every stream's fault is read, and the first one is reported. */
+static int settle_device(const char* caller, int timeout) {
+    void* streams[MAX_STREAMS];
+    char text[MESSAGE_SIZE];
+    int count = 0, first = 0;
+    TRY(check_timeout(caller, timeout));
+    TRY(list_streams(caller, streams, &count));
+    for (int at = 0; at < count; at++) {
+        Ticket last = last_of_stream(streams[at]);
+        TRY(await_ticket(caller, last, timeout));
+        if (!glance(is_finished, last, 0)) return 0; /* Ctrl-C */
+    }
+    for (int at = 0; at < count; at++) {
+        int status = read_fault(caller, streams[at]);
+        /* Another thread may have destroyed a stream meanwhile. */
+        if (first || !status || status == ACL_ERROR_RT_INVALID_HANDLE) continue;
+        first = status;
+        strcpy(text, peek_error());
+    }
+    if (first) aclnnPySetError(text);
+    return first;
+}
+
+aclError aclrtSynchronizeDevice(void) { return settle_device(__func__, -1); }
+
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
+    return settle_device(__func__, timeout);
 }
 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
@@ -184,145 +267,18 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
     NOT_NULL(status);
     Stream* found;
     TRY(find_any_stream(__func__, stream, &found));
-    *status = is_finished(found->last) ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+    TRY(refuse_in_capture(__func__, found));
+    bool is_held = !is_finished(found->last);
+    if (!is_held) TRY(finish(__func__, found));
+    *status = is_held ? ACL_STREAM_STATUS_NOT_READY : ACL_STREAM_STATUS_COMPLETE;
     return 0;
 }
 
-ACL_API aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
+aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
     LOCKED;
     NOT_NULL(streamId);
     Stream* found;
     TRY(find_any_stream(__func__, stream, &found));
     *streamId = found->id;
-    return 0;
-}
-
-static int find_event(const char* caller, const void* handle, Event** event) {
-    *event = find_object(EVENT, handle);
-    if (*event) return 0;
-    if (!handle) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "event is NULL");
-    return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID, "the event was destroyed, or is not one");
-}
-
-aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
-    LOCKED;
-    NOT_NULL(event);
-    REQUIRE(!(flag & EVENT_IPC), ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-            "events that processes share are not emulated");
-    Context* context;
-    TRY(current_context(__func__, &context));
-    Event* created = new_object(EVENT, sizeof(Event), event);
-    REQUIRE(created, ACL_ERROR_BAD_ALLOC, "the host is out of memory");
-    created->flags = flag;
-    return 0;
-}
-
-ACL_API aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
-    return aclrtCreateEventExWithFlag(event, flag | ACL_EVENT_SYNC);
-}
-
-aclError aclrtCreateEvent(aclrtEvent* event) {
-    return aclrtCreateEventExWithFlag(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE);
-}
-
-aclError aclrtDestroyEvent(aclrtEvent event) {
-    LOCKED;
-    Event* found;
-    TRY(find_event(__func__, event, &found));
-    delete_object(event);
-    return 0;
-}
-
-static void stamp(void* handle) {
-    Event* event = find_object(EVENT, *(void**)handle);
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    if (event) event->nanoseconds = (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
-
-aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-    LOCKED;
-    Event* found;
-    Stream* queue;
-    TRY(find_event(__func__, event, &found));
-    TRY(find_stream(__func__, stream, &queue));
-    TRY(queue_task(queue, stamp, &event, sizeof event));
-    found->stream = queue->handle;
-    found->after = queue->last;
-    return 0;
-}
-
-ACL_API aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-    TRY(aclnnPyCheckStream(__func__, stream));
-    LOCKED;
-    Event* found;
-    return find_event(__func__, event, &found);
-}
-
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-    LOCKED;
-    Stream* queue;
-    TRY(find_stream(__func__, stream, &queue));
-    Event* found;
-    TRY(find_event(__func__, event, &found));
-    REQUIRE(found->flags & ACL_EVENT_SYNC, ACL_ERROR_RT_PARAM_INVALID,
-            "the event was made without ACL_EVENT_SYNC");
-    return queue_wait(queue, found->after);
-}
-
-aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
-    LOCKED;
-    NOT_NULL(status);
-    Event* found;
-    TRY(find_event(__func__, event, &found));
-    *status = is_finished(found->after) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
-                                        : ACL_EVENT_RECORDED_STATUS_NOT_READY;
-    return 0;
-}
-
-ACL_API aclError aclrtQueryEventWaitStatus(aclrtEvent event, int* status) {
-    LOCKED;
-    NOT_NULL(status);
-    Event* found;
-    TRY(find_event(__func__, event, &found));
-    *status = 0; /* ACL_EVENT_WAIT_STATUS_COMPLETE */
-    return 0;
-}
-
-aclError aclrtSynchronizeEvent(aclrtEvent event) {
-    wait_for(last_before_event(event));
-    LOCKED;
-    Event* found;
-    TRY(find_event(__func__, event, &found));
-    Stream* stream = find_object(STREAM, found->stream);
-    return stream ? take_fault(stream) : 0;
-}
-
-static int time_of(const char* caller, aclrtEvent event, uint64_t* nanoseconds) {
-    wait_for(last_before_event(event));
-    LOCKED;
-    Event* found;
-    TRY(find_event(caller, event, &found));
-    if (!found->stream || !(found->flags & ACL_EVENT_TIME_LINE)) {
-        return fail_in(caller, ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "the event has no time: %s",
-                       found->stream ? "create it with ACL_EVENT_TIME_LINE" : "record it first");
-    }
-    *nanoseconds = found->nanoseconds;
-    return 0;
-}
-
-aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
-    NOT_NULL(ms);
-    uint64_t start = 0, end = 0;
-    TRY(time_of(__func__, startEvent, &start));
-    TRY(time_of(__func__, endEvent, &end));
-    *ms = (float)((double)(int64_t)(end - start) / 1e6);
-    return 0;
-}
-
-ACL_API aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* timestamp) {
-    NOT_NULL(timestamp);
-    TRY(time_of(__func__, event, timestamp));
-    *timestamp /= 1000;
     return 0;
 }
