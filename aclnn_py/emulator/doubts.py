@@ -19,7 +19,7 @@ def warn_of_doubts(operator: Record, chip: Chip, values: Sequence[Any], launch: 
             f"the vendor's page does not list the {chip.family} for {name}, so that chip may lack "
             "its kernel"
         )
-    if unwritten := _unwritten(operator, values, launch):
+    if not launch.refusal and (unwritten := _unwritten(operator, values, launch)):
         chip_may_differ(
             f"{name} accepts this call but leaves {' and '.join(unwritten)} unwritten, so the "
             "result is whatever the memory held before"

@@ -217,6 +217,8 @@ class Phases:
                 f"{executor.workspace_size}"
             )
         try:
+            if late := executor.launch.refusal:
+                raise late
             job = Job(name, executor.launch, runtime)
             if executor.workspace_size:
                 job.use_workspace(workspace, executor.workspace_size)

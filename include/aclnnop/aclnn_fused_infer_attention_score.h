@@ -1,6 +1,8 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* attentionOut = softmax(mask(scaleValue * query key^T + pseShift)) value, over a cache that may be
+   paged. */
 ACLNN_API aclnnStatus aclnnFusedInferAttentionScoreGetWorkspaceSize(
     const aclTensor* query, const aclTensorList* key, const aclTensorList* value,
     const aclTensor* pseShift, const aclTensor* attenMask, const aclIntArray* actualSeqLengths,

@@ -1,6 +1,8 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* attentionOut = softmax(mask(scaleValue * query key^T + pseShift)) value, for one new token of
+   each sample. */
 ACLNN_API aclnnStatus aclnnIncreFlashAttentionV4GetWorkspaceSize(
     const aclTensor* query, const aclTensorList* key, const aclTensorList* value,
     const aclTensor* pseShift, const aclTensor* attenMask, const aclIntArray* actualSeqLengths,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* attentionOut = softmax(mask(scaleValue * query key^T + pseShift)) value. */
 ACLNN_API aclnnStatus aclnnPromptFlashAttentionGetWorkspaceSize(
     const aclTensor* query, const aclTensor* key, const aclTensor* value, const aclTensor* pseShift,
     const aclTensor* attenMask, const aclIntArray* actualSeqLengths, int64_t numHeads,

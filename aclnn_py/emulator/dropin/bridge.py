@@ -83,6 +83,8 @@ class Bridge:
         function = c_text(c_name)
         if function.endswith(PHASE_ONE_SUFFIX):
             self._phase_one(function.removesuffix(PHASE_ONE_SUFFIX), arguments)
+        elif function.endswith("GetMaxWorkspaceSize"):  # lengths do not change our workspace
+            self._phase_one(function.removesuffix("GetMaxWorkspaceSize"), arguments)
         elif function.startswith("Hccl"):
             self._collectives().serve(function, arguments)
         elif function == "aclnnNpuFormatCastCalculateSizeAndFormat":

@@ -55,6 +55,15 @@ CAPTURE_FUNCTIONS = (
 )
 _C_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _RETURNS_NO_STATUS = re.compile(r"acl(op)?Create\w+|aclGetTensorDesc[A-Z][a-z]+(Dims)?")
+# A captured launch of these may be updated with other lengths, so they also say the largest
+# workspace that they can need.
+_SIZED_FOR_GRAPHS = (
+    "aclnnFlashAttentionUnpaddingScoreGradV5",
+    "aclnnFlashAttentionVarLenScoreV5",
+    "aclnnFusedInferAttentionScoreV3",
+    "aclnnFusedInferAttentionScoreV4",
+    "aclnnFusedInferAttentionScoreV5",
+)
 
 
 def build_home(interpreter: Interpreter, operators: Iterable[str]) -> Path:
@@ -100,6 +109,8 @@ def operator_library(name: str, operators: Iterable[str]) -> Path:
     lines = _lines("OPERATOR({})", operators)
     if "OPERATOR(aclnnNpuFormatCast)" in lines:
         lines += "FORWARD(aclnnNpuFormatCastCalculateSizeAndFormat)\n"
+    if sized := [each for each in _SIZED_FOR_GRAPHS if f"OPERATOR({each})" in lines]:
+        lines += _lines("FORWARD({}GetMaxWorkspaceSize)", sized)
     return _generated("operators", {name: lines}, needed)
 
 

@@ -1,1 +1,1 @@
-"""Fused attention for training, and its gradients."""
+"""Fused attention, for training and for inference, on one core that works in blocks."""

@@ -1,300 +1,148 @@
-"""FlashAttentionScore and its gradient, and the V4 forms that the 950 adds.
-
-The chip reads neither paddingMaskOptional nor the softmax tensor, which are reserved.
-"""
+"""FlashAttentionScore and its gradient, in all their forms: what npu_fusion_attention calls."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.layout import Shape
-from aclnn_py.operators.attention.problem import Attention, Options
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.attention.core import Attended
+from aclnn_py.operators.attention.signatures import declare, present, refuse_options
+from aclnn_py.operators.attention.training_call import (
+    STATISTIC_COPIES,
+    Call,
+    Gradients,
+    Results,
+    Saved,
+)
+from aclnn_py.operators.attention.training_checks import check_arguments, check_tiling
+from aclnn_py.operators.attention.training_kernel import Inputs, backward, forward
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
 from aclnn_py.operators.kit.outputs import Output, like
-from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import not_emulated
-from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.record import PerChip
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 
-_NOTE = "layout TND, sparseMode 5 to 8, position shifts, prefixes"
-_V4_NOTE = f"{_NOTE}, sinks, rope inputs, float8"
-_ON_950_ONLY = PerChip(on_910b=(), on_950=dt.FLOATS)
+# The forms take batches, packed sequences, or both; the last also draw their own dropout.
+_BATCHED, _PACKED, _EITHER = "batched", "packed", "either"
 
 
-def _rule(
-    chip: Chip, query: TensorArg, key: TensorArg, value: TensorArg, *others: Any
-) -> tuple[Output | None, ...]:
-    at = next(i for i, each in enumerate(others) if isinstance(each, str))
-    heads, layout = others[at - 1 : at + 1]
-    statistic = Output(
-        (query.shape[layout.find("B")], heads, query.shape[layout.find("S")], 8), dt.FLOAT32
+def _forward_rule(chip: Chip, call: Call) -> dict[str, Output]:
+    query, _, value = call.sizes()
+    statistic = query._replace(heads=call.head_num, size=STATISTIC_COPIES)
+    of_rows = Output(statistic.shape_in("TND" if call.is_packed else "BNSD"), dt.FLOAT32)
+    out = Output(query._replace(size=value.size).shape_in(call.input_layout), call.query.dtype)
+    reserved = Output((0,), call.query.dtype)
+    return dict(zip(Results._fields, (of_rows, of_rows, out, reserved), strict=True))
+
+
+def _backward_rule(chip: Chip, call: Call, saved: Saved) -> dict[str, Output | None]:
+    inputs = call.query, call.key, call.value, call.query_rope, call.key_rope, call.sink
+    outputs = *(each and like(each) for each in inputs), Output((0,), call.query.dtype)
+    return dict(zip(Gradients._fields, outputs, strict=True))
+
+
+def _tiling_failure(form: str, chip: Chip, call: Call) -> Launch | None:
+    """Refuses what phase one does. What the tiling refuses comes back as a launch that fails."""
+    checks.require(
+        form == _EITHER or call.is_packed == (form == _PACKED),
+        f"inputLayout is {call.input_layout!r}; the VarLen and Unpadding forms are for TND, and "
+        "only they",
     )
-    width = query.shape[-1] * value.shape[-1] // max(key.shape[-1], 1)
-    return statistic, statistic, Output((*query.shape[:-1], width), query.dtype)
+    check_arguments(chip, call)
+    try:
+        check_tiling(chip, call)
+    except Refusal as refusal:
+        return refused_in_phase_two(refusal)
+    if call.keep_prob < 1 and not present(call.drop_mask) and form != _EITHER:
+        raise not_emulated("a keepProb below 1 with no dropMaskOptional")
+    return None
 
 
-def _gradient_rule(chip: Chip, *inputs: Any) -> tuple[Output, ...]:
-    return tuple(map(like, inputs[:3]))
+def _reads(call: Call) -> list[TensorArg | None]:
+    tensors = [getattr(call, field) for field in Inputs._fields]
+    return [*tensors[:3], *map(present, tensors[3:])]
 
 
-def _refuse_extras(*tensors: TensorArg | None, **arrays: Shape | None) -> None:
-    given = [each.name for each in tensors if each is not None and not each.is_empty]
-    given += [name for name, values in arrays.items() if values]
-    if given:
-        raise not_emulated(f"attention with {given[0]}")
+def _require_results(chip: Chip, call: Call, *tensors: TensorArg) -> None:
+    for wanted, tensor in zip(_forward_rule(chip, call).values(), tensors, strict=False):
+        checks.require_dtype([wanted.dtype], tensor)
+        checks.require_shape(wanted.shape, tensor, status=checks.LATE)
 
 
-def _check_v4(chip: Chip, query: TensorArg, pse_type: int, softmax_layout: str | None) -> None:
-    if chip.is_950 and query.dtype.is_floating and query.dtype.bits == 8:
-        raise not_emulated(f"attention in {query.dtype}")
-    checks.require_dtype(dtypes_on(chip, _ON_950_ONLY), query)
-    message = f"pseType is {pse_type}; with no position shift it must be 0 or 1"
-    checks.require(pse_type in (0, 1), message)
-    if softmax_layout:
-        raise not_emulated(f"the softmax layout {softmax_layout!r}")
+def _reserved(tensor: TensorArg | None) -> TensorArg | None:
+    return tensor if tensor and tensor.is_empty else None
 
 
-@operator(
-    "aclnnFlashAttentionScore",
-    _rule,
-    out="softmaxMaxOut softmaxSumOut attentionOutOut",
-    dtypes=dt.FLOATS,
-    checks="main",
-    note=_NOTE,
-)
-def score(
-    chip: Chip,
-    query: TensorArg,
-    key: TensorArg,
-    value: TensorArg,
-    shift: TensorArg | None,
-    drop_mask: TensorArg | None,
-    padding_mask: TensorArg | None,
-    mask: TensorArg | None,
-    prefix: Shape | None,
-    scale: float,
-    keep_prob: float,
-    pre_tokens: int,
-    next_tokens: int,
-    heads: int,
-    layout: str,
-    inner_precise: int,
-    sparse_mode: int,
-    maxima: TensorArg,
-    sums: TensorArg,
-    softmax: TensorArg | None,
-    out: TensorArg,
-) -> Launch:
+def _forward(form: str, chip: Chip, call: Call, results: Results) -> Launch:
+    maxima, sums, out, softmax = results
     if maxima.is_empty and sums.is_empty and out.is_empty:
         return NOTHING
-    _refuse_extras(shift, prefixOptional=prefix)
-    options = Options(
-        scale, keep_prob, pre_tokens, next_tokens, heads, layout, inner_precise, sparse_mode
+    if failure := _tiling_failure(form, chip, call):
+        return failure
+    _require_results(chip, call, maxima, sums, out)
+
+    def kernel(*arrays: Any) -> tuple[Array, ...]:
+        return *forward(call, maxima.shape, out.shape, Inputs(*arrays)), np.zeros(())
+
+    return Launch(
+        kernel, _reads(call), [maxima, sums, out, _reserved(softmax)], needs_workspace=True
     )
-    return Attention(query, key, value, drop_mask, mask, options).forward(maxima, sums, out)
 
 
-@operator(
-    "aclnnFlashAttentionScoreGrad",
-    _gradient_rule,
-    out="dqOut dkOut dvOut",
-    dtypes=dt.FLOATS,
-    checks="main",
-    note=_NOTE,
-)
-def score_grad(
-    chip: Chip,
-    query: TensorArg,
-    key: TensorArg,
-    value: TensorArg,
-    dy: TensorArg,
-    shift: TensorArg | None,
-    drop_mask: TensorArg | None,
-    padding_mask: TensorArg | None,
-    mask: TensorArg | None,
-    maxima: TensorArg | None,
-    sums: TensorArg | None,
-    softmax: TensorArg | None,
-    out: TensorArg | None,
-    prefix: Shape | None,
-    scale: float,
-    keep_prob: float,
-    pre_tokens: int,
-    next_tokens: int,
-    heads: int,
-    layout: str,
-    inner_precise: int,
-    sparse_mode: int,
-    dq: TensorArg,
-    dk: TensorArg,
-    dv: TensorArg,
-    dshift: TensorArg | None,
-) -> Launch:
-    if dq.is_empty and dk.is_empty and dv.is_empty:
+def _backward(form: str, chip: Chip, call: Call, saved: Saved, gradients: Gradients) -> Launch:
+    if gradients.dq_out.is_empty and gradients.dk_out.is_empty and gradients.dv_out.is_empty:
         return NOTHING
-    _refuse_extras(shift, prefixOptional=prefix)
-    options = Options(
-        scale, keep_prob, pre_tokens, next_tokens, heads, layout, inner_precise, sparse_mode
+    refuse_options(saved.d_scale_dy, saved.d_scale_o)
+    if failure := _tiling_failure(form, chip, call):
+        return failure
+    for like_out in (saved.attention_in, saved.dy):
+        _require_results(chip, call, saved.softmax_max, saved.softmax_sum, like_out)
+    writes: list[TensorArg | None] = []
+    for wanted, out in zip(
+        _backward_rule(chip, call, saved).values(), gradients[:-1], strict=False
+    ):
+        writes.append(wanted and out)
+        if wanted:
+            checks.require_dtype([wanted.dtype], out)
+            checks.require_shape(wanted.shape, out, status=checks.LATE)
+
+    def kernel(
+        out: Array, maxima: Array, sums: Array, dy: Array, *arrays: Any
+    ) -> tuple[Array, ...]:
+        return *backward(call, Inputs(*arrays), Attended(out, maxima, sums, dy)), np.zeros(())
+
+    reads = [saved.attention_in, saved.softmax_max, saved.softmax_sum, saved.dy, *_reads(call)]
+    return Launch(kernel, reads, [*writes, _reserved(gradients.dpse_out)], needs_workspace=True)
+
+
+for _form, _name, _gradient in (
+    (_BATCHED, "aclnnFlashAttentionScore", "aclnnFlashAttentionScoreGrad"),
+    (_BATCHED, "aclnnFlashAttentionScoreV2", "aclnnFlashAttentionScoreGradV2"),
+    (_BATCHED, "aclnnFlashAttentionScoreV3", "aclnnFlashAttentionScoreGradV3"),
+    (_EITHER, "aclnnFlashAttentionScoreV4", "aclnnFlashAttentionScoreGradV4"),
+    (_PACKED, "aclnnFlashAttentionVarLenScore", "aclnnFlashAttentionUnpaddingScoreGrad"),
+    (_PACKED, "aclnnFlashAttentionVarLenScoreV2", "aclnnFlashAttentionUnpaddingScoreGradV2"),
+    (_PACKED, "aclnnFlashAttentionVarLenScoreV3", "aclnnFlashAttentionUnpaddingScoreGradV3"),
+    (_PACKED, "aclnnFlashAttentionVarLenScoreV4", "aclnnFlashAttentionUnpaddingScoreGradV4"),
+    (_PACKED, "aclnnFlashAttentionVarLenScoreV5", "aclnnFlashAttentionUnpaddingScoreGradV5"),
+):
+    _dtypes = PerChip(() if _form == _EITHER else dt.FLOATS, dt.FLOATS)
+    _note = "8-bit floats" if _form == _EITHER else ""
+    declare(
+        _name, (Call, Results), _forward_rule, partial(_forward, _form), _dtypes, "main", note=_note
     )
-    attention = Attention(query, key, value, drop_mask, mask, options)
-    return attention.backward(dy, maxima, sums, out, [dq, dk, dv])
-
-
-@operator(
-    "aclnnFlashAttentionScoreV4",
-    _rule,
-    out="softmaxMaxOut softmaxSumOut attentionOutOut",
-    dtypes=_ON_950_ONLY,
-    checks="main",
-    note=_V4_NOTE,
-)
-def score_v4(
-    chip: Chip,
-    query: TensorArg,
-    key: TensorArg,
-    value: TensorArg,
-    shift: TensorArg | None,
-    drop_mask: TensorArg | None,
-    padding_mask: TensorArg | None,
-    mask: TensorArg | None,
-    query_rope: TensorArg | None,
-    key_rope: TensorArg | None,
-    q_scale: TensorArg | None,
-    k_scale: TensorArg | None,
-    v_scale: TensorArg | None,
-    sink: TensorArg | None,
-    prefix: Shape | None,
-    q_lengths: Shape | None,
-    kv_lengths: Shape | None,
-    q_starts: Shape | None,
-    kv_starts: Shape | None,
-    scale: float,
-    keep_prob: float,
-    pre_tokens: int,
-    next_tokens: int,
-    heads: int,
-    layout: str,
-    inner_precise: int,
-    sparse_mode: int,
-    float8_out_dtype: int,
-    pse_type: int,
-    softmax_layout: str | None,
-    seed: int,
-    offset: int,
-    maxima: TensorArg,
-    sums: TensorArg,
-    softmax: TensorArg | None,
-    out: TensorArg,
-) -> Launch:
-    _check_v4(chip, query, pse_type, softmax_layout)
-    if maxima.is_empty and sums.is_empty and out.is_empty:
-        return NOTHING
-    _refuse_extras(shift, query_rope, key_rope, q_scale, k_scale, v_scale, sink)
-    _refuse_sequence_options(prefix, q_lengths, kv_lengths, q_starts, kv_starts)
-    options = Options(
-        scale,
-        keep_prob,
-        pre_tokens,
-        next_tokens,
-        heads,
-        layout,
-        inner_precise,
-        sparse_mode,
-        (seed, offset),
+    declare(
+        _gradient,
+        (Call, Saved, Gradients),
+        _backward_rule,
+        partial(_backward, _form),
+        _dtypes,
+        "main",
+        note=_note,
     )
-    return Attention(query, key, value, drop_mask, mask, options).forward(maxima, sums, out)
-
-
-@operator(
-    "aclnnFlashAttentionScoreGradV4",
-    _gradient_rule,
-    out="dqOut dkOut dvOut",
-    dtypes=_ON_950_ONLY,
-    checks="main",
-    note=_V4_NOTE,
-)
-def score_grad_v4(
-    chip: Chip,
-    query: TensorArg,
-    key: TensorArg,
-    value: TensorArg,
-    dy: TensorArg,
-    shift: TensorArg | None,
-    drop_mask: TensorArg | None,
-    padding_mask: TensorArg | None,
-    mask: TensorArg | None,
-    maxima: TensorArg | None,
-    sums: TensorArg | None,
-    softmax: TensorArg | None,
-    out: TensorArg | None,
-    sink: TensorArg | None,
-    query_rope: TensorArg | None,
-    key_rope: TensorArg | None,
-    q_scale: TensorArg | None,
-    k_scale: TensorArg | None,
-    v_scale: TensorArg | None,
-    dy_scale: TensorArg | None,
-    out_scale: TensorArg | None,
-    prefix: Shape | None,
-    q_lengths: Shape | None,
-    kv_lengths: Shape | None,
-    q_starts: Shape | None,
-    kv_starts: Shape | None,
-    scale: float,
-    keep_prob: float,
-    pre_tokens: int,
-    next_tokens: int,
-    heads: int,
-    layout: str,
-    softmax_layout: str | None,
-    inner_precise: int,
-    sparse_mode: int,
-    pse_type: int,
-    seed: int,
-    offset: int,
-    float8_out_dtype: int,
-    dq: TensorArg,
-    dk: TensorArg,
-    dv: TensorArg,
-    dq_rope: TensorArg | None,
-    dk_rope: TensorArg | None,
-    dshift: TensorArg | None,
-    dsink: TensorArg | None,
-) -> Launch:
-    _check_v4(chip, query, pse_type, softmax_layout)
-    if dq.is_empty and dk.is_empty and dv.is_empty:
-        return NOTHING
-    _refuse_extras(
-        shift, sink, query_rope, key_rope, q_scale, k_scale, v_scale, dy_scale, out_scale
-    )
-    _refuse_sequence_options(prefix, q_lengths, kv_lengths, q_starts, kv_starts)
-    options = Options(
-        scale,
-        keep_prob,
-        pre_tokens,
-        next_tokens,
-        heads,
-        layout,
-        inner_precise,
-        sparse_mode,
-        (seed, offset),
-    )
-    attention = Attention(query, key, value, drop_mask, mask, options)
-    return attention.backward(dy, maxima, sums, out, [dq, dk, dv])
-
-
-def _refuse_sequence_options(
-    prefix: Shape | None,
-    q_lengths: Shape | None,
-    kv_lengths: Shape | None,
-    q_starts: Shape | None,
-    kv_starts: Shape | None,
-) -> None:
-    _refuse_extras(
-        prefixOptional=prefix, actualSeqQLenOptional=q_lengths, actualSeqKvLenOptional=kv_lengths
-    )
-    if any(q_starts or ()) or any(kv_starts or ()):
-        raise not_emulated("attention with qStartIdxOptional or kvStartIdxOptional")

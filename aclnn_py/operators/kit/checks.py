@@ -18,6 +18,7 @@ from aclnn_py.operators.kit.promotion import can_cast
 from aclnn_py.operators.kit.refusal import Refusal
 
 MAX_RANK = 8
+NULL = Status.PARAM_NULLPTR
 INVALID = Status.PARAM_INVALID
 # What CANN returns when it has no check of its own and fails further into phase one.
 LATE = Status.INNER_NULLPTR

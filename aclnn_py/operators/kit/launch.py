@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.refusal import Refusal, late_refusal
 
 # A kernel gets an array for a tensor, None for None, and a list of arrays for a list.
 Operand: TypeAlias = TensorArg | Sequence[TensorArg | None] | None
@@ -38,10 +39,17 @@ class Launch(NamedTuple):
     # Each element is read before its own result is written, and never after. With `fills_outputs`,
     # an input that is the very same view as an output then needs no copy.
     elementwise: bool = False
+    # Phase two answers with this, and nothing runs.
+    refusal: Refusal | None = None
 
 
 # An accepted call that writes nothing, such as one on empty tensors.
 NOTHING = Launch(lambda: (), (), ())
+
+
+def refused_in_phase_two(cause: Refusal) -> Launch:
+    """For what only the tiling of a hand-written operator checks, since that runs at the launch."""
+    return NOTHING._replace(refusal=late_refusal(str(cause)))
 
 
 def tensors_in(operands: Sequence[object]) -> list[TensorArg]:

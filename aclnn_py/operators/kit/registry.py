@@ -7,7 +7,7 @@ import importlib
 import os
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from aclnn_py.abi.headers import bundled_index
@@ -42,6 +42,7 @@ def operator(
     note: str = "",
     defaults: Mapping[str, Any] | None = None,
     unlisted_on: str = "",
+    nullable: Sequence[bool] = (),
 ) -> Callable[[Planner], Planner]:
     """Declare a function as an operator's phase one.
 
@@ -57,7 +58,8 @@ def operator(
     by header name, the values that PyTorch or the vendor's page gives a parameter that is left
     out; a function there gets the `in` and `inout` parameters before it. A parameter that may be
     NULL needs no entry. `unlisted_on` is a chip family that the source accepts but the vendor's
-    page leaves out.
+    page leaves out. `nullable` stands in for the annotations of a function that has several
+    signatures.
     """
 
     def declare(plan: Planner) -> Planner:
@@ -67,9 +69,9 @@ def operator(
             if signature is None:
                 raise LookupError(f"{name} has no declaration in include/aclnnop")
             roles = roles_of(signature, int(rule is not None) if out is None else out, inout)
-            nullable = nullable_of(plan, len(signature.parameters))
+            nulls = tuple(nullable) or nullable_of(plan, len(signature.parameters))
             details = dtypes, checks, note, defaults or {}, unlisted_on
-            return Record(signature, roles, rule or no_outputs, plan, nullable, *details)
+            return Record(signature, roles, rule or no_outputs, plan, nulls, *details)
 
         if name in declared:
             raise ValueError(f"{name} has two records")

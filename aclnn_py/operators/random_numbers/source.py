@@ -23,14 +23,15 @@ State: TypeAlias = Sequence[Any]
 _MASK_ALIGNMENT = 128
 
 
-def generator(seed: int, offset: int) -> np.random.Generator:
+def generator(seed: int, offset: int, skipped_bytes: int = 0) -> np.random.Generator:
     """A stream of its own for each seed and offset.
 
     Callers advance the offset by what the chip's generator would use up, which says nothing of
-    ours. So it is part of the key, and streams cannot overlap.
+    ours. So it is part of the key, and streams cannot overlap. It can start at a later byte of
+    the mask that `draw_mask` would draw.
     """
     key = np.array([seed % 2**64, offset % 2**64], np.uint64)
-    return np.random.Generator(np.random.Philox(key=key))
+    return np.random.Generator(np.random.Philox(counter=skipped_bytes, key=key))
 
 
 def seeded(
