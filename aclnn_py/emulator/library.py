@@ -21,6 +21,9 @@ from aclnn_py.operators.kit.registry import find_operator, operator_names
 # C++'s `operator delete[]`, which releases what aclGetViewShape and its relatives return.
 _DELETE_ARRAY = Function("_ZdaPv", "void", (Parameter("array", "void*"),))
 
+# The declarations by which a caller in this process has typed its function pointers.
+handed_out: dict[str, Signature] = {}
+
 
 class EmulatedHeaders:
     """The declarations of the bundled operators and of those that users registered."""
@@ -32,7 +35,10 @@ class EmulatedHeaders:
 
     def find(self, name: str) -> Signature | None:
         operator = find_operator(name)
-        return operator.signature if operator else None
+        if operator is None:
+            return None
+        handed_out[name] = operator.signature
+        return operator.signature
 
 
 class EmulatedLibrary:
@@ -42,20 +48,23 @@ class EmulatedLibrary:
         self.path = f"the {chip.soc} emulator"
         self.headers = EmulatedHeaders()
         self._chip = chip
-        self._callbacks: dict[str, Any] = {}
+        self._callbacks: dict[object, Any] = {}
 
     @functools.cached_property
     def api(self) -> Api:
         return Api(Machine(self._chip))
 
     def find(self, symbol: str) -> int | None:
+        # A user may yet declare one of our operators with other types.
+        operator = find_operator(symbol.removesuffix(PHASE_ONE_SUFFIX))
+        key = symbol, operator and phase_one_type(operator.signature)
         with _lock:
-            if symbol not in self._callbacks:
+            if key not in self._callbacks:
                 callback = self._runtime_function(symbol) or self._phase(symbol)
                 if callback is None:
                     return None
-                self._callbacks[symbol] = callback
-            return address_of(self._callbacks[symbol])
+                self._callbacks[key] = callback
+            return address_of(self._callbacks[key])
 
     def _runtime_function(self, symbol: str) -> Any:
         method = self.api.functions.get(symbol)

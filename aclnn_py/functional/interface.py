@@ -110,6 +110,8 @@ class Interface:
             return None if self.infers or slot.is_nullable else REQUIRED
         if self.record and slot.declared in self.record.defaults:
             default = self.record.defaults[slot.declared]
+            if default is ...:
+                return REQUIRED
             return tuple(default) if isinstance(default, list) else default
         if slot.name == "cube_math_type":
             return KEEP_DTYPE

@@ -8,9 +8,12 @@ from typing import Any, NamedTuple
 
 from aclnn_py.abi import names
 from aclnn_py.abi.chips import parse_chip
+from aclnn_py.abi.headers import bundled_index
 from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.errors import BackendError
 from aclnn_py.binding.loading.backend import Backend, choose_backend
+from aclnn_py.functional import manual
+from aclnn_py.functional.interface import Interface, interface_of
 from aclnn_py.operators.kit.registry import find_operator, operator_names
 from aclnn_py.tools import output, support
 from aclnn_py.tools.output import UsageError, counted, say
@@ -46,7 +49,9 @@ def run(args: argparse.Namespace) -> int:
     with output.progress() as update:
         update("reading the headers and libraries")
         backend = choose_backend(args.backend, args.soc)
-        known = sorted({*backend.installation.operator_names(), *operator_names()})
+        known = sorted(
+            {*backend.installation.operator_names(), *operator_names(), *bundled_index().names()}
+        )
         found = known if args.name is None else names.search(args.name, known)
         exact = args.name and names.exact_match(args.name, known)
         if not found:
@@ -80,7 +85,8 @@ def _entry(backend: Backend, name: str, soc: str | None) -> Entry:
         operator = backend.installation.operator(name)
     except BackendError as error:
         ours = find_operator(name)
-        return Entry(name, ours and ours.signature, None, [], str(error), emulation)
+        declared = ours.signature if ours else bundled_index().find(name)
+        return Entry(name, declared, None, [], str(error), emulation)
     shadowed = [export.file for export in backend.installation.exports(name)[1:]]
     return Entry(name, operator.signature, operator.library, shadowed, None, emulation)
 
@@ -99,17 +105,23 @@ def _list(entries: list[Entry], *, with_libraries: bool) -> None:
     say(f"{counted(len(entries), 'operator')}, {emulated:,} of them emulated.")
     say("Checks: whether the emulator reproduces all of the vendor's checks, or the main ones.")
     say(f"Dtypes: the main operand's. {support.LEGEND}")
-    say("`aclnn-py ops NAME` shows an operator's signature, header and library.")
+    say("`aclnn-py ops NAME` shows an operator's parameters, function and library.")
 
 
 def _describe(entry: Entry, related: list[str]) -> None:
     say(entry.name, output.HEADING)
     rows = []
     if entry.signature:
-        parameters = [[each.ctype, each.name] for each in entry.signature.parameters]
-        for ctype, name in parameters:
-            say(f"{ctype:{max(len(each[0]) for each in parameters)}}  {name}", indent=2)
+        interface = interface_of(entry.signature)
+        width = max((len(each.ctype) for each in entry.signature.parameters), default=0)
+        for (name, ctype), slot in zip(entry.signature.parameters, interface.slots, strict=True):
+            say(f"{slot.role:5}  {ctype:{width}}  {name}", indent=2)
         say()
+        rows.append(["Computes", manual.summary(interface)])
+        rows.append(["Function", _function(interface)])
+        rows.append(["Returns", manual.returned(interface)])
+        if interface.record is None:
+            rows.append(["Roles", "guessed from the header, as the operator has no record"])
         rows.append(["Header", f"{entry.signature.header}:{entry.signature.line}"])
     rows.append(["Library", entry.library or f"none: {entry.problem}"])
     rows += [["Shadows", file] for file in entry.shadowed]
@@ -126,12 +138,23 @@ def _describe(entry: Entry, related: list[str]) -> None:
     output.print_table([], rows)
 
 
+def _function(interface: Interface) -> str:
+    return f"aclnn_py.functional.{interface.name}{manual.python_signature(interface)}"
+
+
 def _as_json(entry: Entry) -> dict[str, Any]:
     signature, emulation = entry.signature, entry.support
+    interface = signature and interface_of(signature)
+    parameters = None
+    if signature and interface:
+        rows = zip(signature.parameters, interface.slots, strict=True)
+        parameters = [{**each._asdict(), "role": slot.role} for each, slot in rows]
     return {
         "name": entry.name,
         "signature": signature and str(signature),
-        "parameters": signature and [each._asdict() for each in signature.parameters],
+        "parameters": parameters,
+        "roles_guessed": interface and interface.record is None,
+        "function": interface and _function(interface),
         "header": signature and signature.header,
         "line": signature and signature.line,
         "library": entry.library,

@@ -27,8 +27,10 @@ def uploaded(device, case):
 
     def upload(tensor, array):
         result = device.allocate(tensor.spec)
-        if not (tensor.spec.format.is_private or tensor.spec.acl_dtype.is_packed):
-            result.copy_from(array)
+        if tensor.spec.format.is_private or tensor.spec.acl_dtype.is_packed:
+            memory = device.full(result._storage.nbytes, 0x11, "uint8")
+            return device.wrap(memory.address, tensor.spec, owner=memory)
+        result.copy_from(array)
         return result
 
     arguments = dict(case.args)

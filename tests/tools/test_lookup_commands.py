@@ -50,7 +50,22 @@ def test_ops_describes_an_operator(cli):
         assert phrase in text
     (operator,) = cli("ops", "addbmm", "--soc", "950", "--json").json["operators"]
     assert operator["dtypes"] == {"950": ["float16", "bfloat16", "float32"]}
-    assert operator["parameters"][-1] == {"name": "cubeMathType", "ctype": "int8_t"}
+    assert operator["parameters"][-1] == {"name": "cubeMathType", "ctype": "int8_t", "role": "in"}
+    assert "functional.reflection_pad3d_backward(grad_output, input, padding, *," in text
+
+
+@pytest.mark.parametrize(
+    ("name", "roles", "guessed"),
+    [
+        ("aclnnInplaceAdd", ["inout", "in", "in"], False),
+        ("aclnnAdd", ["in", "in", "in", "out"], False),
+        ("aclnnBlendImagesCustom", ["in", "in", "in", "out"], True),
+    ],
+)
+def test_ops_gives_roles(cli, name, roles, guessed):
+    (operator,) = cli("ops", name, "--json").json["operators"]
+    assert [parameter["role"] for parameter in operator["parameters"]] == roles
+    assert (operator["roles_guessed"], operator["emulated"]) == (guessed, not guessed)
 
 
 def test_ops_on_hardware(server, tmp_path):

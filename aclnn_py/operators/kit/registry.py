@@ -57,9 +57,9 @@ def operator(
     `dtypes` are those of the main operand, and `note` says what is not emulated. `defaults` has,
     by header name, the values that PyTorch or the vendor's page gives a parameter that is left
     out; a function there gets the `in` and `inout` parameters before it. A parameter that may be
-    NULL needs no entry. `unlisted_on` is a chip family that the source accepts but the vendor's
-    page leaves out. `nullable` stands in for the annotations of a function that has several
-    signatures.
+    NULL needs no entry, but for `...` if NULL only gets another refusal. `unlisted_on` is a chip
+    family that the source accepts but the vendor's page leaves out. `nullable` stands in for the
+    annotations of a function that has several signatures.
     """
 
     def declare(plan: Planner) -> Planner:
@@ -95,11 +95,11 @@ def remove_user_operator(name: str) -> None:
 
 def find_operator(name: str) -> Record | None:
     """An operator's record; a user's wins over ours."""
-    if name in _from_users:
-        return _from_users[name]
-    if name not in MODULES:
-        return None
-    return _built_in(name)
+    return _from_users.get(name) or built_in_operator(name)
+
+
+def built_in_operator(name: str) -> Record | None:
+    return _built_in(name) if name in MODULES else None
 
 
 def operator_names() -> list[str]:

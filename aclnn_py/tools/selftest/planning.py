@@ -11,7 +11,7 @@ from aclnn_py.abi.names import CORE_OPERATORS
 from aclnn_py.binding.loading.backend import requested_soc
 from aclnn_py.conformance.casefile import NumberedCase
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.catalog import cases_of, sampled_operators
+from aclnn_py.operators.kit.sampling.catalog import cases_of, sampled_operators, set_user_samples
 from aclnn_py.tools import options
 from aclnn_py.tools.case_files import CaseFiles, read_case_files
 from aclnn_py.tools.output import counted
@@ -39,6 +39,8 @@ def _targets(survey: Survey, soc: str | None, devices: Sequence[str]) -> list[Ta
 
 def _plan_samples(survey: Survey, targets: list[Target], args: argparse.Namespace) -> Results:
     operators = options.chosen_operators(args.op, survey.operators)
+    for name, registered in survey.samples.items():
+        set_user_samples(name, registered)
     # Edge cases are worth their time on a chip, or for a plugin; our kernels have passed them.
     is_brief = survey.emulated and not (args.all or args.op or args.plugin)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from aclnn_py.abi.signature import Signature
@@ -13,6 +13,8 @@ from aclnn_py.conformance.casejson import emulated_signature
 from aclnn_py.conformance.renaming import OurNames
 from aclnn_py.emulator import plugins
 from aclnn_py.operators.kit import registry
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.catalog import user_samples
 from aclnn_py.tools.output import UsageError
 from aclnn_py.tools.workers.serving import announce, describe_exception
 
@@ -29,6 +31,8 @@ class Survey(NamedTuple):
     cann_version: str | None
     operators: list[str]
     driver_version: str | None = None
+    # What plugins registered, by operator.
+    samples: Mapping[str, list[Case]] = {}
 
     def json_fields(self) -> dict[str, Any]:
         names = ("backend", "emulated", "reason", "soc", "cann_version", "driver_version")
@@ -58,6 +62,7 @@ class Surveyor:
             chosen.installation.version,
             registry.operator_names(),
             None if chosen.emulated else host.driver_version(),
+            {name: cases for name, (cases, _) in user_samples.items()},
         )
 
     def signature(self, name: str) -> Iterator[Signature | None]:

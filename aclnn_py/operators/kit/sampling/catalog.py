@@ -25,6 +25,8 @@ class Entry(NamedTuple):
 
 
 _entries: dict[str, Entry] = {}
+# They win over ours.
+user_samples: dict[str, tuple[list[Case], Reference | None]] = {}
 
 
 def samples(op: str, reference: Reference | None) -> Callable[[Sampler], Sampler]:
@@ -43,6 +45,14 @@ def samples(op: str, reference: Reference | None) -> Callable[[Sampler], Sampler
     return declare
 
 
+def set_user_samples(op: str, cases: list[Case] | None, reference: Reference | None = None) -> None:
+    """With None for `cases`, ours apply again."""
+    if cases is None:
+        user_samples.pop(op, None)
+    else:
+        user_samples[op] = cases, reference
+
+
 def samples_module(op: str) -> str:
     family, module = MODULES[op].split(".")
     return f"{PACKAGE}.{family}.samples.{module}"
@@ -56,13 +66,17 @@ def _import_all() -> None:
 
 
 def _entry(op: str) -> Entry | None:
+    if op in user_samples:
+        cases, reference = user_samples[op]
+        return Entry(lambda chip: cases, reference)
     if op not in _entries and op in MODULES:
         _import_all()
     return _entries.get(op)
 
 
 def sampled_operators() -> list[str]:
-    return sorted({*MODULES, *_entries})
+    without = {op for op, (cases, _) in user_samples.items() if not cases}
+    return sorted({*MODULES, *_entries, *user_samples} - without)
 
 
 def cases_of(op: str, chip: Chip, *, emulator_only: bool = False) -> list[Case]:

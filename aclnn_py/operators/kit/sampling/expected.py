@@ -49,6 +49,10 @@ class Arguments:
         spec: TensorSpec = (value[0] if isinstance(value, list | tuple) else value).spec
         return spec
 
+    def given(self, name: str) -> Any:
+        """The argument as the case has it."""
+        return self._case.args[name]
+
     def dtype_of(self, name: str) -> DType:
         """The dtype that a tensor (or the first of a list) really has."""
         return self.spec_of(name).acl_dtype
