@@ -7,7 +7,8 @@ from typing import Any as _Any, Generic as _Generic
 from typing_extensions import NamedTuple as _NamedTuple
 
 from aclnn_py.functional.hints import (
-    Bools, DTypeName, Float, Floats, FormatName, Int, Ints, Number, Numbers, Operand, Operands, Out, Outs, T,
+    Bools, DTypeName, Float, Floats, FormatName, Int, Ints, Number, Numbers, Operand,
+    Operands, Out, Outs, T,
 )
 
 def abs(input: T, *, out: Out | None = None) -> T:
@@ -307,8 +308,8 @@ class _ApplyRotaryPosEmbV2Result(_NamedTuple, _Generic[T]):
 def apply_rotary_pos_emb_v2(query: T, key: Operand, cos: Operand, sin: Operand, layout: Int = 1, rotary_mode: str | None = None) -> _ApplyRotaryPosEmbV2Result[T]:
     """x = x * cos + rotated(x) * sin for query and key. layout: 1 BSND, 2 SBND, 3 BNSD, 4 TND."""
 
-def apply_top_k_top_p(logits: T, p: Operand, k: Operand, *, out: Out) -> T:
-    """Runs aclnnApplyTopKTopP."""
+def apply_top_k_top_p(logits: T, p: Operand | None = None, k: Operand | None = None, *, out: Out | None = None) -> T:
+    """out = logits, with -inf for all but each row's k largest and their likeliest share p."""
 
 def arange(start: Number, end: Number, step: Number = 1, *, out: Out | None = None) -> _Any:
     """out[i] = start + i * step, stopping before end."""
@@ -390,7 +391,7 @@ class _BatchNormBackwardResult(_NamedTuple, _Generic[T]):
 def batch_norm_backward(grad_out: T, input: Operand, weight: Operand | None = None, running_mean: Operand | None = None, running_var: Operand | None = None, save_mean: Operand | None = None, save_invstd: Operand | None = None, training: bool = ..., eps: Float = 1e-05, output_mask: Bools = ..., *, grad_input: Out | None = None, grad_weight: Out | None = None, grad_bias: Out | None = None) -> _BatchNormBackwardResult[T]:
     """The gradients of aclnnBatchNorm that output_mask selects: input, weight, bias."""
 
-def batch_norm_elemt(input: T, weight: Operand | None = None, bias: Operand | None = None, mean: Operand | None = None, invstd: Operand | None = None, eps: Float = 1e-05, *, output: Out | None = None) -> T:
+def batch_norm_elemt(input: T, weight: Operand | None = None, bias: Operand | None = None, mean: Operand = ..., invstd: Operand = ..., eps: Float = 1e-05, *, output: Out | None = None) -> T:
     """output = (input - mean) * invstd * weight + bias, by channel."""
 
 def batch_norm_elemt_backward(grad_out: T, input: Operand, mean: Operand, invstd: Operand, weight: Operand | None = None, sum_dy: Operand = ..., sum_dy_xmu: Operand = ..., counter: Operand = ..., *, grad_input: Out | None = None) -> T:
@@ -442,7 +443,7 @@ class _BidirectionLSTMV2Result(_NamedTuple, _Generic[T]):
 def bidirection_lstm_v2(x: T, init_h: Operand, init_c: Operand, w_ih: Operand, w_hh: Operand, b_ih: Operand | None = None, b_hh: Operand | None = None, w_ih_reverse: Operand | None = None, w_hh_reverse: Operand | None = None, b_ih_reverse: Operand | None = None, b_hh_reverse: Operand | None = None, batch_size: Operand | None = None, num_layers: Int = ..., isbias: bool = ..., batch_first: bool = ..., bidirection: bool = ..., packed: bool = ..., *, y_out: Out, output_h_out: Out, output_c_out: Out) -> _BidirectionLSTMV2Result[T]:
     """Runs aclnnBidirectionLSTMV2."""
 
-def binary_cross_entropy(input: T, target: Operand | None = None, weight: Operand | None = None, reduction: Int = 1, *, out: Out | None = None) -> T:
+def binary_cross_entropy(input: T, target: Operand, weight: Operand | None = None, reduction: Int = 1, *, out: Out | None = None) -> T:
     """out = -weight * (target * log(input) + (1 - target) * log(1 - input)), then reduced."""
 
 def binary_cross_entropy_backward(grad_output: T, input: Operand, target: Operand, weight: Operand | None = None, reduction: Int = 1, *, out: Out | None = None) -> T:
@@ -529,7 +530,7 @@ def circular_pad2d_backward(grad_output: T, input: Operand, padding: Ints, *, gr
 def circular_pad3d(input: T, padding: Ints, *, out: Out | None = None) -> T:
     """out = input, (C, D, H, W) or (N, C, D, H, W), extended by wrapping round. padding is (left, right, top, bottom, front, back)."""
 
-def circular_pad3d_backward(grad_output: T, input: Operand | None = None, padding: Ints | None = None, *, grad_input: Out | None = None) -> T:
+def circular_pad3d_backward(grad_output: T, input: Operand, padding: Ints, *, grad_input: Out | None = None) -> T:
     """The gradient of aclnnCircularPad3d. input gives the shape only."""
 
 def clamp(input: T, clip_value_min: Number | None = None, clip_value_max: Number | None = None, *, out: Out | None = None) -> T:
@@ -556,8 +557,8 @@ def clipped_swiglu(x: T, group_index: Operand | None = None, dim: Int = -1, alph
 def complex(real: T, imag: Operand, *, out: Out | None = None) -> T:
     """out = real + i imag."""
 
-def confusion_transpose(x: T, perm: Ints, shape: Ints, transpose_first: bool, *, out: Out) -> T:
-    """Runs aclnnConfusionTranspose."""
+def confusion_transpose(x: T, perm: Ints, shape: Ints, transpose_first: bool, *, out: Out | None = None) -> T:
+    """out = x transposed by perm and then given shape, or the other way round."""
 
 def constant_pad_nd(input: T, pad: Ints, value: Number = 0, *, out: Out | None = None) -> T:
     """out = input with a border of value. pad holds (before, after) for the last axis, then for the one before it, and so on. A negative pad crops."""
@@ -1271,11 +1272,17 @@ def gather(input: T, dim: Int, index: Operand, *, out: Out | None = None) -> T:
 def gather_nd(input: T, indices: Operand, negative_index_support: bool, *, out: Out) -> T:
     """Runs aclnnGatherNd."""
 
+class _GatherPaKvCacheResult(_NamedTuple, _Generic[T]):
+    key: T
+    value: T
+def gather_pa_kv_cache(key_cache: T, value_cache: Operand, block_tables: Operand, seq_lens: Operand, key: Operand, value: Operand, seq_offset: Operand | None = None, cache_mode: str | None = None, is_seq_lens_cumsum: bool = False) -> _GatherPaKvCacheResult[T]:
+    """key and value = each sequence's tokens in the paged caches, end to end."""
+
 def gather_v2(input: T, dim: Int, index: Operand, *, out: Out) -> T:
     """Runs aclnnGatherV2."""
 
-def gather_v3(input: T, dim: Int, index: Operand, batch_dims: Int, mode: Int, *, out: Out) -> T:
-    """Runs aclnnGatherV3."""
+def gather_v3(input: T, dim: Int, index: Operand, batch_dims: Int = 0, mode: Int = 1, *, out: Out | None = None) -> T:
+    """out = the slices of input that index names along dim; batch_dims leading axes pair up."""
 
 def gcd(input: T, other: Operand, *, out: Out | None = None) -> T:
     """out = the greatest common divisor of input and other."""
@@ -1544,8 +1551,8 @@ def index(input: T, indices: Operands, *, out: Out | None = None) -> T:
 def index_add(input: T, dim: Int, index: Operand, source: Operand, alpha: Number = 1, *, out: Out | None = None) -> T:
     """out = input, then slice index[i] along dim gains alpha times slice i of source."""
 
-def index_add_v2(input: T, dim: Int, index: Operand, source: Operand, alpha: Number, mode: Int, *, out: Out) -> T:
-    """Runs aclnnIndexAddV2."""
+def index_add_v2(input: T, dim: Int, index: Operand, source: Operand, alpha: Number = 1, mode: Int = 1, *, out: Out | None = None) -> T:
+    """out = input, with alpha * source added to the slices that index names along dim."""
 
 def index_copy(input: T, dim: Int, index: Operand, source: Operand, *, out: Out | None = None) -> T:
     """out = input, then slice index[i] along dim becomes slice i of source."""
@@ -1916,8 +1923,8 @@ def inplace_scatter(input: T, dim: Int, index: Operand, src: Operand, reduce: In
 def inplace_scatter_reduce(input: T, dim: Int, index: Operand, src: Operand, reduce: Int, include_self: bool = True) -> T:
     """A scatter in place: 0 replace, 1 sum, 2 product, 3 max, 4 min or 5 mean."""
 
-def inplace_scatter_update(data: T, indices: Operand, updates: Operand, axis: Int) -> T:
-    """Runs aclnnInplaceScatterUpdate."""
+def inplace_scatter_update(data: T, indices: Operand, updates: Operand, axis: Int = -2) -> T:
+    """data[b] takes updates[b] as a window along axis, which starts at indices[b]."""
 
 def inplace_scatter_value(input: T, dim: Int, index: Operand, value: Number, reduce: Int = 0) -> T:
     """input[index[i][j]][j] = value for dim 0. reduce 1 adds, 2 multiplies."""
@@ -2109,7 +2116,7 @@ def linalg_qr(input: T, mode: Int = 0, *, q: Out | None = None, r: Out | None = 
 def linalg_vector_norm(input: T, ord: Number = 2.0, dims: Ints = ..., keep_dim: bool = False, dtype: DTypeName | None = None, *, out: Out | None = None) -> T:
     """out = sum(abs(input)^ord)^(1/ord) over dims."""
 
-def linspace(start: Number, end: Number | None = None, steps: Int = ..., *, out: Out | None = None) -> _Any:
+def linspace(start: Number, end: Number, steps: Int, *, out: Out | None = None) -> _Any:
     """out = steps evenly spaced values from start to end."""
 
 def log(input: T, *, out: Out | None = None) -> T:
@@ -2148,7 +2155,7 @@ def log_softmax(input: T, dim: Int, *, out: Out | None = None) -> T:
 def log_softmax_backward(grad_output: T, output: Operand, dim: Int, *, out: Out | None = None) -> T:
     """out = grad_output - exp(output) * sum(grad_output) along dim."""
 
-def log_space(start: Number, end: Number | None = None, steps: Int = ..., base: Float = 10.0, *, result: Out | None = None) -> _Any:
+def log_space(start: Number, end: Number, steps: Int, base: Float = 10.0, *, result: Out | None = None) -> _Any:
     """result = base to the power of steps evenly spaced values from start to end."""
 
 def log_sum_exp(input: T, dim: Ints, keep_dim: bool = False, *, out: Out | None = None) -> T:
@@ -2690,7 +2697,7 @@ def quantized_batch_norm(input: T, mean: Operand, var: Operand, input_scale: Num
 def randperm(n: Int, seed: Int, offset: Int, *, out: Out | None = None) -> _Any:
     """out = 0 .. n - 1 in random order."""
 
-def range(start: Number, end: Number | None = None, step: Number = 1, *, out: Out | None = None) -> _Any:
+def range(start: Number, end: Number, step: Number = 1, *, out: Out | None = None) -> _Any:
     """out[i] = start + i * step, up to and including end."""
 
 def real(input: T, *, out: Out | None = None) -> T:
@@ -2729,7 +2736,7 @@ def reflection_pad3d_backward(grad_output: T, input: Operand, padding: Ints, *, 
 def relu(input: T, *, out: Out | None = None) -> T:
     """out = max(input, 0)."""
 
-def remainder_scalar_tensor(input: Number, other: Operand | None = None, *, out: Out | None = None) -> _Any:
+def remainder_scalar_tensor(input: Number, other: T, *, out: Out | None = None) -> T:
     """out = input - other * floor(input / other)."""
 
 def remainder_tensor_scalar(input: T, other: Number, *, out: Out | None = None) -> T:
@@ -2897,11 +2904,23 @@ def scatter(input: T, dim: Int, index: Operand, src: Operand, reduce: Int = 0, *
 def scatter_add(input: T, dim: Int, index: Operand, src: Operand, *, out: Out | None = None) -> T:
     """out = input, then out[index[i][j]][j] += src[i][j] for dim 0."""
 
+def scatter_list(var: _Sequence[T], indice: Operand, updates: Operand, mask: Operand | None = None, reduce: str | None = None, axis: Int = -2) -> list[T]:
+    """var[b] takes updates[b] as a window along axis, which starts at indice[b]."""
+
 def scatter_nd(data: T, indices: Operand, updates: Operand, *, out: Out) -> T:
     """Runs aclnnScatterNd."""
 
 def scatter_nd_update(var: T, indices: Operand, updates: Operand) -> T:
-    """Runs aclnnScatterNdUpdate."""
+    """var[indices[i]] = updates[i], where each row of indices holds coordinates."""
+
+def scatter_pa_cache(key: T, key_cache: Operand, slot_mapping: Operand, compress_lens: Operand | None = None, compress_seq_offset: Operand | None = None, seq_lens: Operand | None = None, cache_mode: str | None = None) -> T:
+    """Each token of key goes to its slot of the paged cache; a negative slot skips it."""
+
+class _ScatterPaKvCacheResult(_NamedTuple, _Generic[T]):
+    key_cache: T
+    value_cache: T
+def scatter_pa_kv_cache(key: T, key_cache: Operand, slot_mapping: Operand, value: Operand, value_cache: Operand, compress_lens: Operand | None = None, compress_seq_offset: Operand | None = None, seq_lens: Operand | None = None, cache_mode: str | None = None, scatter_mode: str | None = None, strides: Ints | None = None, offsets: Ints | None = None) -> _ScatterPaKvCacheResult[T]:
+    """Each token of key and value goes to its slot of the paged caches; a negative slot skips it."""
 
 def scatter_reduce(input: T, dim: Int, index: Operand, src: Operand, reduce: Int, include_self: bool = True, *, out: Out | None = None) -> T:
     """A scatter whose reduce is 0 replace, 1 sum, 2 product, 3 max, 4 min or 5 mean."""
@@ -3057,8 +3076,8 @@ def std_mean_correction(input: T, dim: Ints = ..., correction: Int = 1, keep_dim
 def stft(input: T, window: Operand | None = None, n_fft: Int = ..., hop_length: Int | None = None, win_length: Int | None = None, normalized: bool = False, onesided: bool | None = None, return_complex: bool = True, *, out: Out | None = None) -> T:
     """out = the Fourier transform of each windowed frame of input, as (frequencies, frames)."""
 
-def strided_slice(input: T, begin: Ints, end: Ints, strides: Ints, begin_mask: Int, end_mask: Int, ellipsis_mask: Int, new_axis_mask: Int, shrink_axis_mask: Int, *, out: Out) -> T:
-    """Runs aclnnStridedSlice."""
+def strided_slice(input: T, begin: Ints, end: Ints, strides: Ints, begin_mask: Int = 0, end_mask: Int = 0, ellipsis_mask: Int = 0, new_axis_mask: Int = 0, shrink_axis_mask: Int = 0, *, out: Out | None = None) -> T:
+    """out = input[begin:end:strides], with TensorFlow's masks for the other parts of a subscript."""
 
 def strided_slice_assign_v2(var: T, input_value: Operand, begin: Ints, end: Ints, strides: Ints, axes: Ints | None = None) -> T:
     """Runs aclnnStridedSliceAssignV2."""
@@ -3154,6 +3173,20 @@ def threshold(input: T, threshold: Number, value: Number, *, out: Out | None = N
 def threshold_backward(grad_output: T, input: Operand, threshold: Number, *, out: Out | None = None) -> T:
     """out = input <= threshold ? 0 : grad_output."""
 
+class _TopKTopPSampleResult(_NamedTuple, _Generic[T]):
+    logits_select_idx: T
+    logits_top_kp_select: T
+def top_k_top_p_sample(logits: T, top_k: Operand, top_p: Operand, q: Operand | None = None, eps: Float = 1e-08, is_need_logits: bool = False, top_k_guess: Int = 32, *, logits_select_idx: Out | None = None, logits_top_kp_select: Out | None = None) -> _TopKTopPSampleResult[T]:
+    """logits_select_idx = argmax(softmax(logits after top-k and top-p) / (q + eps)) of each row."""
+
+class _TopKTopPSampleV2Result(_NamedTuple, _Generic[T]):
+    logits_select_idx: T
+    logits_top_kp_select: T
+    logits_idx: T
+    logits_sort_masked: T
+def top_k_top_p_sample_v2(logits: T, top_k: Operand, top_p: Operand, q: Operand | None = None, min_ps: Operand | None = None, eps: Float = 1e-08, is_need_logits: bool = False, top_k_guess: Int = 32, ks_max: Int = 1024, input_is_logits: bool = True, is_need_sample_result: bool = False, *, logits_select_idx: Out | None = None, logits_top_kp_select: Out | None = None, logits_idx: Out | None = None, logits_sort_masked: Out | None = None) -> _TopKTopPSampleV2Result[T]:
+    """logits_select_idx = argmax(softmax(logits after top-k, top-p, min-p) / (q + eps)) by row."""
+
 class _TopkResult(_NamedTuple, _Generic[T]):
     values_out: T
     indices_out: T
@@ -3190,7 +3223,7 @@ def transpose_quant_batch_matmul_weight_nz(x1: T, x2: Operand, bias: Operand, x1
 class _TriangularSolveResult(_NamedTuple, _Generic[T]):
     x_out: T
     m_out: T
-def triangular_solve(input: T, a: Operand | None = None, upper: bool = True, transpose: bool = False, unitriangular: bool = False, *, x_out: Out | None = None, m_out: Out | None = None) -> _TriangularSolveResult[T]:
+def triangular_solve(input: T, a: Operand, upper: bool = True, transpose: bool = False, unitriangular: bool = False, *, x_out: Out | None = None, m_out: Out | None = None) -> _TriangularSolveResult[T]:
     """Solves a @ x_out = input, using one triangle of a. m_out, which may be NULL, gets a copy of a."""
 
 def tril(input: T, diagonal: Int = 0, *, out: Out | None = None) -> T:
@@ -3202,7 +3235,7 @@ def triu(input: T, diagonal: Int = 0, *, out: Out | None = None) -> T:
 def trunc(input: T, *, out: Out | None = None) -> T:
     """out = trunc(input)."""
 
-def unfold_grad(grad_out: T, input_sizes: Ints | None = None, dim: Int = ..., size: Int = ..., step: Int = ..., *, grad_in: Out | None = None) -> T:
+def unfold_grad(grad_out: T, input_sizes: Ints, dim: Int, size: Int, step: Int, *, grad_in: Out | None = None) -> T:
     """grad_in = the windows of grad_out, each added back where it was cut from along dim."""
 
 class _UniqueResult(_NamedTuple, _Generic[T]):

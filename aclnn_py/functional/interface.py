@@ -119,9 +119,9 @@ class Interface:
             return REQUIRED
         if "Optional" in slot.declared:
             return None
-        # A list is nullable if its members are, and a first operand only to give NULL a status.
-        is_optional = slot.is_nullable and slot is not self.slots[0] and "_list" not in slot.kind
-        return None if is_optional else REQUIRED
+        # A list is nullable if its members are, and a main operand only to give NULL a status.
+        is_main = slot is self.slots[0] or slot.name in ("input", "other")
+        return None if slot.is_nullable and not is_main and "_list" not in slot.kind else REQUIRED
 
 
 def guess_roles(signature: Signature) -> tuple[Role, ...]:

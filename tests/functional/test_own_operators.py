@@ -27,6 +27,12 @@ def times(x, by, out):
 """
 
 
+@pytest.fixture
+def emulator():
+    with aclnn.Device(backend="emulator") as device:
+        yield device
+
+
 def rows(x, bias, by, sums, y):
     y[...] = x * by + (0 if bias is None else bias)
     sums[...] = y.sum(1)
@@ -95,7 +101,7 @@ def test_selftest_runs_the_samples(tmp_path, reference, status):
     command = "-m", "aclnn_py", "selftest", "--plugin", "mine.py", "--op", "times", "--soc", "950"
     done = run(sys.executable, *command, cwd=tmp_path, check=False)
     assert done.returncode == status, done.stdout + done.stderr
-    assert "2 cases" in done.stdout
+    assert ("0 passed and 2" if status else "2 passed and 0") in done.stdout
 
 
 @pytest.mark.parametrize("backend", ["emulator", "library"])

@@ -72,7 +72,9 @@ def arange(chip: Chip, start: ScalarArg, end: ScalarArg, step: ScalarArg, out: T
     return NOTHING if out.is_empty else Launch(kernel, (), (out,))
 
 
-@operator("aclnnRange", _range_rule, dtypes=_RANGE_DTYPES, checks="main", defaults={"step": 1})
+@operator(
+    "aclnnRange", _range_rule, dtypes=_RANGE_DTYPES, checks="main", defaults={"end": ..., "step": 1}
+)
 def closed_range(
     chip: Chip,
     start: ScalarArg | None,
@@ -97,7 +99,7 @@ def _evenly_spaced(start: ScalarArg, end: ScalarArg, steps: int, dtype: DType) -
     return np.where(counts < steps // 2, first + stride * counts, last - stride * counts[::-1])
 
 
-@operator("aclnnLinspace", _spaced_rule, dtypes=dt.NUMBERS, checks="all")
+@operator("aclnnLinspace", _spaced_rule, dtypes=dt.NUMBERS, checks="all", defaults={"end": ...})
 def linspace(
     chip: Chip, start: ScalarArg | None, end: ScalarArg | None, steps: int, out: TensorArg | None
 ) -> Launch:
@@ -111,7 +113,13 @@ def linspace(
     return Launch(lambda: _evenly_spaced(start, end, steps, dtype).reshape(out.shape), (), (out,))
 
 
-@operator("aclnnLogSpace", _spaced_rule, dtypes=dt.FLOATS, checks="all", defaults={"base": 10.0})
+@operator(
+    "aclnnLogSpace",
+    _spaced_rule,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={"end": ..., "base": 10.0},
+)
 def logspace(
     chip: Chip,
     start: ScalarArg | None,

@@ -150,7 +150,7 @@ def svd(
     out=2,
     dtypes=_WIDE,
     checks="main",
-    defaults={"upper": True, "transpose": False, "unitriangular": False},
+    defaults={"A": ..., "upper": True, "transpose": False, "unitriangular": False},
 )
 def triangular_solve(
     chip: Chip,

@@ -54,7 +54,7 @@ def _require_within(self: TensorArg, *tensors: TensorArg | None) -> None:
     _weighted_rule,
     dtypes=dt.FLOATS,
     checks="main",
-    defaults=MEAN_BY_DEFAULT,
+    defaults={**MEAN_BY_DEFAULT, "target": ...},
 )
 def binary_cross_entropy(
     chip: Chip,

@@ -103,7 +103,11 @@ def _elemt_rule(chip: Chip, input: TensorArg | None, *others: Any) -> Output:
 
 
 @operator(
-    "aclnnBatchNormElemt", _elemt_rule, dtypes=dt.FLOATS, checks="all", defaults={"eps": shared.EPS}
+    "aclnnBatchNormElemt",
+    _elemt_rule,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={"mean": ..., "invstd": ..., "eps": shared.EPS},
 )
 def batch_norm_elemt(
     chip: Chip,

@@ -53,6 +53,7 @@ def _like_self(
     dtypes=dt.FLOATS,
     checks="main",
     note=rules.note("circular"),
+    defaults={"self": ..., "padding": ...},
 )
 def circular_pad3d_backward(
     chip: Chip,

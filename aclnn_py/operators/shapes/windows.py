@@ -21,7 +21,7 @@ def _rule(chip: Chip, grad: TensorArg | None, shape: Shape | None, *window: int)
     return Output(not_null(shape, "inputSizes"), not_null(grad, "gradOut").dtype)
 
 
-@operator("aclnnUnfoldGrad", _rule, dtypes=dt.FLOATS, checks="main")
+@operator("aclnnUnfoldGrad", _rule, dtypes=dt.FLOATS, checks="main", defaults={"inputSizes": ...})
 def unfold_grad(
     chip: Chip,
     grad: TensorArg | None,
