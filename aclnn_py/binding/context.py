@@ -135,8 +135,8 @@ class Context:
         if "torch_npu" in sys.modules:
             return _NONE
         _thread.left_bound = self
-        if _TorchWatch not in sys.meta_path:  # type: ignore[comparison-overlap]
-            sys.meta_path.insert(0, _TorchWatch)  # type: ignore[arg-type]
+        if _TorchWatch not in sys.meta_path:
+            sys.meta_path.insert(0, _TorchWatch)
         return 0
 
 

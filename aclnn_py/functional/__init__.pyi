@@ -323,14 +323,14 @@ def arg_min(input: T, dim: Int, keep_dim: bool = False, *, out: Out | None = Non
 def argsort(input: T, dim: Int, descending: bool, *, out: Out) -> T:
     """Runs aclnnArgsort."""
 
-def ascend_anti_quant(x: T, scale: Operand, offset: Operand, dst_type: Int, sqrt_mode: bool, *, y: Out) -> T:
-    """Runs aclnnAscendAntiQuant."""
+def ascend_anti_quant(x: T, scale: Operand, offset: Operand | None = None, dst_type: Int = 1, sqrt_mode: bool = False, *, y: Out | None = None) -> T:
+    """y = (x + offset) * scale; with sqrt_mode, scale counts twice. An int32 x holds eight int4 values."""
 
-def ascend_quant(x: T, scale: Operand, offset: Operand, sqrt_mode: bool, round_mode: str, dst_type: Int, *, y: Out) -> T:
-    """Runs aclnnAscendQuant."""
+def ascend_quant(x: T, scale: Operand, offset: Operand | None = None, sqrt_mode: bool = False, round_mode: str = 'round', dst_type: Int = 2, *, y: Out | None = None) -> T:
+    """y = round(x * scale + offset); with sqrt_mode, scale counts twice. An int32 y holds eight int4 values."""
 
-def ascend_quant_v3(x: T, scale: Operand, offset: Operand, sqrt_mode: bool, round_mode: str, dst_type: Int, axis: Int, *, y: Out) -> T:
-    """Runs aclnnAscendQuantV3."""
+def ascend_quant_v3(x: T, scale: Operand, offset: Operand | None = None, sqrt_mode: bool = False, round_mode: str = 'round', dst_type: Int = 2, axis: Int = -1, *, y: Out | None = None) -> T:
+    """aclnnAscendQuant with scales along either of the last two axes, and 8-bit floats."""
 
 def asin(input: T, *, out: Out | None = None) -> T:
     """out = asin(input)."""
@@ -747,29 +747,29 @@ def dual_level_quant_matmul_weight_nz(x1: T, x2: Operand, x1_level0_scale: Opera
 class _DynamicQuantResult(_NamedTuple, _Generic[T]):
     y_out: T
     scale_out: T
-def dynamic_quant(x: T, smooth_scales: Operand | None = None, *, y_out: Out, scale_out: Out) -> _DynamicQuantResult[T]:
-    """Runs aclnnDynamicQuant."""
+def dynamic_quant(x: T, smooth_scales: Operand | None = None, *, y_out: Out | None = None, scale_out: Out | None = None) -> _DynamicQuantResult[T]:
+    """With v = x * smoothScales: scale_out = max(|v|) / 127 over each row, y_out = round(v / scale_out)."""
 
 class _DynamicQuantV2Result(_NamedTuple, _Generic[T]):
     y_out: T
     scale_out: T
     offset_out: T
-def dynamic_quant_v2(x: T, smooth_scales: Operand | None = None, group_index: Operand | None = None, dst_type: Int = ..., *, y_out: Out, scale_out: Out, offset_out: Out) -> _DynamicQuantV2Result[T]:
-    """Runs aclnnDynamicQuantV2."""
+def dynamic_quant_v2(x: T, smooth_scales: Operand | None = None, group_index: Operand | None = None, dst_type: Int = 2, *, y_out: Out | None = None, scale_out: Out | None = None, offset_out: Out | None = None) -> _DynamicQuantV2Result[T]:
+    """aclnnDynamicQuant with smoothing for each group of rows. With offset_out, scale_out = (max - min) / 255, offset_out = 127 - max / scale_out and y_out = round(v / scale_out + offset_out)."""
 
 class _DynamicQuantV3Result(_NamedTuple, _Generic[T]):
     y_out: T
     scale_out: T
     offset_out: T
-def dynamic_quant_v3(x: T, smooth_scales: Operand | None = None, group_index: Operand | None = None, dst_type: Int = ..., is_symmetrical: bool = ..., quant_mode: str = ..., *, y_out: Out, scale_out: Out, offset_out: Out) -> _DynamicQuantV3Result[T]:
-    """Runs aclnnDynamicQuantV3."""
+def dynamic_quant_v3(x: T, smooth_scales: Operand | None = None, group_index: Operand | None = None, dst_type: Int = 2, is_symmetrical: bool = True, quant_mode: str = 'pertoken', *, y_out: Out | None = None, scale_out: Out | None = None, offset_out: Out | None = None) -> _DynamicQuantV3Result[T]:
+    """aclnnDynamicQuantV2 over each row ("pertoken"), each column ("perchannel") or all ("pertensor")."""
 
 class _DynamicQuantV4Result(_NamedTuple, _Generic[T]):
     y_out: T
     scale_out: T
     offset_out: T
-def dynamic_quant_v4(x: T, smooth_scales: Operand | None = None, group_index: Operand | None = None, dst_type: Int = ..., is_symmetrical: bool = ..., quant_mode: str = ..., dst_type_max: Float = ..., *, y_out: Out, scale_out: Out, offset_out: Out) -> _DynamicQuantV4Result[T]:
-    """Runs aclnnDynamicQuantV4."""
+def dynamic_quant_v4(x: T, smooth_scales: Operand | None = None, group_index: Operand | None = None, dst_type: Int = 2, is_symmetrical: bool = True, quant_mode: str = 'pertoken', dst_type_max: Float = 0.0, *, y_out: Out | None = None, scale_out: Out | None = None, offset_out: Out | None = None) -> _DynamicQuantV4Result[T]:
+    """aclnnDynamicQuantV3, where a dst_type_max other than 0 is the peak of a hifloat8 result."""
 
 def einsum(tensors: _Sequence[T], equation: str, *, output: Out) -> T:
     """Runs aclnnEinsum."""
@@ -883,15 +883,17 @@ def ffn_v3(x: T, weight1: Operand, weight2: Operand, expert_tokens: Operand | No
 class _FlashAttentionScoreResult(_NamedTuple, _Generic[T]):
     softmax_max_out: T
     softmax_sum_out: T
+    softmax_out_out: T
     attention_out_out: T
-def flash_attention_score(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., softmax_out_out: Operand | None = None, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionScoreResult[T]:
+def flash_attention_score(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionScoreResult[T]:
     """attention_out_out = dropout(softmax(mask(scale_value * query key^T))) value."""
 
 class _FlashAttentionScoreGradResult(_NamedTuple, _Generic[T]):
     dq_out: T
     dk_out: T
     dv_out: T
-def flash_attention_score_grad(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., dpse_out: Operand | None = None, *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None) -> _FlashAttentionScoreGradResult[T]:
+    dpse_out: T
+def flash_attention_score_grad(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None, dpse_out: Out | None = None) -> _FlashAttentionScoreGradResult[T]:
     """The gradients of aclnnFlashAttentionScore with respect to query, key and value."""
 
 class _FlashAttentionScoreGradV2Result(_NamedTuple, _Generic[T]):
@@ -899,14 +901,27 @@ class _FlashAttentionScoreGradV2Result(_NamedTuple, _Generic[T]):
     dk_out: T
     dv_out: T
     dpse_out: T
-def flash_attention_score_grad_v2(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., pse_type: Int = ..., *, dq_out: Out, dk_out: Out, dv_out: Out, dpse_out: Out) -> _FlashAttentionScoreGradV2Result[T]:
-    """Runs aclnnFlashAttentionScoreGradV2."""
+def flash_attention_score_grad_v2(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None, dpse_out: Out | None = None) -> _FlashAttentionScoreGradV2Result[T]:
+    """The gradients of aclnnFlashAttentionScoreV2. dpse_out is not written."""
+
+class _FlashAttentionScoreGradV3Result(_NamedTuple, _Generic[T]):
+    dq_out: T
+    dk_out: T
+    dv_out: T
+    dpse_out: T
+    dsink_out: T
+def flash_attention_score_grad_v3(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, sink_in: Operand | None = None, prefix: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None, dpse_out: Out | None = None, dsink_out: Out | None = None) -> _FlashAttentionScoreGradV3Result[T]:
+    """The gradients of aclnnFlashAttentionScoreV3. dpse_out is not written."""
 
 class _FlashAttentionScoreGradV4Result(_NamedTuple, _Generic[T]):
     dq_out: T
     dk_out: T
     dv_out: T
-def flash_attention_score_grad_v4(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, sink_in: Operand | None = None, query_rope: Operand | None = None, key_rope: Operand | None = None, d_scale_q: Operand | None = None, d_scale_k: Operand | None = None, d_scale_v: Operand | None = None, d_scale_dy: Operand | None = None, d_scale_o: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., softmax_in_layout: str | None = None, inner_precise: Int = ..., sparse_mode: Int = ..., pse_type: Int = ..., seed: Int = ..., offset: Int = ..., out_dtype: Int = ..., dq_rope_out: Operand | None = None, dk_rope_out: Operand | None = None, dpse_out: Operand | None = None, dsink_out: Operand | None = None, *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None) -> _FlashAttentionScoreGradV4Result[T]:
+    dq_rope_out: T
+    dk_rope_out: T
+    dpse_out: T
+    dsink_out: T
+def flash_attention_score_grad_v4(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, sink_in: Operand | None = None, query_rope: Operand | None = None, key_rope: Operand | None = None, d_scale_q: Operand | None = None, d_scale_k: Operand | None = None, d_scale_v: Operand | None = None, d_scale_dy: Operand | None = None, d_scale_o: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., softmax_in_layout: str = '', inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, seed: Int = 0, offset: Int = 0, out_dtype: Int = 0, *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None, dq_rope_out: Out | None = None, dk_rope_out: Out | None = None, dpse_out: Out | None = None, dsink_out: Out | None = None) -> _FlashAttentionScoreGradV4Result[T]:
     """The gradients of aclnnFlashAttentionScoreV4 with respect to query, key and value."""
 
 class _FlashAttentionScoreV2Result(_NamedTuple, _Generic[T]):
@@ -914,14 +929,23 @@ class _FlashAttentionScoreV2Result(_NamedTuple, _Generic[T]):
     softmax_sum_out: T
     softmax_out_out: T
     attention_out_out: T
-def flash_attention_score_v2(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., pse_type: Int = ..., *, softmax_max_out: Out, softmax_sum_out: Out, softmax_out_out: Out, attention_out_out: Out) -> _FlashAttentionScoreV2Result[T]:
-    """Runs aclnnFlashAttentionScoreV2."""
+def flash_attention_score_v2(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionScoreV2Result[T]:
+    """aclnnFlashAttentionScore, where pse_type says how the shift is applied or made."""
+
+class _FlashAttentionScoreV3Result(_NamedTuple, _Generic[T]):
+    softmax_max_out: T
+    softmax_sum_out: T
+    softmax_out_out: T
+    attention_out_out: T
+def flash_attention_score_v3(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, sink: Operand | None = None, prefix: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionScoreV3Result[T]:
+    """aclnnFlashAttentionScoreV2, with a sink for each head: a further score that has no value."""
 
 class _FlashAttentionScoreV4Result(_NamedTuple, _Generic[T]):
     softmax_max_out: T
     softmax_sum_out: T
+    softmax_out_out: T
     attention_out_out: T
-def flash_attention_score_v4(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, query_rope: Operand | None = None, key_rope: Operand | None = None, d_scale_q: Operand | None = None, d_scale_k: Operand | None = None, d_scale_v: Operand | None = None, sink: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., out_dtype: Int = ..., pse_type: Int = ..., softmax_out_layout: str | None = None, seed: Int = ..., offset: Int = ..., softmax_out_out: Operand | None = None, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionScoreV4Result[T]:
+def flash_attention_score_v4(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, query_rope: Operand | None = None, key_rope: Operand | None = None, d_scale_q: Operand | None = None, d_scale_k: Operand | None = None, d_scale_v: Operand | None = None, sink: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, out_dtype: Int = 0, pse_type: Int = 1, softmax_out_layout: str = '', seed: Int = 0, offset: Int = 0, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionScoreV4Result[T]:
     """aclnnFlashAttentionScore, which can draw its dropout mask from seed and offset."""
 
 class _FlashAttentionUnpaddingScoreGradResult(_NamedTuple, _Generic[T]):
@@ -929,32 +953,85 @@ class _FlashAttentionUnpaddingScoreGradResult(_NamedTuple, _Generic[T]):
     dk_out: T
     dv_out: T
     dpse_out: T
-def flash_attention_unpadding_score_grad(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., *, dq_out: Out, dk_out: Out, dv_out: Out, dpse_out: Out) -> _FlashAttentionUnpaddingScoreGradResult[T]:
-    """Runs aclnnFlashAttentionUnpaddingScoreGrad."""
+def flash_attention_unpadding_score_grad(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None, dpse_out: Out | None = None) -> _FlashAttentionUnpaddingScoreGradResult[T]:
+    """The gradients of aclnnFlashAttentionVarLenScore. dpse_out is not written."""
 
 class _FlashAttentionUnpaddingScoreGradV2Result(_NamedTuple, _Generic[T]):
     dq_out: T
     dk_out: T
     dv_out: T
     dpse_out: T
-def flash_attention_unpadding_score_grad_v2(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., pse_type: Int = ..., *, dq_out: Out, dk_out: Out, dv_out: Out, dpse_out: Out) -> _FlashAttentionUnpaddingScoreGradV2Result[T]:
-    """Runs aclnnFlashAttentionUnpaddingScoreGradV2."""
+def flash_attention_unpadding_score_grad_v2(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None, dpse_out: Out | None = None) -> _FlashAttentionUnpaddingScoreGradV2Result[T]:
+    """The gradients of aclnnFlashAttentionVarLenScoreV2. dpse_out is not written."""
+
+class _FlashAttentionUnpaddingScoreGradV3Result(_NamedTuple, _Generic[T]):
+    dq_out: T
+    dq_rope_out: T
+    dk_out: T
+    dk_rope_out: T
+    dv_out: T
+    dpse_out: T
+def flash_attention_unpadding_score_grad_v3(query: T, query_rope: Operand | None = None, key_in: Operand = ..., key_in_rope: Operand | None = None, value: Operand = ..., dy: Operand = ..., pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, *, dq_out: Out | None = None, dq_rope_out: Out | None = None, dk_out: Out | None = None, dk_rope_out: Out | None = None, dv_out: Out | None = None, dpse_out: Out | None = None) -> _FlashAttentionUnpaddingScoreGradV3Result[T]:
+    """The gradients of aclnnFlashAttentionVarLenScoreV3. dpse_out is not written."""
+
+class _FlashAttentionUnpaddingScoreGradV4Result(_NamedTuple, _Generic[T]):
+    dq_out: T
+    dk_out: T
+    dv_out: T
+    dpse_out: T
+def flash_attention_unpadding_score_grad_v4(query: T, key_in: Operand, value: Operand, dy: Operand, pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, softmax_in_layout: str = '', *, dq_out: Out | None = None, dk_out: Out | None = None, dv_out: Out | None = None, dpse_out: Out | None = None) -> _FlashAttentionUnpaddingScoreGradV4Result[T]:
+    """The gradients of aclnnFlashAttentionVarLenScoreV4. dpse_out is not written."""
+
+class _FlashAttentionUnpaddingScoreGradV5Result(_NamedTuple, _Generic[T]):
+    dq_out: T
+    dq_rope_out: T
+    dk_out: T
+    dk_rope_out: T
+    dv_out: T
+    dpse_out: T
+    dsink_out: T
+def flash_attention_unpadding_score_grad_v5(query: T, query_rope: Operand | None = None, key_in: Operand = ..., key_in_rope: Operand | None = None, value: Operand = ..., dy: Operand = ..., pse_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, softmax_max: Operand | None = None, softmax_sum: Operand | None = None, softmax_in: Operand | None = None, attention_in: Operand | None = None, sink_in: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, softmax_in_layout: str = '', *, dq_out: Out | None = None, dq_rope_out: Out | None = None, dk_out: Out | None = None, dk_rope_out: Out | None = None, dv_out: Out | None = None, dpse_out: Out | None = None, dsink_out: Out | None = None) -> _FlashAttentionUnpaddingScoreGradV5Result[T]:
+    """The gradients of aclnnFlashAttentionVarLenScoreV5. dpse_out is not written."""
 
 class _FlashAttentionVarLenScoreResult(_NamedTuple, _Generic[T]):
     softmax_max_out: T
     softmax_sum_out: T
     softmax_out_out: T
     attention_out_out: T
-def flash_attention_var_len_score(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., *, softmax_max_out: Out, softmax_sum_out: Out, softmax_out_out: Out, attention_out_out: Out) -> _FlashAttentionVarLenScoreResult[T]:
-    """Runs aclnnFlashAttentionVarLenScore."""
+def flash_attention_var_len_score(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionVarLenScoreResult[T]:
+    """aclnnFlashAttentionScore for packed sequences (TND), whose ends the two arrays give."""
 
 class _FlashAttentionVarLenScoreV2Result(_NamedTuple, _Generic[T]):
     softmax_max_out: T
     softmax_sum_out: T
     softmax_out_out: T
     attention_out_out: T
-def flash_attention_var_len_score_v2(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = ..., keep_prob: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., head_num: Int = ..., input_layout: str = ..., inner_precise: Int = ..., sparse_mode: Int = ..., pse_type: Int = ..., *, softmax_max_out: Out, softmax_sum_out: Out, softmax_out_out: Out, attention_out_out: Out) -> _FlashAttentionVarLenScoreV2Result[T]:
-    """Runs aclnnFlashAttentionVarLenScoreV2."""
+def flash_attention_var_len_score_v2(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionVarLenScoreV2Result[T]:
+    """aclnnFlashAttentionVarLenScore, where pse_type says how the shift is applied or made."""
+
+class _FlashAttentionVarLenScoreV3Result(_NamedTuple, _Generic[T]):
+    softmax_max_out: T
+    softmax_sum_out: T
+    softmax_out_out: T
+    attention_out_out: T
+def flash_attention_var_len_score_v3(query: T, query_rope: Operand | None = None, key: Operand = ..., key_rope: Operand | None = None, value: Operand = ..., real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionVarLenScoreV3Result[T]:
+    """aclnnFlashAttentionVarLenScoreV2, where the rope parts extend each head of query and key."""
+
+class _FlashAttentionVarLenScoreV4Result(_NamedTuple, _Generic[T]):
+    softmax_max_out: T
+    softmax_sum_out: T
+    softmax_out_out: T
+    attention_out_out: T
+def flash_attention_var_len_score_v4(query: T, key: Operand, value: Operand, real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, softmax_out_layout: str = '', *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionVarLenScoreV4Result[T]:
+    """aclnnFlashAttentionVarLenScore. With "same_as_input", the statistics lie token by token."""
+
+class _FlashAttentionVarLenScoreV5Result(_NamedTuple, _Generic[T]):
+    softmax_max_out: T
+    softmax_sum_out: T
+    softmax_out_out: T
+    attention_out_out: T
+def flash_attention_var_len_score_v5(query: T, query_rope: Operand | None = None, key: Operand = ..., key_rope: Operand | None = None, value: Operand = ..., real_shift: Operand | None = None, drop_mask: Operand | None = None, padding_mask: Operand | None = None, atten_mask: Operand | None = None, sink: Operand | None = None, prefix: Ints | None = None, actual_seq_q_len: Ints | None = None, actual_seq_kv_len: Ints | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, scale_value: Float = 1.0, keep_prob: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, head_num: Int = ..., input_layout: str = ..., inner_precise: Int = 0, sparse_mode: Int = 0, pse_type: Int = 1, softmax_out_layout: str = '', *, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None, softmax_out_out: Out | None = None, attention_out_out: Out | None = None) -> _FlashAttentionVarLenScoreV5Result[T]:
+    """aclnnFlashAttentionVarLenScore with the options of V2 to V4, and sinks."""
 
 class _FlatQuantResult(_NamedTuple, _Generic[T]):
     out: T
@@ -1225,14 +1302,35 @@ class _FusedCrossEntropyLossWithMaxSumResult(_NamedTuple, _Generic[T]):
 def fused_cross_entropy_loss_with_max_sum(logits_max: T, sum_exp_logits: Operand, predicted_logits: Operand, label_smoothing: Float, input: Operand | None = None, weight: Operand | None = None, vocab_parallel_logits: Operand | None = None, *, loss_out: Out, soft_max_out: Out | None = None) -> _FusedCrossEntropyLossWithMaxSumResult[T]:
     """Runs aclnnFusedCrossEntropyLossWithMaxSum."""
 
-def fused_infer_attention_score(query: T, key: Operands, value: Operands, pse_shift: Operand, atten_mask: Operand, actual_seq_lengths: Ints, actual_seq_lengths_kv: Ints, deq_scale1: Operand, quant_scale1: Operand, deq_scale2: Operand, quant_scale2: Operand, quant_offset2: Operand, antiquant_scale: Operand, antiquant_offset: Operand, block_table: Operand, query_padding_size: Operand, kv_padding_size: Operand, num_heads: Int, scale_value: Float, pre_tokens: Int, next_tokens: Int, input_layout: str, num_key_value_heads: Int, sparse_mode: Int, inner_precise: Int, block_size: Int, antiquant_mode: Int, softmax_lse_flag: bool, attention_out: Operand, *, softmax_lse: Out) -> T:
-    """Runs aclnnFusedInferAttentionScore."""
+class _FusedInferAttentionScoreResult(_NamedTuple, _Generic[T]):
+    attention_out: T
+    softmax_lse: T
+def fused_infer_attention_score(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, block_table: Operand | None = None, query_padding_size: Operand | None = None, kv_padding_size: Operand | None = None, num_heads: Int = 1, scale_value: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, input_layout: str = 'BSH', num_key_value_heads: Int = 0, sparse_mode: Int = 0, inner_precise: Int = 0, block_size: Int = 0, antiquant_mode: Int = 0, softmax_lse_flag: bool = False, *, attention_out: Out | None = None, softmax_lse: Out | None = None) -> _FusedInferAttentionScoreResult[T]:
+    """attention_out = softmax(mask(scale_value * query key^T + pse_shift)) value, over a cache that may be paged."""
 
-def fused_infer_attention_score_v2(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, block_table: Operand | None = None, query_padding_size: Operand | None = None, kv_padding_size: Operand | None = None, key_antiquant_scale: Operand | None = None, key_antiquant_offset: Operand | None = None, value_antiquant_scale: Operand | None = None, value_antiquant_offset: Operand | None = None, key_shared_prefix: Operand | None = None, value_shared_prefix: Operand | None = None, actual_shared_prefix_len: Ints | None = None, num_heads: Int = ..., scale_value: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., input_layout: str = ..., num_key_value_heads: Int = ..., sparse_mode: Int = ..., inner_precise: Int = ..., block_size: Int = ..., antiquant_mode: Int = ..., softmax_lse_flag: bool = ..., key_antiquant_mode: Int = ..., value_antiquant_mode: Int = ..., attention_out: Operand = ..., *, softmax_lse: Out) -> T:
-    """Runs aclnnFusedInferAttentionScoreV2."""
+class _FusedInferAttentionScoreV2Result(_NamedTuple, _Generic[T]):
+    attention_out: T
+    softmax_lse: T
+def fused_infer_attention_score_v2(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, block_table: Operand | None = None, query_padding_size: Operand | None = None, kv_padding_size: Operand | None = None, key_antiquant_scale: Operand | None = None, key_antiquant_offset: Operand | None = None, value_antiquant_scale: Operand | None = None, value_antiquant_offset: Operand | None = None, key_shared_prefix: Operand | None = None, value_shared_prefix: Operand | None = None, actual_shared_prefix_len: Ints | None = None, num_heads: Int = 1, scale_value: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, input_layout: str = 'BSH', num_key_value_heads: Int = 0, sparse_mode: Int = 0, inner_precise: Int = 0, block_size: Int = 0, antiquant_mode: Int = 0, softmax_lse_flag: bool = False, key_antiquant_mode: Int = 0, value_antiquant_mode: Int = 0, *, attention_out: Out | None = None, softmax_lse: Out | None = None) -> _FusedInferAttentionScoreV2Result[T]:
+    """attention_out = softmax(mask(scale_value * query key^T + pseShift)) value, over a cache that may be paged."""
 
-def fused_infer_attention_score_v3(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, block_table: Operand | None = None, query_padding_size: Operand | None = None, kv_padding_size: Operand | None = None, key_antiquant_scale: Operand | None = None, key_antiquant_offset: Operand | None = None, value_antiquant_scale: Operand | None = None, value_antiquant_offset: Operand | None = None, key_shared_prefix: Operand | None = None, value_shared_prefix: Operand | None = None, actual_shared_prefix_len: Ints | None = None, query_rope: Operand | None = None, key_rope: Operand | None = None, key_rope_antiquant_scale: Operand | None = None, num_heads: Int = ..., scale_value: Float = ..., pre_tokens: Int = ..., next_tokens: Int = ..., input_layout: str = ..., num_key_value_heads: Int = ..., sparse_mode: Int = ..., inner_precise: Int = ..., block_size: Int = ..., antiquant_mode: Int = ..., softmax_lse_flag: bool = ..., key_antiquant_mode: Int = ..., value_antiquant_mode: Int = ..., attention_out: Operand = ..., *, softmax_lse: Out) -> T:
-    """Runs aclnnFusedInferAttentionScoreV3."""
+class _FusedInferAttentionScoreV3Result(_NamedTuple, _Generic[T]):
+    attention_out: T
+    softmax_lse: T
+def fused_infer_attention_score_v3(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, block_table: Operand | None = None, query_padding_size: Operand | None = None, kv_padding_size: Operand | None = None, key_antiquant_scale: Operand | None = None, key_antiquant_offset: Operand | None = None, value_antiquant_scale: Operand | None = None, value_antiquant_offset: Operand | None = None, key_shared_prefix: Operand | None = None, value_shared_prefix: Operand | None = None, actual_shared_prefix_len: Ints | None = None, query_rope: Operand | None = None, key_rope: Operand | None = None, key_rope_antiquant_scale: Operand | None = None, num_heads: Int = 1, scale_value: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, input_layout: str = 'BSH', num_key_value_heads: Int = 0, sparse_mode: Int = 0, inner_precise: Int = 0, block_size: Int = 0, antiquant_mode: Int = 0, softmax_lse_flag: bool = False, key_antiquant_mode: Int = 0, value_antiquant_mode: Int = 0, *, attention_out: Out | None = None, softmax_lse: Out | None = None) -> _FusedInferAttentionScoreV3Result[T]:
+    """attention_out = softmax(mask(scale_value * query key^T + pseShift)) value, over a cache that may be paged."""
+
+class _FusedInferAttentionScoreV4Result(_NamedTuple, _Generic[T]):
+    attention_out: T
+    softmax_lse: T
+def fused_infer_attention_score_v4(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, block_table: Operand | None = None, query_padding_size: Operand | None = None, kv_padding_size: Operand | None = None, key_antiquant_scale: Operand | None = None, key_antiquant_offset: Operand | None = None, value_antiquant_scale: Operand | None = None, value_antiquant_offset: Operand | None = None, key_shared_prefix: Operand | None = None, value_shared_prefix: Operand | None = None, actual_shared_prefix_len: Ints | None = None, query_rope: Operand | None = None, key_rope: Operand | None = None, key_rope_antiquant_scale: Operand | None = None, dequant_scale_query: Operand | None = None, learnable_sink: Operand | None = None, num_heads: Int = 1, scale_value: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, input_layout: str = 'BSH', num_key_value_heads: Int = 0, sparse_mode: Int = 0, inner_precise: Int = 0, block_size: Int = 0, antiquant_mode: Int = 0, softmax_lse_flag: bool = False, key_antiquant_mode: Int = 0, value_antiquant_mode: Int = 0, query_quant_mode: Int = 0, *, attention_out: Out | None = None, softmax_lse: Out | None = None) -> _FusedInferAttentionScoreV4Result[T]:
+    """attention_out = softmax(mask(scale_value * query key^T + pseShift)) value, over a cache that may be paged."""
+
+class _FusedInferAttentionScoreV5Result(_NamedTuple, _Generic[T]):
+    attention_out: T
+    softmax_lse: T
+def fused_infer_attention_score_v5(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, block_table: Operand | None = None, query_padding_size: Operand | None = None, kv_padding_size: Operand | None = None, key_antiquant_scale: Operand | None = None, key_antiquant_offset: Operand | None = None, value_antiquant_scale: Operand | None = None, value_antiquant_offset: Operand | None = None, key_shared_prefix: Operand | None = None, value_shared_prefix: Operand | None = None, actual_shared_prefix_len: Ints | None = None, query_rope: Operand | None = None, key_rope: Operand | None = None, key_rope_antiquant_scale: Operand | None = None, dequant_scale_query: Operand | None = None, learnable_sink: Operand | None = None, q_start_idx: Ints | None = None, kv_start_idx: Ints | None = None, num_heads: Int = 1, scale_value: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, input_layout: str = 'BSH', num_key_value_heads: Int = 0, sparse_mode: Int = 0, inner_precise: Int = 0, block_size: Int = 0, antiquant_mode: Int = 0, softmax_lse_flag: bool = False, key_antiquant_mode: Int = 0, value_antiquant_mode: Int = 0, query_quant_mode: Int = 0, pse_type: Int = 0, *, attention_out: Out | None = None, softmax_lse: Out | None = None) -> _FusedInferAttentionScoreV5Result[T]:
+    """attention_out = softmax(mask(scale_value * query key^T + pseShift)) value, over a cache that may be paged."""
 
 class _FusedLinearCrossEntropyLossGradResult(_NamedTuple, _Generic[T]):
     input_grad_out: T
@@ -1533,17 +1631,17 @@ def im2col(input: T, kernel_size: Ints, dilation: Ints = ..., padding: Ints = ..
 def im2col_backward(grad_output: T, input_size: Ints, kernel_size: Ints, dilation: Ints = ..., padding: Ints = ..., stride: Ints = ..., *, out: Out | None = None) -> T:
     """Adds each column of grad_output into its window of out, whose last two axes are input_size."""
 
-def incre_flash_attention(query: T, key: Operands, value: Operands, pse_shift: Operand, atten_mask: Operand, actual_seq_lengths: Ints, num_heads: Int, scale_value: Float, input_layout: str, num_key_value_heads: Int, *, attention_out: Out) -> T:
-    """Runs aclnnIncreFlashAttention."""
+def incre_flash_attention(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, num_heads: Int = 1, scale_value: Float = 1.0, input_layout: str = 'BSH', num_key_value_heads: Int = 0, *, attention_out: Out | None = None) -> T:
+    """attention_out = softmax(mask(scale_value * query key^T + pse_shift)) value, for one new token of each sample."""
 
-def incre_flash_attention_v2(query: T, key: Operands, value: Operands, pse_shift: Operand, atten_mask: Operand, actual_seq_lengths: Ints, dequant_scale1: Operand, quant_scale1: Operand, dequant_scale2: Operand, quant_scale2: Operand, quant_offset2: Operand, num_heads: Int, scale_value: Float, input_layout: str, num_key_value_heads: Int, *, attention_out: Out) -> T:
-    """Runs aclnnIncreFlashAttentionV2."""
+def incre_flash_attention_v2(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, dequant_scale1: Operand | None = None, quant_scale1: Operand | None = None, dequant_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, num_heads: Int = 1, scale_value: Float = 1.0, input_layout: str = 'BSH', num_key_value_heads: Int = 0, *, attention_out: Out | None = None) -> T:
+    """attention_out = softmax(mask(scale_value * query key^T + pse_shift)) value, for one new token of each sample."""
 
-def incre_flash_attention_v3(query: T, key: Operands, value: Operands, pse_shift: Operand, atten_mask: Operand, actual_seq_lengths: Ints, dequant_scale1: Operand, quant_scale1: Operand, dequant_scale2: Operand, quant_scale2: Operand, quant_offset2: Operand, antiquant_scale: Operand, antiquant_offset: Operand, blocktable: Operand, num_heads: Int, scale_value: Float, input_layout: str, num_key_value_heads: Int, block_size: Int, inner_precise: Int, *, attention_out: Out) -> T:
-    """Runs aclnnIncreFlashAttentionV3."""
+def incre_flash_attention_v3(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, dequant_scale1: Operand | None = None, quant_scale1: Operand | None = None, dequant_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, blocktable: Operand | None = None, num_heads: Int = 1, scale_value: Float = 1.0, input_layout: str = 'BSH', num_key_value_heads: Int = 0, block_size: Int = 0, inner_precise: Int = 0, *, attention_out: Out | None = None) -> T:
+    """attention_out = softmax(mask(scale_value * query key^T + pse_shift)) value, for one new token of each sample."""
 
-def incre_flash_attention_v4(query: T, key: Operands, value: Operands, pse_shift: Operand, atten_mask: Operand, actual_seq_lengths: Ints, dequant_scale1: Operand, quant_scale1: Operand, dequant_scale2: Operand, quant_scale2: Operand, quant_offset2: Operand, antiquant_scale: Operand, antiquant_offset: Operand, blocktable: Operand, kv_padding_size: Operand, num_heads: Int, scale_value: Float, input_layout: str, num_key_value_heads: Int, block_size: Int, inner_precise: Int, *, attention_out: Out) -> T:
-    """Runs aclnnIncreFlashAttentionV4."""
+def incre_flash_attention_v4(query: T, key: Operands, value: Operands, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, dequant_scale1: Operand | None = None, quant_scale1: Operand | None = None, dequant_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, antiquant_scale: Operand | None = None, antiquant_offset: Operand | None = None, blocktable: Operand | None = None, kv_padding_size: Operand | None = None, num_heads: Int = 1, scale_value: Float = 1.0, input_layout: str = 'BSH', num_key_value_heads: Int = 0, block_size: Int = 0, inner_precise: Int = 0, *, attention_out: Out | None = None) -> T:
+    """attention_out = softmax(mask(scale_value * query key^T + pse_shift)) value, for one new token of each sample."""
 
 def index(input: T, indices: Operands, *, out: Out | None = None) -> T:
     """out = input[indices], as in NumPy. An empty tensor in the list stands for a colon."""
@@ -2606,14 +2704,14 @@ def prod(input: T, dtype: DTypeName | None = None, *, out: Out | None = None) ->
 def prod_dim(input: T, dim: Int, keep_dim: bool = False, dtype: DTypeName | None = None, *, out: Out | None = None) -> T:
     """out = the product of input along dim."""
 
-def prompt_flash_attention(query: T, key: Operand, value: Operand, pse_shift: Operand, atten_mask: Operand, actual_seq_lengths: Ints, num_heads: Int, scale_value: Float, pre_tokens: Int, next_tokens: Int, input_layout: str, num_key_value_heads: Int, *, attention_out: Out) -> T:
-    """Runs aclnnPromptFlashAttention."""
+def prompt_flash_attention(query: T, key: Operand, value: Operand, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, num_heads: Int = 1, scale_value: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, input_layout: str = 'BSH', num_key_value_heads: Int = 0, *, attention_out: Out | None = None) -> T:
+    """attention_out = softmax(mask(scale_value * query key^T + pse_shift)) value."""
 
-def prompt_flash_attention_v2(query: T, key: Operand, value: Operand, pse_shift: Operand, atten_mask: Operand, actual_seq_lengths: Ints, actual_seq_lengths_kv: Ints, deq_scale1: Operand, quant_scale1: Operand, deq_scale2: Operand, quant_scale2: Operand, quant_offset2: Operand, num_heads: Int, scale_value: Float, pre_tokens: Int, next_tokens: Int, input_layout: str, num_key_value_heads: Int, sparse_mode: Int, *, attention_out: Out) -> T:
-    """Runs aclnnPromptFlashAttentionV2."""
+def prompt_flash_attention_v2(query: T, key: Operand, value: Operand, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, num_heads: Int = 1, scale_value: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, input_layout: str = 'BSH', num_key_value_heads: Int = 0, sparse_mode: Int = 0, *, attention_out: Out | None = None) -> T:
+    """attention_out = softmax(mask(scale_value * query key^T + pse_shift)) value."""
 
-def prompt_flash_attention_v3(query: T, key: Operand, value: Operand, pse_shift: Operand, atten_mask: Operand, actual_seq_lengths: Ints, actual_seq_lengths_kv: Ints, deq_scale1: Operand, quant_scale1: Operand, deq_scale2: Operand, quant_scale2: Operand, quant_offset2: Operand, num_heads: Int, scale_value: Float, pre_tokens: Int, next_tokens: Int, input_layout: str, num_key_value_heads: Int, sparse_mode: Int, inner_precise: Int, *, attention_out: Out) -> T:
-    """Runs aclnnPromptFlashAttentionV3."""
+def prompt_flash_attention_v3(query: T, key: Operand, value: Operand, pse_shift: Operand | None = None, atten_mask: Operand | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, deq_scale1: Operand | None = None, quant_scale1: Operand | None = None, deq_scale2: Operand | None = None, quant_scale2: Operand | None = None, quant_offset2: Operand | None = None, num_heads: Int = 1, scale_value: Float = 1.0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, input_layout: str = 'BSH', num_key_value_heads: Int = 0, sparse_mode: Int = 0, inner_precise: Int = 0, *, attention_out: Out | None = None) -> T:
+    """attention_out = softmax(mask(scale_value * query key^T + pse_shift)) value."""
 
 class _QrResult(_NamedTuple, _Generic[T]):
     q: T
@@ -2669,23 +2767,23 @@ def quant_matmul_reduce_sum_weight_nz(x1: T, x2: Operand, x1_scale: Operand, x2_
 def quant_matmul_v2(x1: T, x2: Operand, bias: Operand, deq_scale: Operand, adj_x1: bool, adj_x2: bool, *, out: Out) -> T:
     """Runs aclnnQuantMatmulV2."""
 
-def quant_matmul_v3(x1: T, x2: Operand, scale: Operand, offset: Operand, bias: Operand, transpose_x1: bool, transpose_x2: bool, *, out: Out) -> T:
-    """Runs aclnnQuantMatmulV3."""
+def quant_matmul_v3(x1: T, x2: Operand, scale: Operand, offset: Operand | None = None, bias: Operand | None = None, transpose_x1: bool = False, transpose_x2: bool = False, *, out: Out | None = None) -> T:
+    """out = (x1 @ x2 + an int32 bias) * scale + offset + a floating bias."""
 
-def quant_matmul_v4(x1: T, x2: Operand, scale: Operand, offset: Operand, pertoken_scale: Operand | None = None, bias: Operand = ..., transpose_x1: bool = ..., transpose_x2: bool = ..., *, out: Out) -> T:
-    """Runs aclnnQuantMatmulV4."""
+def quant_matmul_v4(x1: T, x2: Operand, scale: Operand, offset: Operand | None = None, pertoken_scale: Operand | None = None, bias: Operand | None = None, transpose_x1: bool = False, transpose_x2: bool = False, *, out: Out | None = None) -> T:
+    """out = (x1 @ x2 + an int32 bias) * scale * pertokenScale + offset + a floating bias."""
 
-def quant_matmul_v5(x1: T, x2: Operand, x1_scale: Operand, x2_scale: Operand, y_scale: Operand, x1_offset: Operand, x2_offset: Operand, y_offset: Operand, bias: Operand, transpose_x1: bool, transpose_x2: bool, group_size: Int, *, out: Out) -> T:
-    """Runs aclnnQuantMatmulV5."""
+def quant_matmul_v5(x1: T, x2: Operand, x1_scale: Operand | None = None, x2_scale: Operand = ..., y_scale: Operand | None = None, x1_offset: Operand | None = None, x2_offset: Operand | None = None, y_offset: Operand | None = None, bias: Operand | None = None, transpose_x1: bool = False, transpose_x2: bool = False, group_size: Int = 0, *, out: Out | None = None) -> T:
+    """out = (x1 * x1_scale) @ (x2 * x2_scale) + x2_offset + bias, with scales for tensors, rows and columns, or blocks. An int32 bias is added before the scales."""
 
-def quant_matmul_weight_nz(x1: T, x2: Operand, x1_scale: Operand, x2_scale: Operand, y_scale: Operand, x1_offset: Operand, x2_offset: Operand, y_offset: Operand, bias: Operand, transpose_x1: bool, transpose_x2: bool, group_size: Int, *, out: Out) -> T:
-    """Runs aclnnQuantMatmulWeightNz."""
+def quant_matmul_weight_nz(x1: T, x2: Operand, x1_scale: Operand | None = None, x2_scale: Operand = ..., y_scale: Operand | None = None, x1_offset: Operand | None = None, x2_offset: Operand | None = None, y_offset: Operand | None = None, bias: Operand | None = None, transpose_x1: bool = False, transpose_x2: bool = False, group_size: Int = 0, *, out: Out | None = None) -> T:
+    """aclnnQuantMatmulV5 for x2 in FRACTAL_NZ."""
 
 def quant_max(x: T, scale: Operand, round_mode: str, dst_type: Int, y: Operand, *, amax: Out) -> T:
     """Runs aclnnQuantMax."""
 
-def quantize(x: T, scales: Operand, zero_points: Operand, dtype: DTypeName, axis: Int, *, out: Out) -> T:
-    """Runs aclnnQuantize."""
+def quantize(x: T, scales: Operand, zero_points: Operand | None = None, dtype: DTypeName = 'int8', axis: Int = 1, *, out: Out | None = None) -> T:
+    """out = round(x / scales + zero_points), with one scale or one for each position along axis."""
 
 class _QuantizedBatchNormResult(_NamedTuple, _Generic[T]):
     weight: T
@@ -3164,7 +3262,7 @@ class _ThnnFusedLstmCellBackwardResult(_NamedTuple, _Generic[T]):
     grad_gates_out: T
     grad_cx_out: T
     grad_bias_out: T
-def thnn_fused_lstm_cell_backward(grad_hy: Operand | None = None, grad_c: Operand | None = None, cx: T = ..., cy: Operand = ..., storage: Operand = ..., has_bias: bool = True, *, grad_gates_out: Out | None = None, grad_cx_out: Out | None = None, grad_bias_out: Out | None = None) -> _ThnnFusedLstmCellBackwardResult[T]:
+def thnn_fused_lstm_cell_backward(grad_hy: Operand | None = None, grad_c: Operand | None = None, cx: Operand = ..., cy: Operand = ..., storage: Operand = ..., has_bias: bool = True, *, grad_gates_out: Out | None = None, grad_cx_out: Out | None = None, grad_bias_out: Out | None = None) -> _ThnnFusedLstmCellBackwardResult[_Any]:
     """The gradients of aclnnThnnFusedLstmCell's gates, cx and bias."""
 
 def threshold(input: T, threshold: Number, value: Number, *, out: Out | None = None) -> T:
@@ -3202,11 +3300,11 @@ def trans_convolution_weight(weight_in: T, transposed: bool, groups: Int, *, wei
 def trans_matmul_weight(mm_weight: T) -> T:
     """Runs aclnnTransMatmulWeight."""
 
-def trans_quant_param_v2(scale: T, offset: Operand, *, out: Out) -> T:
-    """Runs aclnnTransQuantParamV2."""
+def trans_quant_param_v2(scale: T, offset: Operand | None = None, *, out: Out | None = None) -> T:
+    """out = the first 19 bits of scale and a 9-bit offset, in the word that quantised products read."""
 
-def trans_quant_param_v3(scale: T, offset: Operand, round_mode: Int, *, out: Out) -> T:
-    """Runs aclnnTransQuantParamV3."""
+def trans_quant_param_v3(scale: T, offset: Operand | None = None, round_mode: Int = 0, *, out: Out | None = None) -> T:
+    """aclnnTransQuantParamV2, where round_mode 1 rounds the scale and 0 cuts it."""
 
 def transpose_batch_matmul(x1: T, x2: Operand, bias: Operand, scale: Operand, perm_x1: Ints, perm_x2: Ints, perm_y: Ints, cube_math_type: Int = 0, batch_split_factor: Int = ..., *, out: Out) -> T:
     """Runs aclnnTransposeBatchMatMul."""
@@ -3361,14 +3459,14 @@ def var_mean(input: T, dim: Ints = ..., correction: Int = 1, keep_dim: bool = Fa
 def weight_quant_batch_matmul(x1: T, x2: Operand, diagonal_matrix: Operand, deq_offset: Operand, deq_scale: Operand, add_offset: Operand, mul_scale: Operand, bias: Operand, transpose_x1: bool, transpose_x2: bool, antiquant_scale: Float, antiquant_offset: Float, *, out: Out) -> T:
     """Runs aclnnWeightQuantBatchMatmul."""
 
-def weight_quant_batch_matmul_nz(x: T, weight: Operand, antiquant_scale: Operand, antiquant_offset: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, bias: Operand | None = None, antiquant_group_size: Int = ..., *, y: Out) -> T:
-    """Runs aclnnWeightQuantBatchMatmulNz."""
+def weight_quant_batch_matmul_nz(x: T, weight: Operand, antiquant_scale: Operand, antiquant_offset: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, bias: Operand | None = None, antiquant_group_size: Int = 0, *, y: Out | None = None) -> T:
+    """aclnnWeightQuantBatchMatmulV2 for a weight in FRACTAL_NZ, on the 950."""
 
-def weight_quant_batch_matmul_v2(x: T, weight: Operand, antiquant_scale: Operand, antiquant_offset: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, bias: Operand | None = None, antiquant_group_size: Int = ..., *, y: Out) -> T:
-    """Runs aclnnWeightQuantBatchMatmulV2."""
+def weight_quant_batch_matmul_v2(x: T, weight: Operand, antiquant_scale: Operand, antiquant_offset: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, bias: Operand | None = None, antiquant_group_size: Int = 0, *, y: Out | None = None) -> T:
+    """y = x @ ((weight + antiquantOffset) * antiquant_scale) + bias, then round(y * quantScale + quantOffset) if there is a quantScale."""
 
-def weight_quant_batch_matmul_v3(x: T, weight: Operand, antiquant_scale: Operand, antiquant_offset: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, bias: Operand | None = None, antiquant_group_size: Int = ..., inner_precise: Int = ..., *, y: Out) -> T:
-    """Runs aclnnWeightQuantBatchMatmulV3."""
+def weight_quant_batch_matmul_v3(x: T, weight: Operand, antiquant_scale: Operand, antiquant_offset: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, bias: Operand | None = None, antiquant_group_size: Int = 0, inner_precise: Int = 0, *, y: Out | None = None) -> T:
+    """aclnnWeightQuantBatchMatmulV2, where inner_precise 1 lets the chip trade precision for speed."""
 
 def weight_quant_matmul_all_reduce(x1: T, x2: Operand, bias: Operand, antiquant_scale: Operand, antiquant_offset: Operand, x3: Operand, group: str, reduce_op: str, comm_turn: Int, stream_mode: Int, antiquant_group_size: Int, *, output: Out) -> T:
     """Runs aclnnWeightQuantMatmulAllReduce."""

@@ -169,7 +169,7 @@ def _flattened(
 ) -> dict[str, Any]:
     names = [slot.name for slot in interface.inputs]
     names += [f"argument {index + 1}" for index in range(len(names), len(args))]
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in (*zip(names, args, strict=False), *kwargs.items()):
         if isinstance(value, list | tuple):
             flat |= {f"{name}[{index}]": member for index, member in enumerate(value)}

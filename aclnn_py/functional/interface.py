@@ -72,9 +72,8 @@ class Interface:
     @functools.cached_property
     def result_type(self) -> Any:
         fields = [slot.name for slot in self.results]
-        made: Any = collections.namedtuple(
-            self.result_name, fields, rename=True, module=__package__
-        )  # type: ignore[misc]
+        named_tuple: Any = collections.namedtuple
+        made = named_tuple(self.result_name, fields, rename=True, module=__package__)
         name = self.signature.name
         made.__reduce__ = lambda result: (_unpickled, (name, *result))
         return made

@@ -53,7 +53,8 @@ def allocate(device: Device, descriptor: Descriptor) -> Tensor:
     result = torch.empty_strided(
         spec.shape, spec.strides, dtype=dtype, device=f"npu:{device.index}"
     )
-    tensor = torch_tensors.borrow(device, "the result", result).with_format(spec.format)
+    borrowed: Tensor = torch_tensors.borrow(device, "the result", result)
+    tensor = borrowed.with_format(spec.format)
     allocated[tensor] = result
     return tensor
 

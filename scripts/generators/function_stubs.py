@@ -1,5 +1,7 @@
 """aclnn_py/functional/__init__.pyi: each declared operator's function, for editors and checkers."""
 
+import itertools
+
 from aclnn_py.abi.headers import bundled_index
 from aclnn_py.functional import manual
 from aclnn_py.functional.interface import REQUIRED, Interface, Slot, interface_of
@@ -41,8 +43,8 @@ def text() -> str:
 
 
 def stub(interface: Interface) -> str:
-    tensors = (slot for slot in interface.inputs if slot.holds_tensors)
-    lead = next((slot for slot in tensors if slot.default is REQUIRED), None)
+    required = itertools.takewhile(lambda slot: slot.default is REQUIRED, interface.inputs)
+    lead = next((slot for slot in required if slot.holds_tensors), None)
     parameters = []
     slots = {slot.name: slot for slot in interface.slots}
     for shown in manual.python_signature(interface).parameters.values():

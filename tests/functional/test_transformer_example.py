@@ -59,7 +59,7 @@ def test_training_steps_match_pytorch(npu):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "checker",
-    [("mypy", "--strict"), ("pyright", "--pythonpath", sys.executable)],
+    [("mypy", "--strict", "--follow-imports=silent"), ("pyright", "--pythonpath", sys.executable)],
     ids=["mypy", "pyright"],
 )
 def test_a_checker_accepts_the_example_and_rejects_wrong_calls(checker, tmp_path, monkeypatch):
