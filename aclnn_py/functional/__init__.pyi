@@ -563,8 +563,8 @@ def confusion_transpose(x: T, perm: Ints, shape: Ints, transpose_first: bool, *,
 def constant_pad_nd(input: T, pad: Ints, value: Number = 0, *, out: Out | None = None) -> T:
     """out = input with a border of value. pad holds (before, after) for the last axis, then for the one before it, and so on. A negative pad crops."""
 
-def conv_depthwise2d(input: T, weight: Operand, kernel_size: Ints, bias: Operand, stride: Ints, padding: Ints, dilation: Ints, cube_math_type: Int = 0, *, out: Out) -> T:
-    """Runs aclnnConvDepthwise2d."""
+def conv_depthwise2d(input: T, weight: Operand, kernel_size: Ints | None = None, bias: Operand | None = None, stride: Ints = ..., padding: Ints = ..., dilation: Ints = ..., cube_math_type: Int = 0, *, out: Out | None = None) -> T:
+    """aclnnConvolution in 2-D with one group for each of input's channels. weight is (Cout, 1, *kernel_size)."""
 
 def conv_tbc(input: T, weight: Operand, bias: Operand, pad: Int = 0, cube_math_type: Int = 0, *, output: Out | None = None) -> T:
     """output[t] = bias + sum over k of input[t + k - pad] @ weight[k], with zeros outside input. input is (T, B, Cin), weight is (K, Cin, Cout) and bias is (Cout)."""
@@ -3384,8 +3384,8 @@ def upsample_bilinear2d_aa(input: T, output_size: Ints, align_corners: bool = Fa
 def upsample_bilinear2d_aa_backward(grad_output: T, output_size: Ints, input_size: Ints, align_corners: bool = False, scales_h: Float = 0.0, scales_w: Float = 0.0, *, out: Out | None = None) -> T:
     """The gradient of aclnnUpsampleBilinear2dAA."""
 
-def upsample_bilinear2d_backward(grad_out: T, output_size: Ints, input_size: Ints, align_corners: bool, scales_h: Float, scales_w: Float, *, out: Out) -> T:
-    """Runs aclnnUpsampleBilinear2dBackward."""
+def upsample_bilinear2d_backward(grad_out: T, output_size: Ints, input_size: Ints, align_corners: bool = False, scales_h: Float = 0.0, scales_w: Float = 0.0, *, out: Out | None = None) -> T:
+    """The gradient of aclnnUpsampleBilinear2d, in its older form."""
 
 def upsample_bilinear2d_backward_v2(grad_out: T, output_size: Ints, input_size: Ints, align_corners: bool = False, scales_h: Float = 0.0, scales_w: Float = 0.0, *, out: Out | None = None) -> T:
     """The gradient of aclnnUpsampleBilinear2d."""

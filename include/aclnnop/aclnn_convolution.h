@@ -20,6 +20,8 @@ ACLNN_API aclnnStatus aclnnConvTbcGetWorkspaceSize(
 ACLNN_API aclnnStatus aclnnConvTbc(
     void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
+/* aclnnConvolution in 2-D with one group for each of self's channels. weight is (Cout, 1,
+ * *kernelSize). */
 ACLNN_API aclnnStatus aclnnConvDepthwise2dGetWorkspaceSize(
     const aclTensor* self, const aclTensor* weight, const aclIntArray* kernelSize,
     const aclTensor* bias, const aclIntArray* stride, const aclIntArray* padding,

@@ -41,6 +41,14 @@ def gradient(forward: Callable[..., torch.Tensor]) -> Callable[..., object]:
     return work
 
 
+def on_images(work: Callable[..., object]) -> Job:
+    return Job(lambda n: [torch.randn(4 * n, 32, 64, 64)], work)
+
+
+def resized(factor: float, mode: str, **options: bool) -> Callable[..., torch.Tensor]:
+    return lambda x: F.interpolate(x, scale_factor=factor, mode=mode, **options)
+
+
 def bags(mode: str) -> Job:
     return with_index(lambda x, i, v: F.embedding_bag(i.view(-1, 16), x, mode=mode), 64)
 
@@ -122,6 +130,63 @@ FAMILIES = {
         "topk of short rows": on_matrix(lambda x: x.topk(2), 16),
         "kthvalue": on_matrix(lambda x: x.kthvalue(100)),
         "median": on_matrix(lambda x: x.median()),
+    },
+    "matmul": {
+        "mm": on_matrix(lambda x: x @ x[:512].t()),
+        "mm in float16": on_matrix(lambda x: x @ x[:64].t(), dtype=torch.float16),
+        "bmm of small matrices": on_matrix(lambda x: x.view(-1, 8, 8) @ x.view(-1, 8, 8)),
+        "bmm of an expanded operand": on_matrix(
+            lambda x: torch.bmm(x.view(-1, 4, 256), x[:64].view(256, 256).expand(len(x), -1, -1))
+        ),
+        "baddbmm": on_matrix(lambda x: (y := x.view(-1, 64, 64)).baddbmm(y, y, alpha=0.5)),
+        "mv": on_matrix(lambda x: x.mv(x[0])),
+        "addmv in bfloat16": on_matrix(lambda x: x[:, 0].addmv(x, x[0]), dtype=torch.bfloat16),
+        "dot": on_matrix(lambda x: x.view(-1).dot(x.view(-1))),
+        "addr": on_matrix(lambda x: x.addr(x[:, 0], x[0], beta=2, alpha=3)),
+    },
+    "convolution": {
+        "3x3": on_images(lambda x: F.conv2d(x, x[0, :, :3, :3].expand(32, -1, -1, -1), padding=1)),
+        "depthwise": on_images(lambda x: F.conv2d(x, x[0, :, None, :3, :3], groups=32)),
+        "depthwise 1-D": on_images(lambda x: F.conv1d(x.flatten(2), x[0, :, :1, :4], groups=32)),
+        "transposed": on_images(
+            lambda x: F.conv_transpose2d(x, x[0, :, :2].reshape(32, 8, 4, 4), stride=2)
+        ),
+        "3-D": on_images(
+            lambda x: F.conv3d(x.view(-1, 4, 8, 64, 64), x[0, 0, :9, :48].reshape(4, 4, 3, 3, 3))
+        ),
+        "unfold": on_images(lambda x: F.unfold(x, 3)),
+        "unfold of patches": on_images(lambda x: F.unfold(x, 16, stride=16)),
+        "fold": on_images(lambda x: F.fold(x.view(-1, 32 * 4, 1024), 64, 2, stride=2)),
+    },
+    "padding": {
+        **{
+            mode: on_images(lambda x, mode=mode: F.pad(x, (1, 2, 3, 4), mode))
+            for mode in ("constant", "reflect", "replicate")
+        },
+        "gradient of reflect": on_images(gradient(lambda x: F.pad(x, (1, 2, 3, 4), "reflect"))),
+    },
+    "linalg": {
+        "inverse": on_matrix(lambda x: x.view(-1, 32, 32).inverse()),
+        "slogdet": on_matrix(lambda x: x.view(-1, 32, 32).slogdet()),
+        "qr": on_matrix(torch.linalg.qr, 128),
+        "svd": on_matrix(lambda x: torch.linalg.svd(x, full_matrices=False), 128),
+        "cholesky": Job(
+            lambda n: [(torch.eye(128) + 1).repeat(32 * n, 1, 1)], torch.linalg.cholesky
+        ),
+        "triangular_solve": on_matrix(
+            lambda x: x.t().triangular_solve(x[:512] / 99, unitriangular=True), 512
+        ),
+        "cross": on_matrix(lambda x: torch.linalg.cross(x, x.flip(0)), 3),
+    },
+    "resampling": {
+        **{mode: on_images(resized(2, mode)) for mode in ("nearest", "bilinear", "bicubic")},
+        **{
+            f"gradient of {mode}": on_images(gradient(resized(2, mode)))
+            for mode in ("nearest", "bilinear", "bicubic")
+        },
+        "antialiased": on_images(resized(0.4, "bicubic", antialias=True)),
+        "antialiased to a tenth": on_images(resized(0.1, "bicubic", antialias=True)),
+        "trilinear": on_images(lambda x: resized(1.5, "trilinear")(x[None])),
     },
     "creation": {
         "arange": on_matrix(lambda x: torch.arange(x.numel(), device=x.device)),

@@ -58,14 +58,19 @@ def _submit(call: Call) -> None:
 def convolve(
     input: Tensor, weight: Tensor, bias: Tensor | None, settings: Settings, mode: int, out: Tensor
 ) -> None:
-    if bias is not None and _would_drop_bias(input, weight, settings):
+    if _takes_shortcut(input, weight, settings) and (
+        bias is not None or input.shape[2] % weight.shape[2]
+    ):
         input, weight, out = (labelled_by_rank(each)[:, :, None] for each in (input, weight, out))
         settings = settings_for(4, stride=(1, *settings.stride))
     _run("aclnnConvolution", input, weight, bias, *settings, out, mode)
 
 
-def _would_drop_bias(input: Tensor, weight: Tensor, settings: Settings) -> bool:
-    """CANN has a 1-D shortcut for long, adjacent windows on one channel, which forgets the bias."""
+def _takes_shortcut(input: Tensor, weight: Tensor, settings: Settings) -> bool:
+    """CANN has a 1-D shortcut for long, adjacent windows on one channel, which forgets the bias.
+
+    It also misreads a batch whose rows do not end with a window.
+    """
     if input.ndim != 3 or weight.ndim != 3 or input.shape[1] != 1 or weight.shape[2] <= 63:
         return False
     return settings in [settings_for(3, weight.shape[2], padding) for padding in (0, (0, 0))]

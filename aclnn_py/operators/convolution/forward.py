@@ -15,10 +15,11 @@ from aclnn_py.operators.convolution.precision import (
     EIGHT_BIT,
     Precision,
     accumulator,
+    as_matrix_product,
     bias_values,
     precision_of,
 )
-from aclnn_py.operators.kit import numerics
+from aclnn_py.operators.kit import checks, numerics
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.refusal import Refusal
@@ -63,16 +64,67 @@ def convolution(
         channels_first(output),
         cube_math_type,
     )
+    return _plan(call, input, weight, output)
+
+
+@operator(
+    "aclnnConvDepthwise2d",
+    shapes.depthwise,
+    dtypes=dt.FLOATS,
+    checks="main",
+    note="The kernels' size limits only warn. The 950's hifloat8 gets no values.",
+    defaults={
+        "kernelSize": lambda self, weight: weight.shape[2:],
+        "stride": (1, 1),
+        "padding": (0, 0),
+        "dilation": (1, 1),
+    },
+)
+def conv_depthwise2d(
+    chip: Chip,
+    self: TensorArg,
+    weight: TensorArg,
+    kernel_size: tuple[int, ...],
+    bias: TensorArg | None,
+    stride: tuple[int, ...],
+    padding: tuple[int, ...],
+    dilation: tuple[int, ...],
+    out: TensorArg,
+    cube_math_type: int,
+) -> Launch:
+    checks.require_same_dtype(self, weight, out, None if self.dtype in EIGHT_BIT else bias)
+    checks.require_rank([4], self, weight)
+    message = f"kernelSize is {kernel_size} and weight is {weight.shape}; it must be weight's"
+    checks.require(kernel_size == weight.shape[2:], message)
+    settings = stride, padding, dilation, False, (), self.shape[1]
+    return _plan(
+        ForwardCall(chip, self, weight, bias, *settings, out, cube_math_type), self, weight, out
+    )
+
+
+def _plan(call: ForwardCall, input: TensorArg, weight: TensorArg, output: TensorArg) -> Launch:
     forward_checks.check_arguments(call)
     if call.is_empty:
         return NOTHING
-    precision = precision_of(chip, cube_math_type, input, weight)
+    precision = _precision(call)
     forward_checks.check_kernel(call, precision)
     for tensor in (input, output):
         if tensor.dtype in EIGHT_BIT:
             return rules.eight_bit_launch([tensor], output)
     kernel = functools.partial(_convolve, call, precision)
-    return Launch(kernel, [input, weight, bias], [output], fills_outputs=True, needs_workspace=True)
+    return Launch(
+        kernel, [input, weight, call.bias], [output], fills_outputs=True, needs_workspace=True
+    )
+
+
+def _precision(call: ForwardCall) -> Precision:
+    precision = precision_of(call.chip, call.cube_math_type, call.input, call.weight)
+    if call.is_strided_product:  # which is always called with KEEP_DTYPE
+        return Precision(precision.dtype)
+    if call.is_one_product and precision.dtype not in EIGHT_BIT:
+        operands = call.input, call.weight, call.output.dtype
+        return as_matrix_product(call.chip, call.cube_math_type, *operands).operands
+    return precision
 
 
 def _convolve(

@@ -52,6 +52,27 @@ class ForwardCall(NamedTuple):
         shapes = wide.shape, narrow.shape, self.weight.shape
         return spatial_axes(*shapes, self.stride, self.padding, self.dilation)
 
+    @property
+    def is_strided_product(self) -> bool:
+        """Whether CANN cuts one channel into rows as long as the kernel, and multiplies those."""
+        if self.transposed or self.input.rank != 3 or self.input.shape[1] != 1:
+            return False
+        (axis,) = self.axes
+        return axis.kernel == axis.stride > 63 and axis.padding == 0 and axis.dilation == 1
+
+    @property
+    def is_one_product(self) -> bool:
+        """Whether the kernel lies once over the whole wide tensor, and CANN multiplies matrices."""
+        if self.groups > 1 or any(self.padding) or max(self.dilation) > 1:
+            return False
+        if self.transposed:
+            is_line = (
+                self.chip.is_950 and self.input.shape[2:] == (1,) and not any(self.output_padding)
+            )
+            return is_line and (self.bias is None or self.weight.shape[2] == 1)
+        has_route = self.input.rank > 3 and not is_channels_last(self.input)
+        return has_route and self.input.shape[2:] == self.weight.shape[2:]
+
 
 def is_channels_last(tensor: TensorArg) -> bool:
     return tensor.format is Format.NDHWC and tensor.rank == 5
@@ -185,15 +206,12 @@ def _warn_of_doubts(call: ForwardCall) -> None:
         rules.warn_past_documented_limits(plane, kernel=255, dilation=255)
     elif not call.chip.is_950:
         rules.warn_past_documented_limits(plane, padding=255)
-    if call.bias is not None and _drops_bias(call):
-        chip_may_differ(
+    if call.is_strided_product:
+        route = (
             "CANN runs a one-channel 1-D convolution whose kernel equals a stride above 63 as a "
-            "matrix product, and leaves the bias out; the emulator adds it"
+            "matrix product"
         )
-
-
-def _drops_bias(call: ForwardCall) -> bool:
-    if call.transposed or call.input.rank != 3 or call.input.shape[1] != 1:
-        return False
-    (axis,) = call.axes
-    return axis.kernel == axis.stride > 63 and axis.padding == 0 and axis.dilation == 1
+        if call.bias is not None:
+            chip_may_differ(f"{route}, and leaves the bias out; the emulator adds it")
+        elif call.input.shape[0] > 1 and call.axes[0].leftover:
+            chip_may_differ(f"{route}, and misreads a batch whose length is no multiple of it")

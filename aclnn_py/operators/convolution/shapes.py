@@ -55,6 +55,20 @@ def convolution(
     return Output(shape, input.dtype, input.format)
 
 
+def depthwise(
+    chip: Chip,
+    self: TensorArg,
+    weight: TensorArg,
+    kernel_size: Shape,
+    bias: TensorArg | None,
+    stride: Shape,
+    padding: Shape,
+    dilation: Shape,
+    mode: int,
+) -> Output:
+    return convolution(chip, self, weight, bias, stride, padding, dilation, False, (), 1, mode)
+
+
 def gradients(
     chip: Chip, grad_output: TensorArg, input: TensorArg, weight: TensorArg, *others: Any
 ) -> tuple[Output | None, ...]:

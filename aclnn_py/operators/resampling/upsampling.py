@@ -1,14 +1,11 @@
-"""Resizing the axes after the channels, and its gradient.
-
-Coordinates are computed in float32, as on the chip, since rounding decides what is nearest.
-"""
+"""Resizing the axes after the channels, and its gradient."""
 
 from __future__ import annotations
 
-import math
+import itertools
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -23,91 +20,22 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import DTypes, PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import not_emulated
+from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, not_emulated
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.resampling.separable import AxisMap, apply_maps, apply_transposed
+from aclnn_py.operators.resampling.filters import (
+    CUBIC,
+    CUBIC_AA,
+    EXACT,
+    LINEAR,
+    LINEAR_AA,
+    NEAREST,
+    Axis,
+    Mode,
+)
+from aclnn_py.operators.resampling.separable import apply_maps, apply_transposed
 
 _NOTE = "channels-last formats"
-
-
-class _Axis(NamedTuple):
-    size: int
-    resized: int
-    # The caller's own factor, which overrides resized / size if it is positive.
-    scale: float
-    align_corners: bool
-
-    @property
-    def step(self) -> np.float32:
-        """How far the input moves for each element of the output."""
-        if self.align_corners:
-            return np.float32((self.size - 1) / (self.resized - 1) if self.resized > 1 else 0)
-        return np.float32(1 / self.scale if self.scale > 0 else self.size / self.resized)
-
-    def coordinates(self, shift: float) -> Array:
-        """A column: where in the input each output index lies, once moved by `shift`."""
-        return (np.arange(self.resized, dtype=np.float32)[:, None] + np.float32(shift)) * self.step
-
-    def centres(self) -> Array:
-        return (
-            self.coordinates(0) if self.align_corners else self.coordinates(0.5) - np.float32(0.5)
-        )
-
-    def taps(self, positions: Array, weights: Array) -> AxisMap:
-        return AxisMap.from_taps(np.clip(positions, 0, self.size - 1).astype(np.int64), weights)
-
-
-def _triangle(distance: Array) -> Array:
-    return np.asarray(np.maximum(1 - np.abs(distance), 0))
-
-
-def _cubic(distance: Array, a: float) -> Array:
-    d = np.abs(distance.astype(np.float64))
-    near, far = ((a + 2) * d - (a + 3)) * d * d + 1, a * (((d - 5) * d + 8) * d - 4)
-    return np.where(d < 1, near, np.where(d < 2, far, 0))
-
-
-def _nearest(axis: _Axis, shift: float = 0) -> AxisMap:
-    return axis.taps(np.floor(axis.coordinates(shift)), np.ones((axis.resized, 1)))
-
-
-def _linear(axis: _Axis) -> AxisMap:
-    if axis.size == axis.resized:
-        axis = axis._replace(scale=1)
-    centres = np.maximum(axis.centres(), 0)
-    positions = np.floor(centres) + np.arange(2)
-    return axis.taps(positions, _triangle(positions - centres))
-
-
-def _bicubic(axis: _Axis) -> AxisMap:
-    positions = np.floor(axis.centres()) + np.arange(-1, 3)
-    return axis.taps(positions, _cubic(positions - axis.centres(), a=-0.75))
-
-
-def _antialiased(axis: _Axis, weigh: Callable[[Array], Array], radius: int) -> AxisMap:
-    """When shrinking, the filter widens so that every input element counts."""
-    widening = max(float(axis.step), 1)
-    reach = math.ceil(radius * widening) + 1
-    centres = axis.coordinates(0.5)
-    positions = np.floor(centres) + np.arange(-reach, reach + 1)
-    weights = weigh((positions + 0.5 - centres) / widening) * (
-        (positions >= 0) & (positions < axis.size)
-    )
-    totals = weights.sum(axis=1, keepdims=True)
-    return axis.taps(positions, weights / np.where(totals == 0, 1, totals))
-
-
-class _Mode(NamedTuple):
-    map_of: Callable[[_Axis], AxisMap]
-    has_align_corners: bool = True
-
-
-_NEAREST = _Mode(_nearest, has_align_corners=False)
-_EXACT = _Mode(partial(_nearest, shift=0.5), has_align_corners=False)
-_LINEAR = _Mode(_linear)
-_CUBIC = _Mode(_bicubic)
-_LINEAR_AA = _Mode(partial(_antialiased, weigh=_triangle, radius=1))
-_CUBIC_AA = _Mode(partial(_antialiased, weigh=partial(_cubic, a=-0.5), radius=2))
+_LARGEST_FACTOR = 50
 
 
 def _resized(chip: Chip, self: TensorArg, output_size: Shape, *options: float) -> Output:
@@ -131,14 +59,14 @@ def _defaults(name: str) -> dict[str, Any]:
 
 def _axes(
     chip: Chip,
-    mode: _Mode,
+    mode: Mode,
     dtypes: Sequence[DType],
     rank: int,
     original: TensorArg,
     resized: TensorArg,
     output_size: Shape,
     options: Sequence[float],
-) -> list[_Axis]:
+) -> list[Axis]:
     """`options` are alignCorners, if the mode has it, and then the scales, if the operator does."""
     checks.require_dtype(dtypes, original, resized)
     checks.require_same_dtype(original, resized)
@@ -155,18 +83,17 @@ def _axes(
     checks.require(0 not in original.shape[1:], message)
     align_corners, *scales = options if mode.has_align_corners else (False, *options)
     rows = zip(original.shape[2:], output_size, scales or [0.0] * (rank - 2), strict=True)
-    return [_Axis(*row, bool(align_corners)) for row in rows]
+    return [Axis(*row, bool(align_corners)) for row in rows]
 
 
-def _any_scale(chip: Chip, axis: _Axis) -> None:
-    pass
+ScaleCheck: TypeAlias = Callable[[Chip, Axis], None]
 
 
-def _no_negative_scale(chip: Chip, axis: _Axis) -> None:
+def _no_negative_scale(chip: Chip, axis: Axis) -> None:
     checks.require(axis.scale >= 0, f"a scale is {axis.scale}; use 0 for none")
 
 
-def _matching_scale(chip: Chip, axis: _Axis, slack: float = 0, zero_is_none: bool = False) -> None:
+def _matching_scale(chip: Chip, axis: Axis, slack: float = 0, zero_is_none: bool = False) -> None:
     if chip.is_950 or axis.scale < 0 or (zero_is_none and axis.scale == 0):
         return
     least, most = (np.floor(axis.size * (axis.scale + each)) for each in (-slack, slack))
@@ -174,34 +101,84 @@ def _matching_scale(chip: Chip, axis: _Axis, slack: float = 0, zero_is_none: boo
     checks.require(least <= axis.resized <= most, message)
 
 
+def _shrinks_little(chip: Chip, axis: Axis, *, in_integers: bool = False) -> None:
+    factor = axis.size // axis.resized if in_integers and not axis.scale > 0 else axis.shrinking
+    if factor > _LARGEST_FACTOR and not chip.is_950:
+        raise Refusal(
+            f"an axis shrinks {factor:g} times; with antialiasing, the 910B's limit is "
+            f"{_LARGEST_FACTOR}"
+        )
+
+
+def _grows_little(
+    chip: Chip, axis: Axis, limit: int = _LARGEST_FACTOR, on_950: bool = True
+) -> None:
+    if axis.shrinking < 1 / limit and (on_950 or not chip.is_950):
+        raise Refusal(
+            f"an axis of {axis.size} grows to {axis.resized}, with a scale of {axis.scale}; this "
+            f"gradient takes a factor of {limit} at most"
+        )
+
+
+def _judged(
+    chip: Chip, axes: list[Axis], scale_checks: Sequence[ScaleCheck], copies_on: str
+) -> list[Axis]:
+    """`copies_on` is the chip that ignores the scales where no size changes."""
+    for check, axis in itertools.product(scale_checks, axes):
+        check(chip, axis)
+    if chip.family == copies_on and all(axis.size == axis.resized for axis in axes):
+        return [axis._replace(scale=0, align_corners=False) for axis in axes]
+    for axis in axes:
+        if not axis.align_corners and axis.shrinking * axis.resized > 2**31:
+            chip_may_differ(
+                f"a scale of {axis.scale} gives positions past int32, where the chip's result is "
+                "unknown. The emulator takes the input's edge"
+            )
+            break
+    return axes
+
+
 def _forward(
     name: str,
     rank: int,
-    mode: _Mode,
+    mode: Mode,
     dtypes: DTypes = dt.FLOATS,
-    check_scale: Callable[[Chip, _Axis], None] = _any_scale,
+    *scale_checks: ScaleCheck,
+    copies_on: str = "",
 ) -> None:
     @operator(name, _resized, dtypes=dtypes, checks="main", note=_NOTE, defaults=_defaults(name))
     def plan(chip: Chip, self: TensorArg, output_size: Shape, *rest: Any) -> Launch:
         *options, out = rest
         axes = _axes(chip, mode, dtypes_on(chip, dtypes), rank, self, out, output_size, options)
-        for axis in axes:
-            check_scale(chip, axis)
+        axes = _judged(chip, axes, scale_checks, copies_on)
 
         def kernel(values: Array) -> Array:
-            return apply_maps(values, [mode.map_of(axis) for axis in axes], output_size)
+            maps = [mode.map_of(axis) for axis in axes]
+            if not mode.selects:
+                return apply_maps(values, maps, output_size)
+            for axis, each in enumerate(reversed(maps), start=1):
+                values = values.take(each.sources, -axis, mode="clip")
+            return values
 
         return NOTHING if self.is_empty else Launch(kernel, [self], [out])
 
 
-def _backward(name: str, rank: int, mode: _Mode, dtypes: Sequence[DType] = dt.FLOATS) -> None:
+def _backward(
+    name: str,
+    rank: int,
+    mode: Mode,
+    dtypes: DTypes = dt.FLOATS,
+    *scale_checks: ScaleCheck,
+    copies_on: str = "",
+) -> None:
     @operator(name, _original, dtypes=dtypes, checks="main", note=_NOTE, defaults=_defaults(name))
     def plan(
         chip: Chip, grad: TensorArg, output_size: Shape, input_size: Shape, *rest: Any
     ) -> Launch:
         *options, out = rest
         checks.require_shape(input_size, out)
-        axes = _axes(chip, mode, dtypes, rank, out, grad, output_size, options)
+        axes = _axes(chip, mode, dtypes_on(chip, dtypes), rank, out, grad, output_size, options)
+        axes = _judged(chip, axes, scale_checks, copies_on)
 
         def kernel(values: Array) -> Array:
             return apply_transposed(values, [mode.map_of(axis) for axis in axes], input_size[2:])
@@ -209,38 +186,64 @@ def _backward(name: str, rank: int, mode: _Mode, dtypes: Sequence[DType] = dt.FL
         return NOTHING if grad.is_empty else Launch(kernel, [grad], [out])
 
 
+_BOUNDED = (dt.FLOATS, _no_negative_scale, _grows_little)
 _PIXELS = (*dt.ALL_FLOATS, dt.UINT8)
 _EXACT_DTYPES = PerChip((*dt.FLOATS, dt.UINT8), dt.FLOATS)
 
-_forward("aclnnUpsampleNearest1d", 3, _NEAREST, _PIXELS)
-_forward("aclnnUpsampleNearest1dV2", 3, _NEAREST, _PIXELS)
-_forward("aclnnUpsampleNearest2d", 4, _NEAREST, _PIXELS)
-_forward("aclnnUpsampleNearest2dV2", 4, _NEAREST, _PIXELS)
-_forward("aclnnUpsampleNearest3d", 5, _NEAREST, PerChip(dt.ALL_FLOATS, _PIXELS))
-_forward("aclnnUpsampleNearestExact1d", 3, _EXACT, _EXACT_DTYPES)
-_forward("aclnnUpsampleNearestExact2d", 4, _EXACT, _EXACT_DTYPES)
-_forward("aclnnUpsampleNearestExact3d", 5, _EXACT)
-_forward("aclnnUpsampleLinear1d", 3, _LINEAR, check_scale=_matching_scale)
-_forward("aclnnUpsampleBilinear2d", 4, _LINEAR, check_scale=_no_negative_scale)
-_forward("aclnnUpsampleTrilinear3d", 5, _LINEAR, PerChip(dt.ALL_FLOATS, dt.FLOATS))
+_forward("aclnnUpsampleNearest1d", 3, NEAREST, _PIXELS)
+_forward("aclnnUpsampleNearest1dV2", 3, NEAREST, _PIXELS, copies_on="950")
+_forward("aclnnUpsampleNearest2d", 4, NEAREST, _PIXELS)
+_forward("aclnnUpsampleNearest2dV2", 4, NEAREST, _PIXELS, copies_on="950")
+_forward("aclnnUpsampleNearest3d", 5, NEAREST, PerChip(dt.ALL_FLOATS, _PIXELS))
+_forward("aclnnUpsampleNearestExact1d", 3, EXACT, _EXACT_DTYPES)
+_forward("aclnnUpsampleNearestExact2d", 4, EXACT, _EXACT_DTYPES)
+_forward("aclnnUpsampleNearestExact3d", 5, EXACT)
+_forward("aclnnUpsampleLinear1d", 3, LINEAR, dt.FLOATS, _matching_scale)
+_forward("aclnnUpsampleBilinear2d", 4, LINEAR, dt.FLOATS, _no_negative_scale)
+_forward("aclnnUpsampleTrilinear3d", 5, LINEAR, PerChip(dt.ALL_FLOATS, dt.FLOATS))
 _forward(
     "aclnnUpsampleBicubic2d",
     4,
-    _CUBIC,
-    check_scale=partial(_matching_scale, slack=1e-5, zero_is_none=True),
+    CUBIC,
+    dt.FLOATS,
+    partial(_matching_scale, slack=1e-5, zero_is_none=True),
 )
-_forward("aclnnUpsampleBilinear2dAA", 4, _LINEAR_AA, check_scale=_no_negative_scale)
-_forward("aclnnUpsampleBicubic2dAA", 4, _CUBIC_AA)
+_forward(
+    "aclnnUpsampleBilinear2dAA",
+    4,
+    LINEAR_AA,
+    dt.FLOATS,
+    _no_negative_scale,
+    partial(_shrinks_little, in_integers=True),
+    copies_on="910B",
+)
+_forward("aclnnUpsampleBicubic2dAA", 4, CUBIC_AA, dt.FLOATS, _shrinks_little)
 
-_backward("aclnnUpsampleNearest1dBackward", 3, _NEAREST, dt.ALL_FLOATS)
-_backward("aclnnUpsampleNearest2dBackward", 4, _NEAREST)
-_backward("aclnnUpsampleNearest3dBackward", 5, _NEAREST, dt.ALL_FLOATS)
-_backward("aclnnUpsampleNearestExact1dBackward", 3, _EXACT)
-_backward("aclnnUpsampleNearestExact2dBackward", 4, _EXACT)
-_backward("aclnnUpsampleNearestExact3dBackward", 5, _EXACT)
-_backward("aclnnUpsampleLinear1dBackward", 3, _LINEAR)
-_backward("aclnnUpsampleBilinear2dBackwardV2", 4, _LINEAR)
-_backward("aclnnUpsampleTrilinear3dBackward", 5, _LINEAR, dt.ALL_FLOATS)
-_backward("aclnnUpsampleBicubic2dBackward", 4, _CUBIC)
-_backward("aclnnUpsampleBilinear2dAABackward", 4, _LINEAR_AA)
-_backward("aclnnUpsampleBicubic2dAAGrad", 4, _CUBIC_AA)
+_backward("aclnnUpsampleNearest1dBackward", 3, NEAREST, dt.ALL_FLOATS)
+_backward("aclnnUpsampleNearest2dBackward", 4, NEAREST)
+_backward("aclnnUpsampleNearest3dBackward", 5, NEAREST, dt.ALL_FLOATS)
+_backward("aclnnUpsampleNearestExact1dBackward", 3, EXACT, *_BOUNDED)
+_backward("aclnnUpsampleNearestExact2dBackward", 4, EXACT, *_BOUNDED)
+_backward("aclnnUpsampleNearestExact3dBackward", 5, EXACT)
+_backward(
+    "aclnnUpsampleLinear1dBackward",
+    3,
+    LINEAR,
+    dt.FLOATS,
+    partial(_grows_little, limit=500, on_950=False),
+)
+_backward(
+    "aclnnUpsampleBilinear2dBackward", 4, LINEAR, PerChip((dt.FLOAT32, dt.FLOAT16), dt.FLOATS)
+)
+_backward("aclnnUpsampleBilinear2dBackwardV2", 4, LINEAR)
+_backward("aclnnUpsampleTrilinear3dBackward", 5, LINEAR, dt.ALL_FLOATS)
+_backward("aclnnUpsampleBicubic2dBackward", 4, CUBIC)
+_backward("aclnnUpsampleBilinear2dAABackward", 4, LINEAR_AA, *_BOUNDED, copies_on="910B")
+_backward(
+    "aclnnUpsampleBicubic2dAAGrad",
+    4,
+    CUBIC_AA,
+    dt.FLOATS,
+    _no_negative_scale,
+    partial(_grows_little, on_950=False),
+)

@@ -6,6 +6,7 @@ import pytest
 from support.convolution import run
 
 import aclnn_py as aclnn
+from aclnn_py.abi.dtypes import as_dtype
 from aclnn_py.conformance.runner import arrays_of
 from aclnn_py.operators.convolution.samples.layers import Layer
 from aclnn_py.operators.convolution.samples.tbc import TbcLayer
@@ -143,3 +144,18 @@ def test_the_910b_rounds_grad_input_before_it_widens_it():
     value = 1 + 2**-7
     got = results(device, case, gradOutput=value, weight=value)
     assert got["gradInput"] == float(ml_dtypes.bfloat16(value * value)) != value * value
+
+
+@pytest.mark.parametrize("soc", ["910B", "950"])
+def test_a_convolution_that_runs_as_a_matrix_product_rounds_as_that_does(soc):
+    device = aclnn.Device(backend="emulator", soc=soc)
+
+    def total(x, **settings):
+        weight = device.tensor(np.ones_like(x))
+        return float(aclnn.convolution(device.tensor(x), weight, **settings).numpy().item())
+
+    line = np.full((1, 1, 64), 1 + 2**-12, np.float32)
+    assert total(line, stride=64, cube_math_type=1) == 64.015625
+    assert total(line, stride=63, cube_math_type=1) != 64.015625
+    large = np.full((1, 1, 2, 2), 2.0**20, as_dtype("bfloat16").numpy)  # too large for float16
+    assert total(large, cube_math_type=2) == 2.0**22

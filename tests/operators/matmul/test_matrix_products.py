@@ -1,5 +1,7 @@
 """What the samples of the other products and of the linear algebra cannot show."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from support.raw_calls import run
@@ -46,3 +48,35 @@ def test_bad_matrices_are_device_faults(op, others, words):
     zeros = np.zeros((2, 2), np.float32)
     with pytest.raises(aclnn.AclError, match=words):
         run("910B", op, "out", self=zeros, **others, out=zeros)
+
+
+@pytest.mark.parametrize("soc", ["910B", "950"])
+def test_addmm_with_no_product_multiplies_self_even_by_zero(soc):
+    operands = {"mat1": np.zeros((1, 0), np.float32), "mat2": np.zeros((0, 2), np.float32)}
+    args = {"self": np.float32([np.nan, 1]), "beta": 0, "alpha": 1, "cubeMathType": 0}
+    out = run(soc, "aclnnAddmm", "out", **operands, **args, out=np.ones((1, 2), np.float32))
+    np.testing.assert_array_equal(out, [[np.nan, 0]])
+
+
+@pytest.mark.parametrize(("dtype", "mode"), [("float16", 0), ("float32", 0), ("float32", 1)])
+@pytest.mark.parametrize("name", ["aclnnBatchMatMul", "aclnnMatmul"])
+def test_an_expanded_operand_is_not_copied(name, dtype, mode):
+    device = aclnn.Device(backend="emulator")
+    matrix = np.random.default_rng(0).integers(-2, 3, (256, 512)).astype(dtype)
+    rows = np.random.default_rng(1).integers(-2, 3, (200, 1, 256)).astype(dtype)
+    right = device.tensor(matrix)[:, ::2].broadcast_to((200, 256, 256))
+    left, out = device.tensor(rows), device.empty((200, 1, 256), dtype)
+    tracemalloc.start()
+    device.call_and_wait(name, left, right, out, mode)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 << 20  # a copy takes 50 MiB
+    np.testing.assert_array_equal(out.numpy(), np.float32(rows) @ np.float32(matrix[:, ::2]))
+
+
+@pytest.mark.parametrize("soc", ["910B", "950"])
+def test_svd_of_nothing_says_that_its_vectors_stay_unwritten(soc):
+    device = aclnn.Device(backend="emulator", soc=soc)
+    x, sigma, u, v = (device.empty(shape, "float32") for shape in ((0, 3), 0, (0, 0), (3, 3)))
+    with pytest.warns(aclnn.ChipMayDifferWarning, match="leaves v unwritten"):
+        device.call_and_wait("aclnnSvd", x, True, True, sigma, u, v)

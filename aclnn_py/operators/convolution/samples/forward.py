@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import DType
 from aclnn_py.abi.status import Status
 from aclnn_py.operators.convolution.samples import references
 from aclnn_py.operators.convolution.samples.layers import (
@@ -23,12 +24,15 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     LATE,
     NULL,
+    accepted,
     changed,
     refused,
     relabelled,
     reshaped,
     retyped,
+    sweep,
     tensor,
+    valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 
@@ -109,3 +113,25 @@ def _kernel_limits(chip: Chip) -> Iterator[Case]:
             input="hifloat8",
             weight="hifloat8",
         )
+
+
+@samples("aclnnConvDepthwise2d", references.depthwise)
+def conv_depthwise2d(chip: Chip) -> Iterator[Case]:
+    def make(dtype: DType, images: int = 2) -> Case:
+        args = Layer("", (images, 3, 7, 8), (6, 1, 3, 2), (2, 1), 1, (1, 2), 3).forward(dtype).args
+        shared = ("weight", "bias", "stride", "padding", "dilation", "cubeMathType")
+        return valid(
+            self=args["input"],
+            kernelSize=[3, 2],
+            out=args["output"],
+            **{name: args[name] for name in shared},
+        )
+
+    yield from sweep(make, dt.FLOATS)
+    base = make(dt.FLOAT32)
+    yield accepted(base, "no bias", bias=None)
+    yield make(dt.FLOAT32, images=0)
+    yield retyped(base, INVALID, "mixed dtypes", bias="float16")
+    yield reshaped(base, INVALID, "no batch axis", self=(3, 7, 8))
+    yield reshaped(base, INVALID, "filters over two channels", weight=(6, 2, 3, 2))
+    yield refused(base, "another kernelSize", kernelSize=[2, 3])

@@ -34,14 +34,15 @@ class Formula(NamedTuple):
     def narrow_from(self, wide: Array, weight: Array) -> Array:
         padded, narrow = self._padded(wide), np.zeros(self.narrow)
         for filters, window in self._taps(weight, padded):
-            terms = np.einsum("goi,ngi...->ngo...", filters, window)
+            terms = filters @ _flat(window)
             narrow += terms.reshape(self.narrow)
         return narrow
 
     def wide_from(self, narrow: Array, weight: Array) -> Array:
         padded = self._padded(np.zeros(self.wide))
         for filters, window in self._taps(weight, padded):
-            window += np.einsum("goi,ngo...->ngi...", filters, self._grouped(narrow))
+            terms = filters.swapaxes(1, 2) @ _flat(self._grouped(narrow))
+            window += terms.reshape(window.shape)
         starts = [before for before, _ in self._sides()]
         ends = np.add(starts, self.wide[2:])
         inside: list[Any] = list(map(slice, starts, ends))
@@ -49,9 +50,8 @@ class Formula(NamedTuple):
 
     def weight_from(self, wide: Array, narrow: Array) -> Array:
         weight = np.zeros(self.weight)
-        space = "xyz"[: len(self.stride)]
         for filters, window in self._taps(weight, self._padded(wide)):
-            filters += np.einsum(f"ngo{space},ngi{space}->goi", self._grouped(narrow), window)
+            filters += (_flat(self._grouped(narrow)) @ _flat(window).swapaxes(2, 3)).sum(axis=0)
         return weight
 
     def _sides(self) -> list[tuple[int, int]]:
@@ -74,6 +74,11 @@ class Formula(NamedTuple):
             axes = zip(tap, self.dilation, self.narrow[2:], self.stride, strict=True)
             window: list[Any] = [slice(t * d, t * d + n * s - s + 1, s) for t, d, n, s in axes]
             yield filters[(..., *tap)], padded[(..., *window)]
+
+
+def _flat(grouped: Array) -> Array:
+    """(images, groups, channels, positions)"""
+    return grouped.reshape(*grouped.shape[:3], math.prod(grouped.shape[3:]))
 
 
 def _sum_of_products(
@@ -141,6 +146,16 @@ def convolution(args: Arguments) -> Expected:
     if args.bias is not None:
         result = _with_bias(result, args.bias.reshape(-1, *[1] * len(args.stride)))
     return {"output": result}
+
+
+def depthwise(args: Arguments) -> Expected:
+    if args.out.size == 0:
+        return {}
+    shapes = args["self"].shape, args.out.shape, args.weight.shape
+    formula = Formula(*shapes, args.stride, args.padding, args.dilation, args["self"].shape[1])
+    limits = _limits(args, ("self", "weight"), "out")
+    result = _map_across(formula, False, args["self"], args.weight, limits)
+    return {"out": result if args.bias is None else _with_bias(result, args.bias[:, None, None])}
 
 
 def convolution_backward(args: Arguments) -> Expected:

@@ -57,7 +57,9 @@ def _is_orthonormal(dtype: DType, columns: Array) -> bool:
 
 
 def _inverse(args: Arguments) -> Expected:
-    return {"out": _solves(args, "self @ out = I", lambda x: args.self @ x, np.eye(4))}
+    return {
+        "out": _solves(args, "self @ out = I", lambda x: args.self @ x, np.eye(args.self.shape[-1]))
+    }
 
 
 @samples("aclnnInverse", _inverse)
@@ -73,19 +75,16 @@ def inverse(chip: Chip) -> Iterator[Case]:
     yield faulty(plain, "singular", self=tensor_of(np.ones((2, 4, 4))))
 
 
-def _determinant(matrices: Array) -> Array:
-    size = matrices.shape[-1]
-    total = np.zeros(matrices.shape[:-2], matrices.dtype)
-    for order in itertools.permutations(range(size)):
-        swaps = sum(a > b for a, b in itertools.combinations(order, 2))
-        total += (-1) ** swaps * matrices[..., np.arange(size), np.array(order)].prod(axis=-1)
-    return total
-
-
 def _slogdet(args: Arguments) -> Expected:
-    value = _determinant(args.self)
-    logarithm = np.log(np.abs(value)).astype(value.dtype)
-    return {"signOut": Close(value / np.abs(value), 4), "logOut": Close(logarithm, 4, scale=1.0)}
+    """The determinant is the product of the eigenvalues."""
+    roots = np.linalg.eigvals(args.self)
+    sign, logarithm = (roots / np.abs(roots)).prod(-1), np.log(np.abs(roots)).sum(-1)
+    sign = sign if args.self.dtype.kind == "c" else sign.real
+    size = max(args.self.shape[-1], 2)
+    return {
+        "signOut": Close(sign, size),
+        "logOut": Close(logarithm.astype(sign.dtype), size, scale=size / 4),
+    }
 
 
 @samples("aclnnSlogdet", _slogdet)
@@ -197,11 +196,14 @@ def svd(chip: Chip) -> Iterator[Case]:
 def _triangular_solve(args: Arguments) -> Expected:
     triangle = np.triu(args.A) if args.upper else np.tril(args.A)
     if args.unitriangular:
-        triangle = np.where(np.eye(4, dtype=bool), 1, triangle)
+        triangle = np.where(np.eye(args.A.shape[-1], dtype=bool), 1, triangle)
     if args.transpose:
         triangle = triangle.swapaxes(-1, -2)
     solves = _solves(args, "A @ xOut = self", lambda x: triangle @ x, args.self)
-    return {"xOut": solves, "mOut": Exact(args.A)}
+    return {
+        "xOut": solves,
+        "mOut": None if args.mOut is None else Exact(np.broadcast_to(args.A, args.mOut.shape)),
+    }
 
 
 @samples("aclnnTriangularSolve", _triangular_solve)

@@ -1,9 +1,10 @@
-"""Upsampling. The reference builds each axis's matrix entry by entry, in exact fractions."""
+"""Upsampling. The reference builds each axis's matrix row by row, in exact fractions."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -14,6 +15,7 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
+    accepted,
     by_position,
     changed,
     parameter_names,
@@ -30,38 +32,50 @@ _HALF = Fraction(1, 2)
 _SIZES, _RESIZED = (2, 5, 3), [3, 2, 7]
 # Factors that give the same sizes as _RESIZED, but other coordinates.
 _SCALES = (1.75, 0.5, 2.5)
+# The chip on which an operator ignores its scales if no size changes.
+_COPIES = {
+    "aclnnUpsampleNearest1dV2": "950",
+    "aclnnUpsampleNearest2dV2": "950",
+    "aclnnUpsampleBilinear2dAA": "910B",
+    "aclnnUpsampleBilinear2dAABackward": "910B",
+}
+# A scale that goes too far, and the chips that refuse it.
+_LIMITS = {
+    "aclnnUpsampleBilinear2dAA": (0.01, ["910B"]),
+    "aclnnUpsampleBicubic2dAA": (0.01, ["910B"]),
+    "aclnnUpsampleBilinear2dAABackward": (51.0, ["910B", "950"]),
+    "aclnnUpsampleBicubic2dAAGrad": (51.0, ["910B"]),
+    "aclnnUpsampleNearestExact1dBackward": (51.0, ["910B", "950"]),
+    "aclnnUpsampleNearestExact2dBackward": (51.0, ["910B", "950"]),
+    "aclnnUpsampleLinear1dBackward": (501.0, ["910B"]),
+}
 
 
-def _weight(distance: Fraction, cubic_a: float | None) -> float:
-    d = float(abs(distance))
+def _weights(distances: Array, cubic_a: float | None) -> Array:
+    d = np.abs(distances)
     if cubic_a is None:
-        return max(1 - d, 0)
-    if d <= 1:
-        return (cubic_a + 2) * d**3 - (cubic_a + 3) * d**2 + 1
-    return cubic_a * (d - 1) * (d - 2) ** 2 if d < 2 else 0
+        return np.asarray(np.maximum(1 - d, 0))
+    near, far = (cubic_a + 2) * d**3 - (cubic_a + 3) * d**2 + 1, cubic_a * (d - 1) * (d - 2) ** 2
+    return np.select([d <= 1, d < 2], [near, far])
 
 
 def _matrix(op: str, size: int, resized: int, scale: float, align_corners: bool) -> Array:
     step = 1 / Fraction(scale) if scale else Fraction(size, resized)
     if align_corners:
-        step = Fraction(size - 1, resized - 1)
+        step = Fraction(size - 1, resized - 1) if resized > 1 else Fraction(0)
     matrix = np.zeros((resized, size))
+    cubic_a = (-0.5 if "AA" in op else -0.75) if "cubic" in op else None
     for i, row in enumerate(matrix):
-        centre = (i + _HALF) * step - _HALF
+        centre = i * step if align_corners and "AA" not in op else (i + _HALF) * step - _HALF
         if "Nearest" in op:
             row[min(math.floor((i + _HALF * ("Exact" in op)) * step), size - 1)] = 1
         elif "AA" in op:
-            row[:] = [
-                _weight((j - centre) / max(step, Fraction(1)), -0.5 if "cubic" in op else None)
-                for j in range(size)
-            ]
-            row /= row.sum()
+            row[:] = _weights((np.arange(size) - float(centre)) / float(max(step, 1)), cubic_a)
+            row /= row.sum() or 1
         else:
-            centre = i * step if align_corners else centre
-            for j in range(-2, size + 2):
-                row[min(max(j, 0), size - 1)] += _weight(
-                    j - centre, -0.75 if "cubic" in op else None
-                )
+            near = np.arange(-1, 3)
+            places = np.clip(near + min(math.floor(centre), size), 0, size - 1)
+            np.add.at(row, places, _weights(near - float(centre % 1), cubic_a))
     return matrix
 
 
@@ -76,12 +90,13 @@ def _declare(
 
     def reference(a: Arguments) -> Expected:
         values = a.in_order()[0]
+        is_copy = values.shape == a[names[-1]].shape and _COPIES.get(op) == a.chip.family
         for axis in range(-axes, 0):
-            scale = a[scale_names[axis]] if scale_names else 0
+            scale = a[scale_names[axis]] if scale_names and not is_copy else 0
+            sizes = values.shape[axis], a[names[-1]].shape[axis]
             matrix = _matrix(
                 op,
-                shape[axis],
-                resized_shape[axis],
+                *(sizes[::-1] if is_backward else sizes),
                 max(scale, 0),
                 getattr(a, "alignCorners", False),
             )
@@ -122,6 +137,15 @@ def _declare(
         yield changed(case, INVALID, "a size too many", outputSize=[1, *_RESIZED[-axes:]])
         yield from usual_faults(case, names[0], names[-1])
         source, result = names[0], names[-1]
+        if op in _LIMITS:
+            scale, refusing = _LIMITS[op]
+            status = INVALID if chip.family in refusing else 0
+            extreme = changed(case, status, f"a scale of {scale}", **{scale_names[-1]: scale})
+            yield replace(extreme, values=False)
+        if op in _COPIES:
+            alike = reshaped(case, 0, "", **{source: shape, result: shape})
+            scales = dict.fromkeys(scale_names, 1.125)
+            yield accepted(alike, "scales, but the same size", outputSize=list(shape[2:]), **scales)
         yield retyped(case, INVALID, "dtypes differ", **{result: "float16"})
         yield relabelled(case, INVALID, "NC1HWC0", source)
         if axes == 2:
@@ -141,6 +165,7 @@ _declare("aclnnUpsampleBicubic2dBackward")
 _declare("aclnnUpsampleBilinear2d")
 _declare("aclnnUpsampleBilinear2dAA")
 _declare("aclnnUpsampleBilinear2dAABackward")
+_declare("aclnnUpsampleBilinear2dBackward", (dt.FLOAT32, dt.FLOAT16), on_950=dt.FLOATS)
 _declare("aclnnUpsampleBilinear2dBackwardV2")
 _declare("aclnnUpsampleLinear1d")
 _declare("aclnnUpsampleLinear1dBackward")
