@@ -488,6 +488,19 @@ def bitwise_xor_tensor(input: T, other: Operand, *, out: Out | None = None) -> T
 def blend_images_custom(rgb: T, alpha: Operand, frame: Operand, *, out: Out) -> T:
     """Runs aclnnBlendImagesCustom."""
 
+class _BlockSparseAttentionResult(_NamedTuple, _Generic[T]):
+    attention_out: T
+    softmax_lse: T
+def block_sparse_attention(query: T, key: Operand, value: Operand, block_sparse_mask: Operand, atten_mask: Operand | None = None, block_shape: Ints = ..., actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, block_table: Operand | None = None, q_input_layout: str = 'TND', kv_input_layout: str = 'TND', num_key_value_heads: Int = 1, mask_type: Int = 0, scale_value: Float = ..., inner_precise: Int = 0, block_size: Int = 0, pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, softmax_lse_flag: Int = 0, *, attention_out: Out | None = None, softmax_lse: Out | None = None) -> _BlockSparseAttentionResult[T]:
+    """attention_out = softmax(scale_value * query @ key.T) @ value, in the blocks that are kept."""
+
+class _BlockSparseAttentionGradResult(_NamedTuple, _Generic[T]):
+    dq: T
+    dk: T
+    dv: T
+def block_sparse_attention_grad(dout: T, query: Operand, key: Operand, value: Operand, attention_out: Operand, softmax_lse: Operand, block_sparse_mask: Operand | None = None, atten_mask: Operand | None = None, block_shape: Ints | None = None, actual_seq_lengths: Ints | None = None, actual_seq_lengths_kv: Ints | None = None, q_input_layout: str = 'TND', kv_input_layout: str = 'TND', num_key_value_heads: Int = 1, mask_type: Int = 0, scale_value: Float = ..., pre_tokens: Int = 2147483647, next_tokens: Int = 2147483647, *, dq: Out | None = None, dk: Out | None = None, dv: Out | None = None) -> _BlockSparseAttentionGradResult[T]:
+    """The gradients of aclnnBlockSparseAttention's query, key and value."""
+
 def bucketize(input: T, boundaries: Operand, out_int32: bool = False, right: bool = False, *, out: Out | None = None) -> T:
     """out = how many boundaries lie below each element, or with right at or below it."""
 

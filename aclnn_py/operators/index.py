@@ -84,6 +84,8 @@ MODULES = {
     "aclnnBitwiseOrTensor": "elementwise.logic",
     "aclnnBitwiseXorScalar": "elementwise.logic",
     "aclnnBitwiseXorTensor": "elementwise.logic",
+    "aclnnBlockSparseAttention": "attention.block_sparse",
+    "aclnnBlockSparseAttentionGrad": "attention.block_sparse",
     "aclnnBucketize": "indexing.searching",
     "aclnnCast": "elementwise.copying",
     "aclnnCat": "shapes.joining",

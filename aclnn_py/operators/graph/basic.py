@@ -10,6 +10,8 @@ from aclnn_py.operators.graph.table import graph_operator
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
+from aclnn_py.operators.kit.numerics import widen
+from aclnn_py.operators.kit.outputs import like
 from aclnn_py.operators.kit.registry import find_operator
 from aclnn_py.operators.kit.storage import viewed
 from aclnn_py.operators.matmul.format_cast import conversion
@@ -60,10 +62,19 @@ def cdist_grad(
     """aclnnCdistBackward, with every input expanded to (..., rows of x1, rows of x2, columns)."""
     checks.require_same_shape(grad, x1, x2, cdist)
     checks.require_rank(range(3, checks.MAX_RANK + 1), grad)
+    if p == -1:
+        checks.require_output(like(_without(x1, -2)), y)
+        return Launch(_through_largest, [grad, x1, x2, cdist], [y])
     record = find_operator("aclnnCdistBackward")
     assert record is not None
     unexpanded = _without(grad, -1), _without(x1, -2), _without(x2, -3), _without(cdist, -1)
     return record.plan(chip, *unexpanded, p, y)
+
+
+def _through_largest(*arrays: Array) -> Array:
+    """For p = inf. The vendor's test shows that a distance which was rounded up passes nothing."""
+    grad, x1, x2, distances = map(widen, arrays)
+    return np.asarray((grad * np.sign(x1 - x2) * (np.abs(x1 - x2) >= distances)).sum(-2))
 
 
 def _without(tensor: TensorArg, axis: int) -> TensorArg:
