@@ -13,7 +13,11 @@ environment() {
     local folder=.venvs/$1 python=$2 wanted
     shift 2
     wanted="$PWD $python $* $(cksum <pyproject.toml)"
-    [[ -x $folder/bin/python && $(cat "$folder/installed" 2>/dev/null) == "$wanted" ]] && return
+    if [[ -x $folder/bin/python && $(cat "$folder/installed" 2>/dev/null) == "$wanted" ]]; then
+        "$folder/bin/python" -c 'from aclnn_py._speedups import *; exit(is_wanted() and not native)' ||
+            "$folder/bin/python" scripts/build_speedups.py || true # it is optional
+        return
+    fi
     if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
         echo "aclnn_py needs Python 3.10 or later; name one in the variable PYTHON" >&2
         return 1

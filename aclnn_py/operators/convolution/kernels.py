@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from aclnn_py import _speedups
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.convolution.geometry import Axes
 from aclnn_py.operators.convolution.windows import Windows
@@ -50,6 +51,8 @@ class Results(NamedTuple):
 
 def convolve(axes: Axes, groups: int, operands: Tensors, results: Results) -> None:
     """Fill each result from the other two operands. Of its own, only the shape is read."""
+    if _convolves_depthwise(axes, groups, operands, results):
+        return
     if results.wide is not None and _is_quicker_mirrored(axes, groups, operands):
         _convolve_mirrored(axes, groups, operands, results)
     else:
@@ -63,6 +66,28 @@ def convolve(axes: Axes, groups: int, operands: Tensors, results: Results) -> No
     if not all(suspect is None or _is_finite(suspect) for suspect in suspects):
         tiles = _tiles(axes, groups, operands, may_overscan=False)
         _convolve_tiles(tiles, groups, operands, results)
+
+
+def _convolves_depthwise(axes: Axes, groups: int, operands: Tensors, results: Results) -> bool:
+    """Whether the C extension has done it all. It has no columns to copy."""
+    wide, narrow, _ = operands
+    if (
+        not _speedups.has_loops
+        or len(axes) > 2
+        or not 1 < groups == wide.shape[1] == narrow.shape[1]
+    ):
+        return False
+    geometry = [1, 1, 0] * (2 - len(axes))
+    geometry += [number for axis in axes for number in (axis.stride, axis.dilation, axis.before)]
+    rows = (None,) * (2 - len(axes))
+
+    def run(part: slice) -> bool:
+        places = [(slice(None), part, *rows)] * 2 + [(part, slice(None), *rows)]
+        arrays = zip((*results, *operands), places * 2, strict=True)
+        planes = [None if array is None else array[place] for array, place in arrays]
+        return _speedups.run("depthwise", *planes, *geometry)
+
+    return all(parallel.map_blocks(run, parallel.slices(groups, wide[:, 0].size, 1 << 18)))
 
 
 def _is_finite(array: Array) -> bool:

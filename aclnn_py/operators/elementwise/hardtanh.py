@@ -6,6 +6,7 @@ import functools
 
 import numpy as np
 
+from aclnn_py import _speedups
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
@@ -25,6 +26,7 @@ _INFINITY_BITS = {dt.FLOAT16: 0x7C00, dt.BFLOAT16: 0x7F80}
 _SIGN = 0x8000
 # The passes over a block are so quick that smaller ones would spend their time in Python.
 _BLOCK_BYTES = 1 << 19
+_LOOP_BYTES = 1 << 21
 
 
 @operator("aclnnHardtanh", like_first, dtypes=dt.NUMBERS, checks="all", defaults=_BOUNDS)
@@ -88,11 +90,16 @@ def hardtanh_backward(
     if bounds[0] != bounds[0] or bounds[1] != bounds[1]:  # nothing lies inside a NaN bound
         bounds = np.float32(np.inf), np.float32(-np.inf)
 
-    def kernel(grads: Array, values: Array, out: Array) -> None:
+    def with_numpy(out: Array, grads: Array, values: Array) -> None:
         mask = _Mask(chip, *bounds)
-        fill = mask.fill if self.dtype is dt.FLOAT32 else _BitMask(mask, self.dtype).fill
+        passes = mask.fill if self.dtype is dt.FLOAT32 else _BitMask(mask, self.dtype).fill
+        fill_in_blocks(passes, out, grads, values, block_size=_BLOCK_BYTES // out.itemsize)
+
+    fill = _speedups.or_else(with_numpy, "hardtanh_backward", *map(float, bounds), chip.is_950)
+
+    def kernel(grads: Array, values: Array, out: Array) -> None:
         if out.shape == values.shape:
-            fill_in_blocks(fill, out, grads, values, block_size=_BLOCK_BYTES // out.itemsize)
+            fill_in_blocks(fill, out, grads, values, block_size=_LOOP_BYTES // out.itemsize)
         else:
             result = np.empty(values.shape, values.dtype)
             fill_in_blocks(fill, result, grads, values)

@@ -1,7 +1,7 @@
 """Widening and rounding as the chip does them.
 
 NumPy and ml_dtypes convert 16-bit floats one element at a time. Larger arrays are converted here
-by integer arithmetic on blocks of bit patterns, which gives the same bits several times faster.
+by the C extension, or else by integer arithmetic on blocks of bit patterns, with the same bits.
 """
 
 from __future__ import annotations
@@ -11,12 +11,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from aclnn_py import _speedups
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.kit.parallel import fill_in_blocks
 
 # Below this many elements, one NumPy call beats several quicker passes.
 _FEW = 1 << 13
+# And below this many, it beats a call of the extension.
+_VERY_FEW = 256
 # Passes over smaller blocks are so short that threads spend their time waiting for the GIL.
 _BLOCK_SIZE = 160_000
 
@@ -30,7 +33,7 @@ _SUBNORMAL = np.float32(2.0**-140)
 def widen(array: Array) -> Array:
     """16-bit floats as float32, in which the chip computes them. Other arrays stay as they are."""
     if array.itemsize == 2 and array.dtype.kind not in "iu":
-        return array.astype(np.float32) if array.size < _FEW else cast(array, dt.FLOAT32)
+        return array.astype(np.float32) if array.size < _VERY_FEW else cast(array, dt.FLOAT32)
     return array
 
 
@@ -38,12 +41,13 @@ def store(out: Array, result: Array) -> None:
     """Cast a result to its output's dtype, rounding to nearest even, and write it there."""
     if result.dtype.kind == "c" and out.dtype.kind not in "cb":
         result = result.real
-    if out.size >= _FEW and result.shape == out.shape:
-        convert = _converter(result.dtype, out.dtype)
-        if convert is not None and not np.may_share_memory(out, result):
-            fill_in_blocks(convert, *_in_memory_order(out, result), block_size=_BLOCK_SIZE)
-            return
-    _copy(out, result)
+    convert = _converter(result.dtype, out.dtype) if out.size >= _VERY_FEW else None
+    if convert is None or result.shape != out.shape or np.may_share_memory(out, result):
+        _copy(out, result)
+    elif out.size <= _BLOCK_SIZE and out.flags.c_contiguous and result.flags.c_contiguous:
+        convert(out, result)
+    else:
+        fill_in_blocks(convert, *_in_memory_order(out, result), block_size=_BLOCK_SIZE)
 
 
 def cast(array: Array, dtype: DType) -> Array:
@@ -63,7 +67,8 @@ def round_to(array: Array, dtype: DType) -> Array:
     """The values that `dtype` would hold, widened again for further arithmetic."""
     if array.size < _FEW or array.dtype != np.float32 or dtype not in (dt.FLOAT16, dt.BFLOAT16):
         return widen(cast(array, dtype))
-    return _rounded(_round_to_float16 if dtype is dt.FLOAT16 else _round_to_bfloat16, array)
+    fill = _round_to_float16 if dtype is dt.FLOAT16 else _round_to_bfloat16
+    return _rounded(_speedups.or_else(fill, "round_through", dtype is dt.BFLOAT16), array)
 
 
 def round_to_hf32(array: Array, mantissa_bits: int) -> Array:
@@ -77,7 +82,7 @@ def round_to_hf32(array: Array, mantissa_bits: int) -> Array:
         bits &= np.uint32(0xFFFFFFFF >> dropped << dropped)
         _restore_nans(out, values)
 
-    return _rounded(fill, cast(array, dt.FLOAT32))
+    return _rounded(_speedups.or_else(fill, "round_to_hf32", dropped), cast(array, dt.FLOAT32))
 
 
 def as_float32(value: float) -> np.float32:
@@ -100,12 +105,17 @@ def _in_memory_order(out: Array, values: Array) -> tuple[Array, Array]:
 @functools.cache
 def _converter(source: object, target: object) -> Callable[[Array, Array], None] | None:
     # By name, so that float16 programs do not import ml_dtypes.
-    return {
+    by_bits = {
         ("float16", "float32"): _widen_float16,
         ("bfloat16", "float32"): _widen_bfloat16,
         ("float32", "float16"): _narrow_to_float16,
         ("float32", "bfloat16"): _narrow_to_bfloat16,
     }.get((str(source), str(target)))
+    if by_bits is None:
+        return None
+    return _speedups.or_else(
+        lambda out, x: (_copy if x.size < _FEW else by_bits)(out, x), "convert"
+    )
 
 
 def _copy(out: Array, values: Array) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aclnn_py import _speedups
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.cube import CubeMathType
@@ -15,6 +16,7 @@ from aclnn_py.abi.formats import Format
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.numerics import round_to, round_to_hf32, widen
+from aclnn_py.operators.kit.parallel import map_blocks, slices
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.matmul.blend import store_through
@@ -25,6 +27,13 @@ FLOAT32_PRODUCT = -1
 _HF32_MODES = (CubeMathType.ALLOW_FP32_DOWN_PRECISION, CubeMathType.USE_HF32)
 _MODES = ", ".join(f"{mode.value} ({mode.name})" for mode in CubeMathType)
 # The 950 gives batches of vectors to the matrix unit only if they outnumber its cores.
+# Up to so many rows, reading a 16-bit weight takes longer than multiplying by it.
+_FEW_ROWS = 16
+# Past so many, BLAS would lose more by small pieces than they save in memory.
+_MANY_ROWS = 256
+# Elements of a weight.
+_READ_AT_ONCE = 1 << 21
+_WIDENED_AT_ONCE = 1 << 18
 _CUBE_CORES_OF_950 = 32
 
 
@@ -89,6 +98,21 @@ class Precision(NamedTuple):
             return round_to_hf32(array, self.hf32_bits)
         return round_to(array, self.operands)
 
+    def sums(self, left: Array, right: Array, out: Array | None = None) -> Array:
+        """The float32 product of the operands. A large weight is never widened as a whole."""
+        left = self.operand(left)
+        is_plain = self.hf32_bits is None and right.dtype == self.operands.numpy
+        if not is_plain or right.itemsize != 2 or left.shape[:-2] != right.shape[:-2]:
+            return multiply(left, self.operand(right), out)
+        total = np.empty((*left.shape[:-1], right.shape[-1]), np.float32) if out is None else out
+        if left.shape[-2] <= _FEW_ROWS and _multiplies_in_c(left, right, total):
+            return total
+        if right.ndim > 2 or len(left) > _MANY_ROWS:
+            return multiply(left, self.operand(right), total)
+        for part in slices(right.shape[1], len(right), _WIDENED_AT_ONCE):
+            multiply(left, widen(right[:, part]), total[:, part])
+        return total
+
 
 def precision_of(
     chip: Chip, mode: int, left: TensorArg, right: TensorArg, out: DType, *, has_bias: bool = False
@@ -122,6 +146,17 @@ def multiply(left: Array, right: Array, out: Array | None = None) -> Array:
     return product
 
 
+def _multiplies_in_c(left: Array, right: Array, out: Array) -> bool:
+    if right.size <= _READ_AT_ONCE:
+        return _speedups.run("thin_product", out, left, right)
+    parts = slices(right.shape[-1], right.size // right.shape[-1], _READ_AT_ONCE)
+    return all(
+        map_blocks(
+            lambda at: _speedups.run("thin_product", out[..., at], left, right[..., at]), parts
+        )
+    )
+
+
 def _for_blas(matrices: Array) -> Array:
     (rows, columns), (row_step, column_step) = matrices.shape[-2:], matrices.strides[-2:]
     unit = matrices.itemsize
@@ -139,22 +174,20 @@ def _distinct(matrices: Array) -> Array:
 
 def write_product(precision: Precision, left: Array, right: Array, out: Array) -> None:
     """Multiply matrices, or batches of them, into an output with as many elements."""
-    left, right = precision.operand(left), precision.operand(right)
-    if (
-        right.ndim == 2 and 0 not in left.strides[:-2]
-    ):  # one large product is quicker than a batch of them
+    # One large product is quicker than a batch of them.
+    if right.ndim == 2 and 0 not in left.strides[:-2]:
         left = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
     if precision.product is dt.FLOAT32 and out.dtype == np.float32 and out.flags.c_contiguous:
         batch = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
-        multiply(left, right, out.reshape(*batch, left.shape[-2], right.shape[-1]))
+        precision.sums(left, right, out.reshape(*batch, left.shape[-2], right.shape[-1]))
     else:
-        store_through(precision.product, out, multiply(left, right).reshape(out.shape))
+        store_through(precision.product, out, precision.sums(left, right).reshape(out.shape))
 
 
 def write_with_bias(
     precision: Precision, bias: Array, left: Array, right: Array, out: Array
 ) -> None:
     """The matrix unit adds a row to its own sums, so the result is rounded once."""
-    total = multiply(precision.operand(left), precision.operand(right)).reshape(out.shape)
+    total = precision.sums(left, right).reshape(out.shape)
     total += widen(bias)
     store_through(precision.product, out, total)

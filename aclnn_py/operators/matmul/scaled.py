@@ -185,6 +185,6 @@ def _launch(
     out: TensorArg,
 ) -> Launch:
     def kernel(addend: Array, left: Array, right: Array, out: Array) -> None:
-        blend.write(addend, cube.multiply(precision.operand(left), precision.operand(right)), out)
+        blend.write(addend, precision.sums(left, right), out)
 
     return decoding(Launch(kernel, [self, left, right], [out], fills_outputs=True))

@@ -172,7 +172,7 @@ def addmv(
 
 
 def _matrix_times_vector(precision: cube.Precision, matrix: Array, vector: Array) -> Array:
-    product = np.dot(precision.operand(matrix), precision.operand(vector))
+    product = precision.sums(vector[None], matrix.T)[0]
     return round_to(product, precision.product)
 
 

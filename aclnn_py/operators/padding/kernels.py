@@ -9,13 +9,15 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from aclnn_py import _speedups
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.kit.numerics import store, widen
 from aclnn_py.operators.kit.parallel import map_blocks, tiles
 
 Mode: TypeAlias = Literal["reflect", "replicate", "circular", "constant"]
 
-_BLOCK_SIZE = 1 << 17
+# NumPy's passes need a block to stay in the cache, and the extension's one pass does not.
+_BLOCK_SIZE = 1 << (19 if _speedups.has_loops else 17)
 
 
 class Piece(NamedTuple):
@@ -45,6 +47,8 @@ def fold(mode: Mode, padding: Sequence[int], grads: Array, out: Array) -> None:
     first = out.ndim - len(axes)
 
     def fold_tile(tile: tuple[slice, ...]) -> None:
+        if mode == "reflect" and _folds_in_c(padding, grads[tile], out[tile]):
+            return
         values = widen(grads[tile])
         for axis, pieces in enumerate(axes, start=first):
             values = _fold_axis(values, axis, out.shape[axis], pieces)
@@ -52,6 +56,15 @@ def fold(mode: Mode, padding: Sequence[int], grads: Array, out: Array) -> None:
 
     volume = max(math.prod(grads.shape[first:]), math.prod(out.shape[first:]))
     map_blocks(fold_tile, tiles(out.shape[:first], volume, _BLOCK_SIZE))
+
+
+def _folds_in_c(padding: Sequence[int], grads: Array, out: Array) -> bool:
+    if not (out.size and grads.size and out.flags.c_contiguous and grads.flags.c_contiguous):
+        return False
+    count = len(padding) // 2
+    volumes = [each.reshape(-1, *[1] * (3 - count), *each.shape[-count:]) for each in (out, grads)]
+    before = [0] * (3 - count) + [pads[0] for pads in pairs(padding)]
+    return _speedups.run("fold_reflection", *volumes, *before)
 
 
 def _fold_axis(grads: Array, axis: int, size: int, pieces: list[Piece]) -> Array:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from aclnn_py import _speedups
 from aclnn_py.binding.errors import BackendError
 from aclnn_py.binding.loading import host, layout
 from aclnn_py.binding.loading.backend import requested_backend, requested_soc, sign_of_ascend
 from aclnn_py.tools.doctor import machine
 from aclnn_py.tools.doctor.findings import (
     FAILED,
+    OK,
     Finding,
     Report,
     confirm_suspicions,
@@ -24,6 +26,13 @@ def examine(
     backend: str | None, soc: str | None, timeout: float, on_step: Callable[[str], None]
 ) -> Report:
     """Unlike a Device, this does not fall back from a broken installation: that is the finding."""
+    report = _examine_chain(backend, soc, timeout, on_step)
+    return report._replace(findings=[Finding("C extension", OK, _speedups.state), *report.findings])
+
+
+def _examine_chain(
+    backend: str | None, soc: str | None, timeout: float, on_step: Callable[[str], None]
+) -> Report:
     requested, soc = requested_backend(backend), requested_soc(soc)
     if requested == "emulator":
         report = run_probe("emulator", soc, timeout, on_step)

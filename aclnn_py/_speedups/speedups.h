@@ -1,0 +1,5 @@
+/* What the files that know Python share. */
+#pragma once
+#define Py_LIMITED_API 0x030A0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
