@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import functools
 import importlib
-import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-import aclnn_py.operators
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.index import MODULES
 from aclnn_py.operators.kit.registry import PACKAGE
@@ -58,19 +55,12 @@ def samples_module(op: str) -> str:
     return f"{PACKAGE}.{family}.samples.{module}"
 
 
-@functools.cache
-def _import_all() -> None:
-    for module in pkgutil.walk_packages(aclnn_py.operators.__path__, f"{PACKAGE}."):
-        if ".samples." in module.name:
-            importlib.import_module(module.name)
-
-
 def _entry(op: str) -> Entry | None:
     if op in user_samples:
         cases, reference = user_samples[op]
         return Entry(lambda chip: cases, reference)
     if op not in _entries and op in MODULES:
-        _import_all()
+        importlib.import_module(samples_module(op))
     return _entries.get(op)
 
 
