@@ -88,7 +88,6 @@ ALL_DTYPES = tuple(_BY_CODE.values())
 # The vendor's lists of dtypes are mostly one of these groups, with a few more or less.
 HALVES = (FLOAT16, BFLOAT16)
 FLOATS = (FLOAT32, *HALVES)
-FLOAT8S = (FLOAT8_E5M2, FLOAT8_E4M3FN)
 ALL_FLOATS = (*FLOATS, FLOAT64)
 COMPLEXES = (COMPLEX64, COMPLEX128)
 INEXACT = (*ALL_FLOATS, *COMPLEXES)

@@ -119,8 +119,8 @@ def add_lora(y: T, x: Operand, weight_b: Operand, indices: Operand, weight_a: Op
 def add_n(tensors: _Sequence[T], *, out: Out) -> T:
     """Runs aclnnAddN."""
 
-def add_relu(input: T, other: Operand, alpha: Number, *, out: Out) -> T:
-    """Runs aclnnAddRelu."""
+def add_relu(input: T, other: Operand, alpha: Number = 1, *, out: Out | None = None) -> T:
+    """out = max(input + alpha * other, 0)."""
 
 class _AddRmsNormResult(_NamedTuple, _Generic[T]):
     y_out: T
@@ -1091,14 +1091,14 @@ def foreach_abs(x: _Sequence[T], *, out: Outs | None = None) -> list[T]:
 def foreach_acos(x: _Sequence[T], *, out: Outs | None = None) -> list[T]:
     """out[i] = acos(x[i])."""
 
-def foreach_add_list(x1: _Sequence[T], x2: Operands, alpha: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachAddList."""
+def foreach_add_list(x1: _Sequence[T], x2: Operands, alpha: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x1[i] + alpha * x2[i]."""
 
 def foreach_add_list_v2(x1: _Sequence[T], x2: Operands, alpha: Number | None = None, *, out: Outs | None = None) -> list[T]:
     """out[i] = x1[i] + alpha * x2[i]."""
 
-def foreach_add_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachAddScalar."""
+def foreach_add_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x[i] + scalar."""
 
 def foreach_add_scalar_list(x: _Sequence[T], scalars: Numbers, *, out: Outs | None = None) -> list[T]:
     """out[i] = x[i] + scalars[i]."""
@@ -1106,11 +1106,11 @@ def foreach_add_scalar_list(x: _Sequence[T], scalars: Numbers, *, out: Outs | No
 def foreach_add_scalar_v2(x: _Sequence[T], scalar: Number, *, out: Outs | None = None) -> list[T]:
     """out[i] = x[i] + scalar."""
 
-def foreach_addcdiv_list(x1: _Sequence[T], x2: Operands, x3: Operands, scalars: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachAddcdivList."""
+def foreach_addcdiv_list(x1: _Sequence[T], x2: Operands, x3: Operands, scalars: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x1[i] + scalars[i] * x2[i] / x3[i]."""
 
-def foreach_addcdiv_scalar(x1: _Sequence[T], x2: Operands, x3: Operands, scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachAddcdivScalar."""
+def foreach_addcdiv_scalar(x1: _Sequence[T], x2: Operands, x3: Operands, scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x1[i] + scalar * x2[i] / x3[i]."""
 
 def foreach_addcdiv_scalar_list(x1: _Sequence[T], x2: Operands, x3: Operands, scalars: Operand, *, out: Outs | None = None) -> list[T]:
     """out[i] = x1[i] + scalars[i] * x2[i] / x3[i]."""
@@ -1118,11 +1118,11 @@ def foreach_addcdiv_scalar_list(x1: _Sequence[T], x2: Operands, x3: Operands, sc
 def foreach_addcdiv_scalar_v2(x1: _Sequence[T], x2: Operands, x3: Operands, scalar: Number | None = None, *, out: Outs | None = None) -> list[T]:
     """out[i] = x1[i] + scalar * x2[i] / x3[i]."""
 
-def foreach_addcmul_list(x1: _Sequence[T], x2: Operands, x3: Operands, scalars: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachAddcmulList."""
+def foreach_addcmul_list(x1: _Sequence[T], x2: Operands, x3: Operands, scalars: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x1[i] + scalars[i] * x2[i] * x3[i]."""
 
-def foreach_addcmul_scalar(x1: _Sequence[T], x2: Operands, x3: Operands, scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachAddcmulScalar."""
+def foreach_addcmul_scalar(x1: _Sequence[T], x2: Operands, x3: Operands, scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x1[i] + scalar * x2[i] * x3[i]."""
 
 def foreach_addcmul_scalar_list(x1: _Sequence[T], x2: Operands, x3: Operands, scalars: Operand, *, out: Outs | None = None) -> list[T]:
     """out[i] = x1[i] + scalars[i] * x2[i] * x3[i]."""
@@ -1148,8 +1148,8 @@ def foreach_cosh(x: _Sequence[T], *, out: Outs | None = None) -> list[T]:
 def foreach_div_list(x1: _Sequence[T], x2: Operands, *, out: Outs | None = None) -> list[T]:
     """out[i] = x1[i] / x2[i]."""
 
-def foreach_div_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachDivScalar."""
+def foreach_div_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x[i] / scalar."""
 
 def foreach_div_scalar_list(x: _Sequence[T], scalars: Numbers, *, out: Outs | None = None) -> list[T]:
     """out[i] = x[i] / scalars[i]."""
@@ -1190,8 +1190,8 @@ def foreach_log2(x: _Sequence[T], *, out: Outs | None = None) -> list[T]:
 def foreach_maximum_list(x1: _Sequence[T], x2: Operands, *, out: Outs | None = None) -> list[T]:
     """out[i] = max(x1[i], x2[i])."""
 
-def foreach_maximum_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachMaximumScalar."""
+def foreach_maximum_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = max(x[i], scalar)."""
 
 def foreach_maximum_scalar_list(x: _Sequence[T], scalars: Numbers, *, out: Outs | None = None) -> list[T]:
     """out[i] = max(x[i], scalars[i])."""
@@ -1202,8 +1202,8 @@ def foreach_maximum_scalar_v2(x: _Sequence[T], scalar: Number, *, out: Outs | No
 def foreach_minimum_list(x1: _Sequence[T], x2: Operands, *, out: Outs | None = None) -> list[T]:
     """out[i] = min(x1[i], x2[i])."""
 
-def foreach_minimum_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachMinimumScalar."""
+def foreach_minimum_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = min(x[i], scalar)."""
 
 def foreach_minimum_scalar_list(x: _Sequence[T], scalars: Numbers, *, out: Outs | None = None) -> list[T]:
     """out[i] = min(x[i], scalars[i])."""
@@ -1214,8 +1214,8 @@ def foreach_minimum_scalar_v2(x: _Sequence[T], scalar: Number, *, out: Outs | No
 def foreach_mul_list(x1: _Sequence[T], x2: Operands, *, out: Outs | None = None) -> list[T]:
     """out[i] = x1[i] * x2[i]."""
 
-def foreach_mul_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachMulScalar."""
+def foreach_mul_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x[i] * scalar."""
 
 def foreach_mul_scalar_list(x: _Sequence[T], scalars: Numbers, *, out: Outs | None = None) -> list[T]:
     """out[i] = x[i] * scalars[i]."""
@@ -1238,8 +1238,8 @@ def foreach_norm(x: _Sequence[T], scalar: Number = 2, *, out: Outs | None = None
 def foreach_pow_list(x1: _Sequence[T], x2: Operands, *, out: Outs | None = None) -> list[T]:
     """out[i] = x1[i] ^ x2[i]."""
 
-def foreach_pow_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachPowScalar."""
+def foreach_pow_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x[i] ^ scalar."""
 
 def foreach_pow_scalar_and_tensor(scalar: Number, x: _Sequence[T], *, out: Outs | None = None) -> list[T]:
     """out[i] = scalar ^ x[i]."""
@@ -1253,8 +1253,8 @@ def foreach_pow_scalar_v2(x: _Sequence[T], scalar: Number, *, out: Outs | None =
 def foreach_reciprocal(x: _Sequence[T], *, out: Outs | None = None) -> list[T]:
     """out[i] = 1 / x[i]."""
 
-def foreach_round_off_number(x: _Sequence[T], round_mode: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachRoundOffNumber."""
+def foreach_round_off_number(x: _Sequence[T], round_mode: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x[i] rounded: 1 to even, 2 down, 3 up, 4 away at ties, 5 to zero; 7 the fraction."""
 
 def foreach_round_off_number_v2(x: _Sequence[T], round_mode: Number, *, out: Outs | None = None) -> list[T]:
     """out[i] = x[i] rounded as round_mode says: 1 nearest, 2 floor, 3 ceil, 5 trunc, 7 frac."""
@@ -1274,14 +1274,14 @@ def foreach_sinh(x: _Sequence[T], *, out: Outs | None = None) -> list[T]:
 def foreach_sqrt(x: _Sequence[T], *, out: Outs | None = None) -> list[T]:
     """out[i] = sqrt(x[i])."""
 
-def foreach_sub_list(x1: _Sequence[T], x2: Operands, alpha: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachSubList."""
+def foreach_sub_list(x1: _Sequence[T], x2: Operands, alpha: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x1[i] - alpha * x2[i]."""
 
 def foreach_sub_list_v2(x1: _Sequence[T], x2: Operands, alpha: Number | None = None, *, out: Outs | None = None) -> list[T]:
     """out[i] = x1[i] - alpha * x2[i]."""
 
-def foreach_sub_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs) -> list[T]:
-    """Runs aclnnForeachSubScalar."""
+def foreach_sub_scalar(x: _Sequence[T], scalar: Operand, *, out: Outs | None = None) -> list[T]:
+    """out[i] = x[i] - scalar."""
 
 def foreach_sub_scalar_list(x: _Sequence[T], scalars: Numbers, *, out: Outs | None = None) -> list[T]:
     """out[i] = x[i] - scalars[i]."""
@@ -1301,13 +1301,23 @@ def foreach_zero_inplace(x: _Sequence[T]) -> list[T]:
 def frac(input: T, *, out: Out | None = None) -> T:
     """out = input - trunc(input)."""
 
-class _FusedAdamwResult(_NamedTuple, _Generic[T]):
+class _FusedAdamResult(_NamedTuple, _Generic[T]):
     params: list[T]
+    grads: list[T]
     exp_avgs: list[T]
     exp_avg_sqs: list[T]
     max_exp_avg_sqs: list[T]
-def fused_adamw(params: _Sequence[T], grads: Operands, exp_avgs: Operands, exp_avg_sqs: Operands, max_exp_avg_sqs: Operands, state_steps: Operands, grad_scale: Operand | None = None, found_inf: Operand | None = None, lr: Float = ..., beta1: Float = ..., beta2: Float = ..., weight_decay: Float = ..., eps: Float = ..., amsgrad: bool = ..., maximize: bool = ...) -> _FusedAdamwResult[T]:
-    """Runs aclnnFusedAdamw."""
+def fused_adam(params: _Sequence[T], grads: Operands, exp_avgs: Operands, exp_avg_sqs: Operands, max_exp_avg_sqs: Operands, state_steps: Operands, grad_scale: Operand | None = None, found_inf: Operand | None = None, lr: Float = 0.001, beta1: Float = 0.9, beta2: Float = 0.999, weight_decay: Float = 0.0, eps: Float = 1e-08, amsgrad: bool = False, maximize: bool = False) -> _FusedAdamResult[T]:
+    """One step of Adam for each tensor. state_steps counts the steps before it."""
+
+class _FusedAdamwResult(_NamedTuple, _Generic[T]):
+    params: list[T]
+    grads: list[T]
+    exp_avgs: list[T]
+    exp_avg_sqs: list[T]
+    max_exp_avg_sqs: list[T]
+def fused_adamw(params: _Sequence[T], grads: Operands, exp_avgs: Operands, exp_avg_sqs: Operands, max_exp_avg_sqs: Operands, state_steps: Operands, grad_scale: Operand | None = None, found_inf: Operand | None = None, lr: Float = 0.001, beta1: Float = 0.9, beta2: Float = 0.999, weight_decay: Float = 0.01, eps: Float = 1e-08, amsgrad: bool = False, maximize: bool = False) -> _FusedAdamwResult[T]:
+    """One step of AdamW for each tensor. state_steps counts the steps before it."""
 
 class _FusedCrossEntropyLossWithMaxSumResult(_NamedTuple, _Generic[T]):
     loss_out: T
@@ -1632,8 +1642,8 @@ def hardtanh(input: T, clip_value_min: Number = -1, clip_value_max: Number = 1, 
 def hardtanh_backward(grad_output: T, input: Operand, min: Number = -1.0, max: Number = 1.0, *, out: Out | None = None) -> T:
     """out = grad_output where input lies between min and max, and 0 elsewhere."""
 
-def heaviside(input: T, values: Operand, *, out: Out) -> T:
-    """Runs aclnnHeaviside."""
+def heaviside(input: T, values: Operand, *, out: Out | None = None) -> T:
+    """out = 0 where input < 0, values where it is 0, and else 1."""
 
 def histc(input: T, bins: Int = 100, min: Number = 0, max: Number = 0, *, out: Out | None = None) -> T:
     """out = how many elements fall in each of bins equal intervals from min to max."""
@@ -1689,8 +1699,8 @@ def inplace_acosh(input: T) -> T:
 def inplace_add(input: T, other: Operand, alpha: Number = 1) -> T:
     """input = input + alpha * other."""
 
-def inplace_add_relu(input: T, other: Operand, alpha: Number) -> T:
-    """Runs aclnnInplaceAddRelu."""
+def inplace_add_relu(input: T, other: Operand, alpha: Number = 1) -> T:
+    """input = max(input + alpha * other, 0)."""
 
 def inplace_add_rms_norm(x1: T, x2: Operand, gamma: Operand, epsilon: Float = 1e-06, *, rstd_out: Out | None = None) -> T:
     """x2 = x1 + x2; x1 = rms_norm(x2) * gamma."""
@@ -2041,7 +2051,7 @@ def inplace_scatter_value(input: T, dim: Int, index: Operand, value: Number, red
     """input[index[i][j]][j] = value for dim 0. reduce 1 adds, 2 multiplies."""
 
 def inplace_selu(input: T) -> T:
-    """Runs aclnnInplaceSelu."""
+    """input = selu(input)."""
 
 def inplace_sigmoid(input: T) -> T:
     """input = 1 / (1 + exp(-input))."""
@@ -2321,8 +2331,8 @@ def lt_scalar(input: T, other: Number, *, out: Out | None = None) -> T:
 def lt_tensor(input: T, other: Operand, *, out: Out | None = None) -> T:
     """out = input < other."""
 
-def masked_scale(input: T, mask: Operand, scale: Float, *, out: Out) -> T:
-    """Runs aclnnMaskedScale."""
+def masked_scale(input: T, mask: Operand, scale: Float, *, out: Out | None = None) -> T:
+    """out = input * mask * scale."""
 
 def masked_select(input: T, mask: Operand, *, out: Out | None = None) -> T:
     """out = the elements of input where mask is set. out's shape shrinks to their number."""
@@ -3045,14 +3055,14 @@ def search_sorted(sorted_sequence: T, input: Operand, out_int32: bool = False, r
 def search_sorteds(sorted_sequence: T, input: Number, out_int32: bool = False, right: bool = False, sorter: Operand | None = None, *, out: Out | None = None) -> T:
     """out = where the number input would go in sorted_sequence; with right, after its equals."""
 
-def selu(input: T, *, out: Out) -> T:
-    """Runs aclnnSelu."""
+def selu(input: T, *, out: Out | None = None) -> T:
+    """out = 1.0507 * (input if input > 0, else 1.6733 * (exp(input) - 1))."""
 
-def selu_backward(grad_output: T, result: Operand, *, grad_input: Out) -> T:
-    """Runs aclnnSeluBackward."""
+def selu_backward(grad_output: T, result: Operand, *, grad_input: Out | None = None) -> T:
+    """The gradient of aclnnSelu, from its result."""
 
-def shrink(input: T, lambd: Number, bias: Number, *, out: Out) -> T:
-    """Runs aclnnShrink."""
+def shrink(input: T, lambd: Number = 0.5, bias: Number = 0.0, *, out: Out | None = None) -> T:
+    """out = input - bias above lambd, input + bias below -lambd, and else 0."""
 
 def sigmoid(input: T, *, out: Out | None = None) -> T:
     """out = 1 / (1 + exp(-input))."""
@@ -3166,8 +3176,8 @@ def split_with_size(input: T, split_size: Ints, dim: Int = 0, *, out: Outs | Non
 def sqrt(input: T, *, out: Out | None = None) -> T:
     """out = sqrt(input)."""
 
-def square(input: T, *, out: Out) -> T:
-    """Runs aclnnSquare."""
+def square(input: T, *, out: Out | None = None) -> T:
+    """out = input * input."""
 
 def stack(tensors: _Sequence[T], dim: Int = 0, *, out: Out | None = None) -> T:
     """out = the tensors, side by side along a new dimension at dim."""
@@ -3237,11 +3247,11 @@ class _SwinTransformerLnQkvQuantResult(_NamedTuple, _Generic[T]):
 def swin_transformer_ln_qkv_quant(x: T, gamma: Operand, beta: Operand, weight: Operand, bias: Operand, quant_scale: Operand, quant_offset: Operand, dequant_scale: Operand, head_num: Int, seq_length: Int, epsilon: Float, ori_height: Int, ori_weight: Int, h_win_size: Int, w_win_size: Int, weight_transpose: bool, *, query_output_out: Out, key_output_out: Out, value_output_out: Out) -> _SwinTransformerLnQkvQuantResult[T]:
     """Runs aclnnSwinTransformerLnQkvQuant."""
 
-def swish(input: T, beta: Number | None = None, *, out: Out) -> T:
-    """Runs aclnnSwish."""
+def swish(input: T, beta: Number | None = None, *, out: Out | None = None) -> T:
+    """out = input * sigmoid(beta * input); beta is 1 if NULL."""
 
-def swish_backward(grad_output: T, input: Operand, beta: Number | None = None, *, grad_input: Out) -> T:
-    """Runs aclnnSwishBackward."""
+def swish_backward(grad_output: T, input: Operand, beta: Number | None = None, *, grad_input: Out | None = None) -> T:
+    """The gradient of aclnnSwish."""
 
 class _SyncBatchNormGatherStatsResult(_NamedTuple, _Generic[T]):
     batch_mean: T

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out[i] = x1[i] + scalars[i] * x2[i] * x3[i]. */
 ACLNN_API aclnnStatus aclnnForeachAddcmulListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3,
     const aclTensor* scalars, const aclTensorList* out, uint64_t* workspaceSize,

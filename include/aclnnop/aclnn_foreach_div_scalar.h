@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out[i] = x[i] / scalar. */
 ACLNN_API aclnnStatus aclnnForeachDivScalarGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* scalar, aclTensorList* out, uint64_t* workspaceSize,
     aclOpExecutor** executor);

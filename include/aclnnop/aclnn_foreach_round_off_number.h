@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out[i] = x[i] rounded: 1 to even, 2 down, 3 up, 4 away at ties, 5 to zero; 7 the fraction. */
 ACLNN_API aclnnStatus aclnnForeachRoundOffNumberGetWorkspaceSize(
     const aclTensorList* x, const aclTensor* roundMode, const aclTensorList* out,
     uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out[i] = x1[i] - alpha * x2[i]. */
 ACLNN_API aclnnStatus aclnnForeachSubListGetWorkspaceSize(
     const aclTensorList* x1, const aclTensorList* x2, const aclTensor* alpha,
     const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* One step of AdamW for each tensor. stateSteps counts the steps before it. */
 ACLNN_API aclnnStatus aclnnFusedAdamwGetWorkspaceSize(
     const aclTensorList* paramsRef, const aclTensorList* grads, const aclTensorList* expAvgsRef,
     const aclTensorList* expAvgSqsRef, const aclTensorList* maxExpAvgSqsRef,

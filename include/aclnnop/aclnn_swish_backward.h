@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradient of aclnnSwish. */
 ACLNN_API aclnnStatus aclnnSwishBackwardGetWorkspaceSize(
     const aclTensor* gradOutput, const aclTensor* self, const aclScalar* betaOptional,
     aclTensor* gradInput, uint64_t* workspaceSize, aclOpExecutor** executor);

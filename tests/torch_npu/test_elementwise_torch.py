@@ -156,3 +156,33 @@ def test_loss_scaling(last):
 
     state = torch.zeros(1), torch.tensor([8.0]), torch.ones(1, dtype=torch.int32)
     assert_same(step, torch.tensor([4.0, last]), *state)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.int64], ids=str)
+@pytest.mark.parametrize("name", ["ge", "gt", "le", "lt", "eq", "ne"])
+def test_a_host_number_on_the_left_of_a_comparison(name, dtype):
+    compare, x = getattr(torch, name), torch.tensor([0, 1, 2], dtype=dtype)
+    for number in (torch.tensor(1, dtype=dtype), torch.tensor(0.5)):
+        assert compare(number, x.npu()).tolist() == compare(number, x).tolist()
+
+
+@pytest.mark.parametrize("dtype", FLOATS, ids=str)
+def test_add_relu(dtype):
+    x, y = values(dtype, 0), values(dtype, 1)
+    expected = (x + 2 * y).relu()
+    assert torch.equal(torch._add_relu(x.npu(), y.npu(), alpha=2).cpu(), expected)
+    assert torch.equal(torch._add_relu_(x.npu(), y.npu(), alpha=2).cpu(), expected)
+
+
+@pytest.mark.skipif(not IS_950, reason="only the 950 has these operators")
+@pytest.mark.parametrize("amsgrad", [False, True])
+def test_fused_adam(amsgrad):
+    def trained(start, gradient):
+        weight = start.requires_grad_()
+        optimizer = torch.optim.Adam([weight], 0.1, weight_decay=0.2, amsgrad=amsgrad, fused=True)
+        for step in range(3):
+            weight.grad = gradient / (step + 1)
+            optimizer.step()
+        return weight.detach()
+
+    assert_same(trained, values(torch.float32, 0), values(torch.float32, 1))

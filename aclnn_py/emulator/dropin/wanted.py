@@ -14,7 +14,7 @@ _CANN_SYMBOL = re.compile(r"(?:acl|rt[A-Z]|Msprof|Hccl)\w+", re.ASCII)
 _OPERATOR = re.compile(rb"(acl\w+)GetWorkspaceSize\0")
 # torch_npu prefers these if they exist, but CANN 9.1 has none of them. A stub would turn it away
 # from the older form, which is what a real installation gives it.
-_NEWER_THAN_CANN = {b"aclnnTopkV2"}
+_NEWER_THAN_CANN = {b"aclnnLessScalar", b"aclnnTopkV2"}
 
 
 class Wanted(NamedTuple):

@@ -25,9 +25,9 @@ from aclnn_py.operators.elementwise.results import widest
 from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise, planned
 from aclnn_py.operators.elementwise.special import erf, log1p_exp, sigmoid
 from aclnn_py.operators.kit import checks
-from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
-from aclnn_py.operators.kit.outputs import Output, like, like_second
+from aclnn_py.operators.kit.outputs import Output, like, like_first, like_second
 from aclnn_py.operators.kit.registry import operator
 
 _SAME = Rule(dt.FLOATS, [same_dtype])
@@ -190,3 +190,25 @@ def log_sigmoid_backward(
 ) -> Launch:
     call = Call(chip, [grad_output, self], grad_input)
     return planned(call, lambda grad, x: grad * sigmoid(-x), _LOG_SIGMOID)
+
+
+_SWISH = _ALIKE._replace(checks=[real_scalars, *_ALIKE.checks])
+
+
+@operator("aclnnSwish", like_first, dtypes=dt.FLOATS, checks="main")
+def swish(chip: Chip, self: TensorArg, beta: ScalarArg | None, out: TensorArg) -> Launch:
+    slope = 1.0 if beta is None else beta.real
+    return planned(Call(chip, [self, beta], out), lambda x, _: x * sigmoid(slope * x), _SWISH)
+
+
+@operator("aclnnSwishBackward", like_second, dtypes=dt.FLOATS, checks="all")
+def swish_backward(
+    chip: Chip,
+    grad_output: TensorArg,
+    self: TensorArg,
+    beta: ScalarArg | None,
+    grad_input: TensorArg,
+) -> Launch:
+    slope = 1.0 if beta is None else beta.real
+    call = Call(chip, [grad_output, self, beta], grad_input)
+    return planned(call, lambda grad, x, _: silu_backward(grad, slope * x), _SWISH)

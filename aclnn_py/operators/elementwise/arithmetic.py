@@ -34,11 +34,20 @@ from aclnn_py.operators.elementwise.promotions import (
     weak_scalar_unrounded,
     weak_zero_dim,
 )
+from aclnn_py.operators.elementwise.rectifiers import relu
 from aclnn_py.operators.elementwise.results import complex_whole, floating
-from aclnn_py.operators.elementwise.rule import Call, Formula, Rule, check, elementwise
+from aclnn_py.operators.elementwise.rule import (
+    Call,
+    Formula,
+    Rule,
+    check,
+    common_dtype,
+    elementwise,
+)
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.promotion import result_type
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import Refusal
@@ -47,6 +56,10 @@ from aclnn_py.operators.kit.registry import operator
 
 def add(x: Array, y: Array, alpha: Array, *, out: Array | None = None) -> Any:
     return np.add(x, y if alpha == 1 else alpha * y, out=out)
+
+
+def add_relu(x: Array, y: Array, alpha: Array) -> Any:
+    return relu(add(x, y, alpha))
 
 
 def subtract(x: Array, y: Array, alpha: Array) -> Any:
@@ -65,6 +78,11 @@ def _alpha_fits(call: Call) -> None:
 def _tensor_in_float32(call: Call) -> DType:
     is_real = call.tensors[0].dtype.is_floating and not call.scalars[0].dtype.is_complex
     return dt.FLOAT32 if is_real else scalar_guided_by_out(call)
+
+
+def _halves_in_float32(call: Call) -> DType:
+    dtype = common_dtype(call)
+    return dt.FLOAT32 if dtype in dt.HALVES else dtype
 
 
 def _muls_on_910b(call: Call) -> DType:
@@ -92,9 +110,11 @@ _ADD_TO_SCALAR = Rule(
     (*dt.FLOATS, dt.INT32, dt.INT8),
     [_alpha_fits, castable],
     _tensor_in_float32,
+    unlisted_on="910B",
     operands=2,
     defaults=_ALPHA,
 )
+_ADD_RELU = _ADD._replace(dtypes=dt.BASIC, promotion=_halves_in_float32, result=dtype_of_first)
 _RSUBS = Rule(
     dt.ALL_NUMBERS,
     [scalar_in(dt.ALL_NUMBERS), _alpha_fits, castable],
@@ -112,6 +132,7 @@ _MULS = Rule(
 
 elementwise("aclnnAdd", "aclnnInplaceAdd", add, _ADD)
 elementwise("aclnnAdds", "aclnnInplaceAdds", add, _ADDS)
+elementwise("aclnnAddRelu", "aclnnInplaceAddRelu", add_relu, _ADD_RELU)
 elementwise("aclnnAddV3", None, add, _ADD_TO_SCALAR)
 elementwise("aclnnSub", "aclnnInplaceSub", subtract, _ADD)
 elementwise("aclnnSubs", "aclnnInplaceSubs", subtract, _ADDS)
@@ -217,13 +238,14 @@ def polar(size: Array, angle: Array) -> Array:
 
 _ONE_FORMAT = (on_950(same_format), on_950(plain_format))
 _EXTREME = Rule(dt.ORDERED, [out_in(dt.ORDERED), castable], weak_zero_dim)
-_XLOGY = Rule((*dt.FLOATS, *dt.WHOLE), promotion=inexact, result=floating)
+_XLOGY = Rule((*dt.FLOATS, *dt.WHOLE), promotion=inexact, result=floating, unlisted_on="950")
 _XLOGYS = Rule(
     _XLOGY.dtypes,
     [scalar_in(dt.ORDERED), castable],
     _float_scalar,
     operands=2,
     inplace_dtypes=dt.FLOATS,
+    unlisted_on="950",
     result=floating,
 )
 _LOG_ADD_EXP = Rule(

@@ -19,12 +19,13 @@ from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 
+_FLOAT8 = (dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN)
 _FLOAT4 = (dt.FLOAT4_E1M2, dt.FLOAT4_E2M1)
-_CONVERTIBLE = (*dt.ALL_STANDARD, *dt.FLOAT8S)
+_CONVERTIBLE = (*dt.ALL_STANDARD, *_FLOAT8)
 _COPYABLE = (*_CONVERTIBLE, dt.HIFLOAT8, dt.FLOAT8_E8M0)
 _CAST = PerChip(dt.ALL_STANDARD, _CONVERTIBLE)
 _CAST_ON_CHIP = PerChip(dt.ALL_STANDARD, (*_CONVERTIBLE, dt.HIFLOAT8, dt.COMPLEX32, *_FLOAT4))
-_ZEROED = PerChip((*dt.STANDARD, dt.UINT16), (*dt.STANDARD, dt.UINT16, *dt.FLOAT8S))
+_ZEROED = PerChip((*dt.STANDARD, dt.UINT16), (*dt.STANDARD, dt.UINT16, *_FLOAT8))
 
 
 def _convert_block(out: Array, source: Array) -> None:

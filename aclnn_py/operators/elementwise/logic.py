@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
-from aclnn_py.abi.dtypes import DType
+from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.elementwise.conditions import (
     castable,
     out_in,
@@ -21,6 +23,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip
+from aclnn_py.operators.kit.refusal import chip_may_differ
 
 
 def _room_for_complex_parts(call: Call) -> None:
@@ -48,6 +51,17 @@ def _int32_if_it_fits(call: Call) -> DType:
     return promote(call.tensors[0].dtype, dt.INT32 if narrowed else scalar.dtype)
 
 
+def right_shift(x: Array, count: Array) -> Any:
+    """Both chips clamp the count, so an unsigned value keeps its top bit."""
+    return x >> count.clip(0, 8 * x.itemsize - 1).astype(x.dtype)
+
+
+def _count_in_range(call: Call) -> None:
+    count = call.scalars[0]
+    if not 0 <= count.real < call.dtype.bits:
+        chip_may_differ(f"{count.name} is {count}; how the chip shifts {call.dtype} so is unknown")
+
+
 _TO_UINT16 = (*dt.WHOLE, dt.UINT16)
 _ALL_WHOLE = (*dt.WHOLE, *dt.WIDE_UNSIGNED)
 _WIDE_ON_950 = PerChip(dt.WHOLE, _ALL_WHOLE)
@@ -68,7 +82,9 @@ _NARROWED = per_chip(_int32_if_it_fits, weak_scalar)
 _BIT_ORS = Rule(_OR_SCALAR_DTYPES, [scalar_in(_OR_SCALAR_DTYPES), castable], _NARROWED, operands=2)
 _BIT_XORS = Rule(_WIDE_ON_950, [scalar_in(_WIDE_ON_950), castable], _NARROWED, operands=2)
 _LEFT = Rule(_SHIFTED, [out_in(_SHIFTED), plain_format])
-_LEFTS = Rule(_SHIFTED, [scalar_in(_SHIFTED), *_LEFT.checks], strong_scalar, operands=2)
+_LEFTS = Rule(
+    _SHIFTED, [scalar_in(_SHIFTED), *_LEFT.checks, _count_in_range], strong_scalar, operands=2
+)
 
 elementwise("aclnnBitwiseNot", None, np.invert, _INVERT)
 elementwise("aclnnBitwiseAndTensor", "aclnnInplaceBitwiseAndTensor", np.bitwise_and, _BIT_AND)
@@ -82,6 +98,6 @@ elementwise("aclnnLeftShifts", None, np.left_shift, _LEFTS)
 elementwise(
     "aclnnRightShift",
     None,
-    np.right_shift,
+    right_shift,
     Rule(_SHIFTED, [out_in(_SHIFTED)], result=dtype_of_first),
 )

@@ -22,7 +22,7 @@ from aclnn_py.operators.elementwise.conditions import (
 )
 from aclnn_py.operators.elementwise.promotions import FLOAT32_EPSILON, inexact
 from aclnn_py.operators.elementwise.results import dtype_of_second, widest
-from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise
+from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise, unlisted_on_950
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.record import PerChip
@@ -192,7 +192,12 @@ elementwise("aclnnHardswishBackward", None, hardswish_backward, _HARDSWISH_BACKW
 elementwise(
     "aclnnHardswishBackwardV2", None, hardswish_backward_flat_at_corners, _HARDSWISH_BACKWARD
 )
-elementwise("aclnnHardshrink", None, lambda x, limit: hardshrink_backward(x, x, limit), _SHRINK)
+elementwise(
+    "aclnnHardshrink",
+    None,
+    lambda x, limit: hardshrink_backward(x, x, limit),
+    unlisted_on_950(_SHRINK),
+)
 elementwise(
     "aclnnHardshrinkBackward", None, hardshrink_backward, _SHRINK._replace(reproduces="main")
 )
@@ -205,3 +210,53 @@ elementwise(
         checks=[*_SOFTSHRINK.checks, out_is_not_cast], result=widest, defaults={"lambda": 0.5}
     ),
 )
+
+
+_SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
+_SELU_INTEGERS = (dt.INT8, dt.INT32)
+
+
+def _warn_of_integers(call: Call) -> None:
+    if call.tensors[0].dtype in _SELU_INTEGERS and not call.out.is_empty:
+        chip_may_differ(f"how the chip rounds SELU of {call.tensors[0].dtype} is unknown")
+
+
+def selu(x: Array) -> Any:
+    return _SELU_SCALE * np.where(x > 0, x, _SELU_ALPHA * np.expm1(x))
+
+
+def selu_backward(grad: Array, result: Array) -> Any:
+    return grad * np.where(result > 0, _SELU_SCALE, result + _SELU_SCALE * _SELU_ALPHA)
+
+
+def shrink(x: Array, limit: Array, bias: Array) -> Array:
+    return np.where(x > limit, x - bias, np.where(x < -limit, x + bias, 0))
+
+
+def heaviside(x: Array, at_zero: Array) -> Array:
+    return np.where(x == 0, at_zero, x > 0)
+
+
+def _one_value_or_all(call: Call) -> None:
+    x, values = call.tensors
+    message = f"values is {values.shape}; it must hold one value, or be like input, {x.shape}"
+    checks.require(values.size == 1 or values.shape == x.shape, message, checks.TILING)
+
+
+_SELU_DTYPES = (*dt.FLOATS, *_SELU_INTEGERS)
+_SELU = Rule(_SELU_DTYPES, [out_in(_SELU_DTYPES), _warn_of_integers], inexact, any_rank=True)
+_SELU_BACKWARD = _SELU._replace(checks=[same_dtype, same_shape, _warn_of_integers])
+_SINGLE_OR_HALF = (dt.FLOAT32, dt.FLOAT16)
+_BIASED_SHRINK = Rule(
+    _SINGLE_OR_HALF,
+    [out_in(_SINGLE_OR_HALF), _limit_not_negative],
+    any_rank=True,
+    reproduces="main",
+    defaults={"lambd": 0.5, "bias": 0.0},
+)
+_HEAVISIDE = Rule(dt.FLOATS, [same_dtype, _one_value_or_all], reproduces="main")
+
+elementwise("aclnnSelu", "aclnnInplaceSelu", selu, unlisted_on_950(_SELU))
+elementwise("aclnnSeluBackward", None, selu_backward, _SELU_BACKWARD)
+elementwise("aclnnShrink", None, shrink, _BIASED_SHRINK)
+elementwise("aclnnHeaviside", None, heaviside, unlisted_on_950(_HEAVISIDE))

@@ -96,6 +96,10 @@ class Rule(NamedTuple):
         return Output(shape, result_type(*tensors, *arguments[: self.operands]))
 
 
+def unlisted_on_950(rule: Rule) -> Rule:
+    return rule._replace(unlisted_on="950")
+
+
 def broadcast_of(tensors: Sequence[TensorArg]) -> Shape:
     shape = tensors[0].shape
     for tensor in tensors:

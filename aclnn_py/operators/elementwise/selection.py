@@ -10,16 +10,23 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.status import Status
-from aclnn_py.operators.elementwise.conditions import castable, inputs_castable, out_in, promoted_in
+from aclnn_py.operators.elementwise.conditions import (
+    castable,
+    inputs_castable,
+    out_in,
+    promoted_in,
+    same_shape,
+)
 from aclnn_py.operators.elementwise.promotions import as_out, per_chip
 from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise, planned, scalar_value
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import cast, store
-from aclnn_py.operators.kit.outputs import Output
+from aclnn_py.operators.kit.outputs import Output, dtype_of_first
 from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.promotion import by_kind, default_dtype, promote, result_type
+from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.registry import operator
 
 _FILLED = (*dt.FLOATS, dt.INT8, dt.INT32, dt.INT64, dt.BOOL)
@@ -124,3 +131,25 @@ elementwise("aclnnClampMin", None, np.maximum, _BY_SCALARS)
 elementwise("aclnnClampMax", "aclnnInplaceClampMax", np.minimum, _BY_SCALARS)
 elementwise("aclnnClampMinTensor", "aclnnInplaceClampMinTensor", np.maximum, _BY_TENSORS)
 elementwise("aclnnClampMaxTensor", "aclnnInplaceClampMaxTensor", np.minimum, _BY_TENSORS)
+
+
+def _scaled_dtypes(call: Call) -> None:
+    checks.require_dtype(dt.FLOATS if call.chip.is_950 else (), call.tensors[0])
+    checks.require_same_dtype(call.tensors[0], call.out)
+    checks.require_dtype((dt.FLOAT32, dt.FLOAT16, dt.UINT8, dt.INT8), call.tensors[1])
+
+
+_MASKED_SCALE = Rule(
+    dt.FLOATS,
+    [_scaled_dtypes, same_shape],
+    lambda call: dt.FLOAT32,
+    promoted_only=True,
+    result=dtype_of_first,
+)
+
+
+@operator("aclnnMaskedScale", _MASKED_SCALE.output, dtypes=PerChip((), dt.FLOATS), checks="all")
+def masked_scale(
+    chip: Chip, self: TensorArg, mask: TensorArg, scale: float, out: TensorArg
+) -> Launch:
+    return planned(Call(chip, (self, mask), out), lambda x, kept: x * kept * scale, _MASKED_SCALE)

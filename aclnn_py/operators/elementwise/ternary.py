@@ -17,7 +17,9 @@ from aclnn_py.operators.elementwise.conditions import (
     rank_limit_if_strided,
     same_dtype,
 )
-from aclnn_py.operators.elementwise.rule import Rule, elementwise
+from aclnn_py.operators.elementwise.rule import Call, Rule, broadcast_of, elementwise
+from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.refusal import Refusal
 
 
 def lerp(start: Array, end: Array, weight: Array) -> Any:
@@ -36,11 +38,18 @@ def add_quotient(x: Array, first: Array, second: Array, value: Array) -> Any:
     return x + value * first / second
 
 
+def _lerp_shapes(call: Call) -> None:
+    try:
+        checks.require_shape(broadcast_of(call.tensors), call.out)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}{checks.cann_says('CheckShape failed')}") from None
+
+
 _PRODUCT_DTYPES = (*dt.ALL_FLOATS, dt.INT8, dt.UINT8, dt.INT32, dt.INT64)
 _LERP = Rule(dt.FLOATS, [same_dtype, rank_limit_if_strided], any_rank=True)
 _LERPS = Rule(
     dt.FLOATS,
-    [inputs_of_one_dtype, out_in(dt.ALL_FLOATS), rank_limit_if_strided],
+    [inputs_of_one_dtype, out_in(dt.ALL_FLOATS), _lerp_shapes, rank_limit_if_strided],
     rounds_settings_on_910b=True,
     any_rank=True,
 )

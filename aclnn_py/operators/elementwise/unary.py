@@ -22,7 +22,14 @@ from aclnn_py.operators.elementwise.conditions import (
 )
 from aclnn_py.operators.elementwise.promotions import inexact
 from aclnn_py.operators.elementwise.results import floating, real_part, truth
-from aclnn_py.operators.elementwise.rule import Call, Check, Formula, Rule, elementwise
+from aclnn_py.operators.elementwise.rule import (
+    Call,
+    Check,
+    Formula,
+    Rule,
+    elementwise,
+    unlisted_on_950,
+)
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.promotion import as_inexact
 from aclnn_py.operators.kit.record import PerChip
@@ -83,15 +90,15 @@ _LGAMMA = Rule((dt.FLOAT32, dt.FLOAT16, dt.FLOAT64), [same_dtype, same_format])
 
 elementwise("aclnnSin", "aclnnInplaceSin", np.sin, _ANY)
 elementwise("aclnnCos", "aclnnInplaceCos", np.cos, _ANY)
-elementwise("aclnnTan", "aclnnInplaceTan", np.tan, _CASTABLE)
+elementwise("aclnnTan", "aclnnInplaceTan", np.tan, unlisted_on_950(_CASTABLE))
 elementwise("aclnnAsin", "aclnnInplaceAsin", np.arcsin, _REAL)
 elementwise("aclnnAcos", "aclnnInplaceAcos", np.arccos, _REAL)
 elementwise("aclnnAtan", "aclnnInplaceAtan", np.arctan, _REAL)
-elementwise("aclnnSinh", "aclnnInplaceSinh", np.sinh, _ANY_AS_OUT)
-elementwise("aclnnCosh", "aclnnInplaceCosh", np.cosh, _ANY_PLAIN)
+elementwise("aclnnSinh", "aclnnInplaceSinh", np.sinh, unlisted_on_950(_ANY_AS_OUT))
+elementwise("aclnnCosh", "aclnnInplaceCosh", np.cosh, unlisted_on_950(_ANY_PLAIN))
 elementwise("aclnnTanh", "aclnnInplaceTanh", np.tanh, _TANH)
-elementwise("aclnnAsinh", "aclnnInplaceAsinh", np.arcsinh, _ANY_PLAIN)
-elementwise("aclnnAcosh", "aclnnInplaceAcosh", np.arccosh, _ACOSH)
+elementwise("aclnnAsinh", "aclnnInplaceAsinh", np.arcsinh, unlisted_on_950(_ANY_PLAIN))
+elementwise("aclnnAcosh", "aclnnInplaceAcosh", np.arccosh, unlisted_on_950(_ACOSH))
 elementwise("aclnnAtanh", "aclnnInplaceAtanh", np.arctanh, _ANY)
 elementwise("aclnnSinc", "aclnnInplaceSinc", sinc, _REAL._replace(null_fails_late=True))
 elementwise("aclnnExp", "aclnnInplaceExp", np.exp, _to_float((*dt.INEXACT, *_ALSO_WHOLE), castable))
@@ -222,5 +229,11 @@ elementwise(
 )
 elementwise("aclnnIsPosInf", None, lambda x: x == np.inf, _IS_INFINITY)
 elementwise("aclnnIsNegInf", None, lambda x: x == -np.inf, _IS_INFINITY)
-elementwise("aclnnReal", None, np.real, _REAL_PART)
+elementwise("aclnnReal", None, np.real, unlisted_on_950(_REAL_PART))
 elementwise("aclnnAngleV2", None, angle, _ANGLE)
+elementwise(
+    "aclnnSquare",
+    None,
+    np.square,
+    Rule(PerChip((), (*dt.FLOATS, *dt.INDEXES)), [same_dtype, same_format]),
+)

@@ -31,6 +31,11 @@ def one_of(choices: Iterable[object]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
+def cann_says(phrase: str) -> str:
+    """The end of a message, where programs and tests that run on chips look for CANN's words."""
+    return f" [CANN: {phrase}]"
+
+
 def _present(tensors: Iterable[TensorArg | None]) -> list[TensorArg]:
     return [tensor for tensor in tensors if tensor is not None]
 
@@ -118,7 +123,8 @@ def require_plain_format(*tensors: TensorArg | None) -> None:
 
 def require_castable(dtype: DType, out: TensorArg) -> None:
     if not can_cast(dtype, out.dtype):
-        raise Refusal(f"the result is {dtype}, which cannot be cast to {out.name}'s {out.dtype}")
+        message = f"the result is {dtype}, which cannot be cast to {out.name}'s {out.dtype}"
+        raise Refusal(message + cann_says("result type can't be cast to the desired output type"))
 
 
 def broadcast_shape(*tensors: TensorArg | None) -> Shape:
@@ -135,9 +141,11 @@ def axis_of(tensor: TensorArg, dim: int, name: str = "dim") -> int:
     """`dim` counted from the front, or a refusal. A 0-d tensor counts as having one axis."""
     rank = max(tensor.rank, 1)
     if not -rank <= dim < rank:
+        limits = f"[{-rank}, {rank - 1}]"
+        phrase = f"Dimension out of range (expected to be in range of {limits}, but got {dim})"
         raise Refusal(
             f"{name} is {dim}, but {tensor.name} is {tensor.shape}; "
-            f"it must be in {-rank}..{rank - 1}"
+            f"it must be in {-rank}..{rank - 1}{cann_says(phrase)}"
         )
     return dim % rank
 

@@ -46,6 +46,8 @@ class AdamW(NamedTuple):
     beta2: Number
     eps: Number
     maximize: bool
+    # Adam's own decay joins the gradient, where AdamW's shrinks the weights.
+    decoupled: bool = True
 
     def step(self, grad: Array, *state: Any) -> None:
         """The state is the weights, both moments, and amsgrad's largest second moment or None."""
@@ -56,16 +58,25 @@ class AdamW(NamedTuple):
         self, var: Array, grad: Array, mean: Array, square: Array, largest: Array | None = None
     ) -> None:
         grad = -widen(grad) if self.maximize else widen(grad)
+        if not self.decoupled:
+            grad = grad + self.weight_decay * widen(var)
         new_mean, new_square = _moments(mean, square, grad, self.beta1, self.beta2)
         if largest is not None:
             new_square = np.maximum(widen(largest), new_square)
             store(largest, new_square)
         denominator = np.sqrt(new_square / (1 - self.power2)) + self.eps
         change = self.lr * new_mean / (1 - self.power1) / denominator
-        store(var, widen(var) * (1 - self.lr * self.weight_decay) - change)
+        store(var, widen(var) * (1 - self.lr * self.weight_decay * self.decoupled) - change)
 
 
-_ADAM = {"lr": 1e-3, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
+ADAM_DEFAULTS = {
+    "lr": 1e-3,
+    "beta1": 0.9,
+    "beta2": 0.999,
+    "eps": 1e-8,
+    "amsgrad": False,
+    "maximize": False,
+}
 
 
 @operator(
@@ -73,7 +84,7 @@ _ADAM = {"lr": 1e-3, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False
     inout=4,
     dtypes=dt.FLOATS,
     checks="all",
-    defaults={**_ADAM, "weightDecay": 1e-2},
+    defaults={**ADAM_DEFAULTS, "weightDecay": 1e-2},
 )
 def apply_adamw(
     chip: Chip,

@@ -13,9 +13,10 @@ from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.checks import TILING
-from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
 from aclnn_py.operators.kit.numerics import round_to
 from aclnn_py.operators.kit.outputs import Output, like
+from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.normalization.shared import reciprocal_std, require_size
 from aclnn_py.operators.training.rows import by_rows, mean_of_product, one_per_row, require_ends_in
@@ -27,10 +28,10 @@ def _rstd(x: Array, axes: int, epsilon: float) -> Array:
     return reciprocal_std(mean_of_product(x, x, axes), epsilon)
 
 
-def _check_tiling(x: TensorArg, gamma: TensorArg, epsilon: float, status: int = TILING) -> None:
+def _check_tiling(x: TensorArg, gamma: TensorArg, epsilon: float) -> None:
     checks.require_max_rank(x)
-    require_ends_in(x, gamma, status)
-    checks.require(not epsilon < 0, f"epsilon is {epsilon}; it must not be negative", status)
+    require_ends_in(x, gamma)
+    checks.require(not epsilon < 0, f"epsilon is {epsilon}; it must not be negative", TILING)
 
 
 def _summing(
@@ -84,11 +85,14 @@ def add_rms_norm(
     checks.require_same_shape(x1, x2, y, x)
     if x1.is_empty or gamma.is_empty:
         return NOTHING
-    if rstd is None:
-        checks.require_shape((1, x1.shape[-1]), gamma, status=checks.LATE)
-    else:
-        _check_tiling(x1, gamma, epsilon, checks.LATE)
-        require_size(math.prod(one_per_row(x1, gamma).shape), rstd, status=checks.LATE)
+    require_size(math.prod(one_per_row(x1, gamma).shape), rstd, status=checks.LATE)
+    try:
+        if rstd is None:
+            checks.require_shape((1, x1.shape[-1]), gamma)
+        else:
+            _check_tiling(x1, gamma, epsilon)
+    except Refusal as refusal:
+        return refused_in_phase_two(refusal)
     return _summing(chip, x1, x2, gamma, gamma.rank if rstd else 1, epsilon, [y, rstd, x])
 
 

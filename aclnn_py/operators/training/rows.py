@@ -84,10 +84,8 @@ def by_rows(
 
 
 def mean_of_product(first: Array, second: Array, axes: int = 1) -> Array:
-    """Over the last axes, which are kept."""
-    outer = first.shape[:-axes]
-    total = np.einsum("...i,...i->...", first.reshape(*outer, -1), second.reshape(*outer, -1))
-    mean: Array = total.reshape((*outer, *[1] * axes)) / np.float32(math.prod(first.shape[-axes:]))
+    """Over the last axes, which are kept. NumPy sums them pairwise, as the chips do."""
+    mean: Array = (first * second).mean(tuple(range(-axes, 0)), keepdims=True)
     return mean
 
 
@@ -114,6 +112,6 @@ def one_per_row(x: TensorArg, gamma: TensorArg) -> Output:
     return Output(tuple(n if axis < kept else 1 for axis, n in enumerate(x.shape)), dt.FLOAT32)
 
 
-def require_ends_in(x: TensorArg, gamma: TensorArg, status: int = TILING) -> None:
+def require_ends_in(x: TensorArg, gamma: TensorArg) -> None:
     message = f"{x.name} is {x.shape}; it must end in {gamma.name}'s shape, {gamma.shape}"
-    checks.require(gamma.rank and x.shape[-gamma.rank :] == gamma.shape, message, status)
+    checks.require(gamma.rank and x.shape[-gamma.rank :] == gamma.shape, message, TILING)

@@ -10,7 +10,13 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.operators.elementwise.foreach import Tensors, require_alike, require_same_length
+from aclnn_py.operators.elementwise.lists import (
+    MAX_MEMBERS,
+    Tensors,
+    require_alike,
+    require_few,
+    require_same_length,
+)
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import Launch
@@ -53,6 +59,7 @@ def foreach_norm(chip: Chip, x: Tensors, order: ScalarArg, out: Tensors) -> Laun
     require_alike(dt.FLOATS, x)
     checks.require_same_dtype(*x[:1], *out)
     checks.require_one_element(*out)
+    require_few(chip, x)
     if order.value not in ((1, 2, math.inf) if chip.is_950 else (1, 2)):
         raise not_emulated(f"a norm of order {order}")
     return Launch(lambda members: [_norm(each, order.real) for each in members], [x], [out])
@@ -65,6 +72,8 @@ def check_and_unscale(
     require_alike(dt.FLOATS, scaled_grads)
     checks.require_dtype([dt.FLOAT32], found_inf, inv_scale)
     checks.require_one_element(found_inf, inv_scale)
+    message = f"scaledGrads holds {len(scaled_grads)} tensors; the limit is {MAX_MEMBERS}"
+    checks.require(len(scaled_grads) <= MAX_MEMBERS, message, checks.TILING)
 
     def kernel(factor: Array, grads: list[Array], found: Array) -> None:
         for grad in grads:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import itertools
-
-import numpy as np
+import functools
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.status import Status
-from aclnn_py.operators.elementwise.foreach import Tensors, require_alike
+from aclnn_py.operators.elementwise.lists import Tensors, require_alike
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
-from aclnn_py.operators.kit.numerics import store, widen
+from aclnn_py.operators.kit.numerics import cast, store, widen
+from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.registry import operator
 
 _NEGLIGIBLE = 1e-6
@@ -64,11 +63,12 @@ def fused_sgd(
         grad_scale = None
     if grad_scale is not None:
         checks.require_one_element(grad_scale)
+        checks.require_dtype(dt.ALL_STANDARD, grad_scale, status=checks.LATE)
 
-    def update(scale: Array | None, param: Array, grad: Array, buffer: Array | None) -> None:
+    def update(scale: Array | None, param: Array, grad: Array, buffer: Array | None = None) -> None:
         change = widen(grad)
         if scale is not None:
-            change = change / np.float32(scale.item())
+            change = change / cast(scale, dt.FLOAT32).reshape(())
             store(grad, change)
         change = (-change if maximize else change) + weight_decay * widen(param)
         if buffer is not None:
@@ -80,7 +80,7 @@ def fused_sgd(
         store(param, widen(param) - lr * change)
 
     def kernel(scale: Array | None, *lists: list[Array]) -> None:
-        for members in itertools.zip_longest(*lists):
-            update(scale, *members)
+        for members in zip(*filter(None, lists), strict=True):
+            fill_in_blocks(functools.partial(update, scale), *members)
 
     return Launch(kernel, [grad_scale], [params, grads, buffers], fills_outputs=True)

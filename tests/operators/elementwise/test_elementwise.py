@@ -1,5 +1,6 @@
 """What the samples leave out: where the chips differ, aliasing, large tensors and messages."""
 
+import contextlib
 import math
 
 import numpy as np
@@ -73,6 +74,64 @@ def test_rounding_keeps_large_integers(npu, name):
     assert run(npu, name, np.array([2**62 + 1])) == 2**62 + 1
 
 
+A = half(1 + 2**-10)
+# In float16 the 910B rounds after each step, and rounds the scalars of a list too.
+FOREACH_DIFFERENCES = {
+    "AddcmulScalarV2": (([half(-1 - 2**-9)], [A], [A], 1.0), 0, 2**-20),
+    "AddcdivScalarV2": (
+        ([half(-1 / 3)], [half(1)], [half(3)], 1.0),
+        0,
+        single(1 / 3)[0] - 1365 / 4096,
+    ),
+    "SubListV2": (([half(1 + 2**-9)], [A], 1 + 2**-10), 0, -(2**-20)),
+    "AddScalarList": (([half(-2048)], [2049.0]), 0, 1),
+}
+
+
+@pytest.mark.parametrize("name", FOREACH_DIFFERENCES)
+def test_each_chip_rounds_a_list_where_its_source_does(npu, name):
+    arguments, on_910b, on_950 = FOREACH_DIFFERENCES[name]
+    is_list = [isinstance(each, list) and isinstance(each[0], np.ndarray) for each in arguments]
+    uploaded = [
+        [npu.tensor(x[0])] if flag else x for x, flag in zip(arguments, is_list, strict=True)
+    ]
+    out = npu.empty(1, "float16")
+    npu.call(f"aclnnForeach{name}", *uploaded, [out])
+    assert out.numpy() == half(on_950 if "950" in npu.soc else on_910b)
+
+
+@pytest.mark.npu_emulator
+def test_a_list_past_the_chips_limit_is_refused_or_warned_of(npu):
+    many = [npu.tensor(single(4))] * 300
+    outs = [npu.empty(1, "float32") for _ in many]
+    if "950" in npu.soc:
+        with pytest.raises(aclnn.AclError, match="300 tensors; the 950 takes 256"):
+            npu.call("aclnnForeachSqrt", many, outs)
+    else:
+        with pytest.warns(aclnn.ChipMayDifferWarning, match="stops after 256"):
+            npu.call("aclnnForeachSqrt", many, outs)
+        assert outs[-1].numpy() == 2
+
+
+@pytest.mark.npu_emulator
+def test_an_empty_input_leaves_the_gradient_of_the_slopes_unwritten(npu):
+    x, slopes = npu.empty((0, 3), "float32"), npu.tensor(np.ones(3, np.float32))
+    with pytest.warns(aclnn.ChipMayDifferWarning, match="gradWeight unwritten"):
+        npu.call("aclnnPreluBackward", x, x, slopes, x, npu.empty(3, "float32"))
+
+
+@pytest.mark.npu_emulator
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "arguments", "chip"),
+    [("AddV3", (1.0, single(1), 1), "910B"), ("Sinh", (single(1),), "950")],
+)
+def test_a_chip_that_only_the_page_leaves_out_gets_a_warning(npu, name, arguments, chip):
+    expected = pytest.warns(aclnn.ChipMayDifferWarning, match="page does not list")
+    with expected if chip in npu.soc else contextlib.nullcontext():
+        run(npu, name, *arguments)
+
+
 def test_float16_parts_make_a_complex32(npu):
     whole = run(npu, "Complex", np.array([1, 2], np.float16), half(-3), out="complex32")
     assert whole.view(np.float16).tolist() == [1, -3, 2, -3]
@@ -143,6 +202,8 @@ REFUSALS = [
         161002,
         r"other is \(2,\); they do not broadcast",
     ),
+    ("InplaceAdd", (spec("int64"), spec(), 1), 161002, "can't be cast to the desired output type"),
+    ("InplaceLerps", (spec(shape=(3,)), spec(), 0.5), 161002, "it must be .*CheckShape failed"),
     ("InplaceSin", (spec("int32"),), 161002, "selfRef is int32"),
     ("Sinc", (spec(), None), 561103, "out is NULL"),
     ("Gcd", (spec(), spec(), spec("int32")), 161002, "promote to float32"),

@@ -113,7 +113,7 @@ sample(
         parameters=(X, X, 2.0, 4.0),
         broadcasts=False,
         single_on=("910B", "950"),
-        extras=[WHOLE_INPUT],
+        extras=[WHOLE_INPUT, Extra("a complex input", INVALID, INVALID, changes={1: dt.COMPLEX64})],
     ),
 )
 sample("aclnnMish", "aclnnInplaceMish", mish, FORWARD)
@@ -140,3 +140,18 @@ def log_sigmoid_backward(chip: Chip, call: Call) -> Iterator[Case]:
             0 if dtype in dt.FLOATS else INVALID, dtype, values, values, tensor((0,)), values
         )
     yield call(INVALID, "no broadcasting", tensor((3,)), PLAIN, PLAIN, PLAIN)
+
+
+def swish(x: Any, beta: float | None) -> Any:
+    return x * logistic((1 if beta is None else beta) * x)
+
+
+BETAS = [Extra("no beta", 0, 0, changes={-2: None}), COMPLEX_SETTING._replace(changes={-2: 1j})]
+
+sample("aclnnSwish", None, swish, FORWARD.but(parameters=(X, 0.75), extras=BETAS))
+sample(
+    "aclnnSwishBackward",
+    None,
+    gradient(swish),
+    STRICT_BACKWARD.but(parameters=(X, X, 0.75), extras=BETAS),
+)

@@ -26,6 +26,11 @@ from aclnn_py.operators.kit.sampling.cases import INVALID
 
 ALPHA = Number(-0.75, 3)
 
+
+def add_relu(x: Any, y: Any, alpha: Any) -> Any:
+    return np.clip(x + alpha * y, 0, None)
+
+
 FLOAT_ALPHA = Extra("a float alpha for integers", INVALID, INVALID, dt.INT32, {2: 0.5})
 UNIT_ALPHA = Extra("alpha is 1", 0, 0, changes={2: 1})
 FLOAT_SCALAR = Extra("a float scalar for integers", 0, 0, dt.INT32, {1: 0.5, -1: dt.FLOAT32})
@@ -41,6 +46,7 @@ sample(
     lambda x, y, alpha: x + alpha * y,
     ADD.but(dtypes=(*dt.FLOATS, dt.INT32, dt.INT8), parameters=(NUMBER, X, ALPHA)),
 )
+sample("aclnnAddRelu", "aclnnInplaceAddRelu", add_relu, ADD.but(dtypes=dt.BASIC))
 sample("aclnnSub", "aclnnInplaceSub", lambda x, y, alpha: x - alpha * y, ADD)
 sample("aclnnSubs", "aclnnInplaceSubs", lambda x, y, alpha: x - alpha * y, ADDS)
 sample("aclnnRsub", None, lambda x, y, alpha: y - alpha * x, ADD.but(dtypes=dt.ALL_NUMBERS))

@@ -11,6 +11,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.elementwise.samples.table import (
+    DEEP,
     PLAIN,
     SHAPE,
     Call,
@@ -66,7 +67,13 @@ sample(
     "aclnnIsClose",
     None,
     np.vectorize(is_close, otypes=[bool]),
-    Row(dt.ORDERED, (X, X, 0.5, 1.0, True), boolean, mixes_dtypes=False, integer_out=None),
+    Row(
+        dt.ORDERED,
+        (X, X, 0.5, 1.0, True),
+        boolean,
+        mixes_dtypes=False,
+        integer_out=(INVALID, INVALID),
+    ),
 )
 
 
@@ -81,4 +88,5 @@ def equal(chip: Chip, call: Call) -> Iterator[Case]:
     yield call(0, "NaN", tensor_of([np.nan]), tensor_of([np.nan]), out)
     yield call(0, "empty", tensor((0,)), tensor((0,)), out)
     yield call(INVALID, "complex", tensor(SHAPE, dt.COMPLEX64), PLAIN, out)
+    yield call(INVALID, "nine axes", DEEP, DEEP, out)
     yield call(INVALID, "a 0-d output", PLAIN, PLAIN, tensor((), dt.BOOL))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import operator
 from typing import Any
 
+import numpy as np
+
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.operators.elementwise.samples.table import (
     NUMBER,
@@ -15,7 +17,7 @@ from aclnn_py.operators.elementwise.samples.table import (
     boolean,
     sample,
 )
-from aclnn_py.operators.kit.sampling.cases import INVALID, LATE
+from aclnn_py.operators.kit.sampling.cases import INVALID, LATE, tensor_of
 
 LOGICAL = Row(dt.STANDARD, (X, X), boolean, casts_in_place=True, integer_out=(0, 0))
 WIDE_OUT = Extra("a uint32 output", INVALID, 0, changes={-1: dt.UINT32})
@@ -25,6 +27,16 @@ ALL_WHOLE = (*dt.WHOLE, *dt.WIDE_UNSIGNED)
 AND = Row((*dt.WHOLE, dt.UINT16), (X, X))
 XOR = Row(dt.WHOLE, (X, X), on_950=ALL_WHOLE)
 BY_SCALAR: dict[str, Any] = {"parameters": (X, NUMBER), "extras": [NARROW, BOOL_BY_INT]}
+CLAMPED = [
+    Extra(
+        "counts are clamped",
+        0,
+        0,
+        dtype,
+        {0: tensor_of([top] * 3, dtype), 1: tensor_of([counts] * 2, dtype)},
+    )
+    for dtype, top, counts in [(dt.UINT8, 200, [7, 8, 255]), (dt.INT8, -100, [-1, 8, 127])]
+]
 SHIFT = Row((*dt.INTEGERS, *dt.WIDE_UNSIGNED), (Operand(-9, 9), Operand(0, 4)))
 
 sample(
@@ -59,4 +71,4 @@ sample("aclnnBitwiseXorTensor", "aclnnInplaceBitwiseXorTensor", operator.xor, XO
 sample("aclnnBitwiseXorScalar", "aclnnInplaceBitwiseXorScalar", operator.xor, XOR.but(**BY_SCALAR))
 sample("aclnnLeftShift", None, lambda x, y: x * 2**y, SHIFT)
 sample("aclnnLeftShifts", None, lambda x, y: x * 2**y, SHIFT.but(parameters=(X, NUMBER)))
-sample("aclnnRightShift", None, lambda x, y: x // 2**y, SHIFT)
+sample("aclnnRightShift", None, lambda x, y: x // 2 ** np.clip(y, 0, 7), SHIFT.but(extras=CLAMPED))

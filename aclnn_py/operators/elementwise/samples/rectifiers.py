@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.elementwise.samples.activations import (
     BACKWARD,
     COMPLEX_SETTING,
@@ -14,8 +16,20 @@ from aclnn_py.operators.elementwise.samples.activations import (
     STRICT_BACKWARD,
 )
 from aclnn_py.operators.elementwise.samples.formulas import gradient
-from aclnn_py.operators.elementwise.samples.table import NUMBER, Extra, Number, Row, X, sample
-from aclnn_py.operators.kit.sampling.cases import INVALID, LATE
+from aclnn_py.operators.elementwise.samples.table import (
+    NUMBER,
+    PLAIN,
+    Call,
+    Extra,
+    Number,
+    Row,
+    X,
+    described,
+    sample,
+)
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.cases import INVALID, LATE, TILING, tensor, tensor_of
+from aclnn_py.operators.kit.sampling.expected import Exact
 
 
 def elu(x: Any, alpha: float, scale: float, input_scale: float) -> Any:
@@ -148,3 +162,29 @@ sample(
     shrink_backward,
     BACKWARD.but(parameters=(X, X, 0.5), extras=[NEGATIVE_LIMIT, UNCAST]),
 )
+
+SELU = (1.6732632423543772, 1.0507009873554805, 1.0)
+SELU_ROW = FORWARD.but(dtypes=(*dt.FLOATS, dt.INT8, dt.INT32), nine_axes=0, integer_out=(0, 0))
+
+sample("aclnnSelu", "aclnnInplaceSelu", lambda x: elu(x, *SELU), SELU_ROW)
+sample(
+    "aclnnSeluBackward",
+    None,
+    lambda grad, result: elu_backward(grad, *SELU, True, result),
+    STRICT_BACKWARD.but(dtypes=SELU_ROW.dtypes, nine_axes=0),
+)
+sample(
+    "aclnnShrink",
+    None,
+    lambda x, limit, bias: (x - np.sign(x) * bias) * (abs(x) > limit),
+    Row((dt.FLOAT32, dt.FLOAT16), (X, 0.5, 0.25), nine_axes=0, corners=FORWARD.corners),
+)
+
+
+@described("aclnnHeaviside", lambda given: {"out": Exact(np.heaviside(given.input, given.values))})
+def heaviside(chip: Chip, call: Call) -> Iterator[Case]:
+    for dtype in dt.ALL_FLOATS:
+        x, like = tensor_of([-2, -0.0, 0, 0.5], dtype), tensor(4, dtype)
+        yield call(0 if dtype in dt.FLOATS else INVALID, dtype, x, like, like)
+    yield call(0, "one value", tensor_of([0, 1]), tensor(1), tensor(2))
+    yield call(TILING, "a row of values", PLAIN, tensor(3), PLAIN)

@@ -12,6 +12,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.elementwise.samples.copying import filled
 from aclnn_py.operators.elementwise.samples.table import (
+    DEEP,
     MASK,
     NUMBER,
     PLAIN,
@@ -41,6 +42,7 @@ def masked_cases(call: Call, value: Callable[[DType], Any]) -> Iterator[Case]:
         yield call(status, dtype, tensor(SHAPE, dtype), tensor(SHAPE, dt.BOOL), value(dtype))
     yield call(0, "broadcast", PLAIN, MASK, value(dt.INT32))
     yield call(INVALID, "the mask is the larger", tensor(()), MASK, value(dt.FLOAT32))
+    yield call(INVALID, "nine axes", DEEP, tensor((), "bool"), value(dt.FLOAT32))
     yield call(INVALID, "a uint8 mask", PLAIN, tensor(SHAPE, dt.UINT8), value(dt.FLOAT32))
     yield call(NULL, "NULL", PLAIN, None, value(dt.FLOAT32))
 
@@ -54,6 +56,7 @@ def masked_fill_scalar(chip: Chip, call: Call) -> Iterator[Case]:
 @described("aclnnInplaceMaskedFillTensor", masked)
 def masked_fill_tensor(chip: Chip, call: Call) -> Iterator[Case]:
     yield from masked_cases(call, lambda dtype: tensor((), dtype))
+    yield call(INVALID, "a float64 value", PLAIN, MASK, tensor((), "float64"))
     yield call(INVALID, "value has an axis", PLAIN, MASK, tensor((1,)))
 
 
@@ -64,6 +67,9 @@ def where(chip: Chip, call: Call) -> Iterator[Case]:
         yield call(0, dtype, tensor(SHAPE, dt.BOOL), values, values, values)
     yield call(0, "mixed", tensor((3,), dt.UINT8), tensor((2, 1), dt.INT32), tensor(()), PLAIN)
     yield call(0, "empty", MASK, tensor((0, 3)), tensor(()), tensor((0, 3)))
+    yield call(INVALID, "an 8-bit float", MASK, tensor(SHAPE, "float8_e5m2"), PLAIN, PLAIN)
+    yield call(INVALID, "nine axes", tensor((), "bool"), DEEP, DEEP, DEEP)
+    yield call(INVALID, "shapes that do not broadcast", MASK, tensor(2), PLAIN, PLAIN)
     yield call(INVALID, "a float condition", PLAIN, PLAIN, PLAIN, PLAIN)
     yield call(INVALID, "out is too small", MASK, PLAIN, PLAIN, tensor((3,)))
     yield call(NULL, "NULL", None, PLAIN, PLAIN, PLAIN)
@@ -81,6 +87,7 @@ BOUNDS = [
     Extra("no upper bound", 0, 0, changes={2: None}),
     Extra("no bound", NULL, NULL, changes={1: None, 2: None}),
 ]
+BOOL_SELF = Extra("booleans between floats", INVALID, INVALID, changes={0: dt.BOOL})
 CROSSED = Extra("the upper bound wins", 0, 0, changes={1: 2.0, 2: -1.0})
 FLOAT_BOUND = Extra("a float bound, into integers", 0, INVALID, dt.INT32, {1: 1.0})
 
@@ -90,7 +97,9 @@ sample(
     clamp,
     CLAMP.but(parameters=(X, Number(-1.0, 1), NUMBER), extras=[*BOUNDS, CROSSED, FLOAT_BOUND]),
 )
-sample("aclnnClampTensor", None, clamp, CLAMP.but(parameters=(X, X, X), extras=BOUNDS))
+sample(
+    "aclnnClampTensor", None, clamp, CLAMP.but(parameters=(X, X, X), extras=[*BOUNDS, BOOL_SELF])
+)
 sample("aclnnClampMin", None, lambda x, low: clamp(x, low, None), CLAMP)
 sample("aclnnClampMax", "aclnnInplaceClampMax", lambda x, high: clamp(x, None, high), CLAMP)
 sample(
@@ -105,3 +114,13 @@ sample(
     lambda x, high: clamp(x, None, high),
     CLAMP.but(parameters=(X, X)),
 )
+
+
+@described("aclnnMaskedScale", lambda given: {"out": given.self * given.mask * given.scale})
+def masked_scale(chip: Chip, call: Call) -> Iterator[Case]:
+    for dtype, mask in zip(dt.FLOATS, ("uint8", "int8", "float32"), strict=True):
+        values = tensor(SHAPE, dtype)
+        yield call(0 if chip.is_950 else INVALID, dtype, values, tensor(SHAPE, mask), 1.25, values)
+    yield call(INVALID, "a bool mask", PLAIN, tensor(SHAPE, "bool"), 1.25, PLAIN)
+    yield call(INVALID, "nothing broadcasts", PLAIN, tensor(3), 1.25, PLAIN)
+    yield call(INVALID, "another dtype", PLAIN, PLAIN, 1.25, tensor(SHAPE, "float16"))

@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.elementwise.samples.formulas import erf, erfc, logistic, sign
 from aclnn_py.operators.elementwise.samples.table import (
     POSITIVE,
     SHAPE,
     UNIT,
+    Call,
     Extra,
     Row,
     X,
     boolean,
+    described,
     floating,
     real_part,
     sample,
 )
+from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import INVALID, LATE, tensor
 
 FINITE = (0.0, 1.0, -1.0, 0.5, -2.5, 1e-3, 20.0)
@@ -193,3 +198,10 @@ sample(
         out=lambda dtype: dtype if dtype in dt.FLOATS else dt.FLOAT32,
     ),
 )
+
+
+@described("aclnnSquare", lambda given: {"out": given.self**2})
+def square(chip: Chip, call: Call) -> Iterator[Case]:
+    for dtype in dt.NUMBERS:
+        taken = chip.is_950 and dtype in (*dt.FLOATS, *dt.INDEXES)
+        yield call(0 if taken else INVALID, dtype, tensor(SHAPE, dtype), tensor(SHAPE, dtype))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
@@ -64,6 +65,10 @@ def _maker(*alike: str, wide: Sequence[str] = ()) -> Callable[..., Case]:
     return make
 
 
+def _in_phase_two(case: Case) -> Case:
+    return replace(case, status=0, fault=case.status)
+
+
 def _cases(
     make: Callable[..., Case], dtypes: Sequence[DType], shapes: int, tiling: int
 ) -> Iterator[Case]:
@@ -76,9 +81,12 @@ def _cases(
     yield refused(make(shape=RANK_9), "nine axes")
     yield retyped(make(), INVALID, "another gamma", gamma="bfloat16")
     yield retyped(make(), INVALID, "a narrow rstd", rstdOut="float16")
-    yield reshaped(make(), tiling, "a short gamma", gamma=(4,))
     yield reshaped(make(), tiling, "rstd of another size", rstdOut=(2, 1, 1))
-    yield changed(make(), tiling, "a negative epsilon", epsilon=-1.0)
+    for case in [
+        reshaped(make(), tiling, "a short gamma", gamma=(4,)),
+        changed(make(), tiling, "a negative epsilon", epsilon=-1.0),
+    ]:
+        yield _in_phase_two(case) if tiling == LATE else case
     for name in others:
         yield retyped(make(), INVALID, f"{name} of another dtype", **{name: "bfloat16"})
         yield reshaped(make(), shapes, f"{name} of another shape", **{name: (3, 8)})
@@ -91,7 +99,7 @@ def add_rms_norm(chip: Chip) -> Iterator[Case]:
     row = tensor((1, 8), "float16")
     yield lenient(accepted(make(), "no rstd", gamma=row, rstdOut=None))
     yield lenient(accepted(make(), "only the result", gamma=row, rstdOut=None, xOut=None))
-    yield changed(make(), LATE, "no rstd, and gamma is no row", rstdOut=None)
+    yield _in_phase_two(changed(make(), LATE, "no rstd, and gamma is no row", rstdOut=None))
     yield refused(make(dt.FLOAT32), "no rstd in float32", rstdOut=None)
     yield from nulls(make(), "xOut")
 

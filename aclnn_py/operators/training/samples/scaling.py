@@ -10,8 +10,15 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.elementwise.samples.foreach import members
 from aclnn_py.operators.elementwise.samples.table import SHAPE, Call, described
-from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import INVALID, tensor, tensor_of
+from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    TILING,
+    reshaped,
+    retyped,
+    tensor,
+    tensor_of,
+)
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected
 
 
@@ -27,6 +34,12 @@ def norm(chip: Chip, call: Call) -> Iterator[Case]:
     for dtype in dt.FLOATS:
         for order in (1, 2.0, np.inf) if chip.is_950 else (1, 2.0):
             yield call(0, f"{dtype}, order {order}", members(dtype), order, [tensor((), dtype)] * 2)
+    x, results = members(dt.FLOAT32), [tensor(())] * 2
+    yield call(NOT_EMULATED, "order 3", x, 3, results)
+    yield call(INVALID, "an output too few", x, 2, results[:1])
+    yield call(INVALID, "narrow outputs", x, 2, [tensor((), "float16")] * 2)
+    if chip.is_950:
+        yield call(TILING, "258 tensors", x * 129, 2, results * 129)
     yield call(INVALID, "an output too large", members(dt.FLOAT32), 2, members(dt.FLOAT32))
     yield call(INVALID, dt.INT32, members(dt.INT32), 2, [tensor((), dt.INT32)] * 2)
 
@@ -47,6 +60,8 @@ def check_and_unscale(chip: Chip, call: Call) -> Iterator[Case]:
     for bad in (np.inf, np.nan):
         yield call(0, f"finds {bad}", [tensor(SHAPE), tensor_of([1.0, bad])], clear, factor)
     yield call(0, "an earlier find stays", members(dt.FLOAT32), tensor_of([1.0]), factor)
+    yield call(INVALID, "a narrow factor", members(dt.FLOAT32), clear, tensor(1, "float16"))
+    yield call(TILING, "257 tensors", [tensor(1)] * 257, clear, factor)
     yield call(INVALID, "two factors", members(dt.FLOAT32), clear, tensor((2,)))
     yield call(INVALID, dt.INT32, members(dt.INT32), clear, factor)
 
@@ -72,3 +87,8 @@ def update_scale(chip: Chip, call: Call) -> Iterator[Case]:
     ]:
         state = tensor_of([scale], dtype), tensor_of([count], dt.INT32), tensor_of([found], dtype)
         yield call(status, why, *state, 2.0, 0.5, 3, tensor((1,), dtype), tensor((1,), dt.INT32))
+    one, count = tensor(1), tensor(1, "int32")
+    usual = call(0, "", one, count, one, 2.0, 0.5, 3, one, count)
+    yield retyped(usual, INVALID, "a narrow flag", foundInf="float16")
+    yield retyped(usual, INVALID, "an int64 count", growthTracker="int64")
+    yield reshaped(usual, INVALID, "two scales", currentScale=(2,))
