@@ -89,6 +89,7 @@ PyMODINIT_FUNC PyInit__native(void) {
         PyModuleDef_HEAD_INIT, .m_name = "_native", .m_size = -1, .m_methods = functions};
     PyObject* module = PyModule_Create(&definition);
     if (module && (PyModule_AddStringConstant(module, "VECTORS", vectors()) ||
+                   add_launch_functions(module) ||
                    PyModule_AddIntConstant(module, "CHECKSUM", CHECKSUM))) {
         Py_CLEAR(module);
     }

@@ -13,6 +13,7 @@ from aclnn_py.binding.call import Call
 from aclnn_py.binding.card import entered_streams
 from aclnn_py.binding.keywords import position_of
 from aclnn_py.binding.launch import Invocation, launch
+from aclnn_py.binding.prepared import recipe_of, rerun_in_c
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.resource import Resource
 from aclnn_py.binding.storage import Storage
@@ -42,6 +43,8 @@ class Plan(Resource):
         self._workspace: Storage | None = None
         self._queue: Queue | None = None
         self._takes_addresses = True
+        # All that a run needs while the stream, its epoch and the tensors stay the same.
+        self._again: tuple[Any, ...] | None = None
         self._lock = threading.RLock()
         with self._card.context.bound():
             self._plan(list(arguments), self._encode(arguments))
@@ -60,29 +63,24 @@ class Plan(Resource):
     def run(self) -> None:
         """Queue the work on the current stream."""
         with self._lock:
-            invocation, call, card = self._invocation, self._call, self._card
-            if self._on_torch:
-                queue = torch_tensors.current_queue(card, call)
-            else:
-                queue = card.current_queue() if entered_streams.get() else card.default_queue
-            if invocation is None:
-                self._require_open()
-                launch(call, call.tensors, queue)
+            if (again := self._again) is None:
+                self._run()
                 return
-            previous = 0
-            if call.holds_interrupts:
-                interrupts.hold()
+            recipe, queue, epoch, streams, card, note_launch = again
+            if queue.epoch != epoch or entered_streams.get() is not streams or card.blocking:
+                self._run()
+                return
             try:
-                previous = card.context.enter()
-                if queue is not self._queue:
-                    self._move_to(queue)
-                    invocation.noted_epoch = 0
-                invocation.run(call.tensors, self._workspace, queue, False)
+                status = None if card.context.unusable else rerun_in_c(recipe)
             finally:
-                if previous:
-                    card.context.leave(previous)
-                if call.holds_interrupts:
-                    interrupts.release()
+                if queue.epoch != epoch:  # another thread has begun to wait
+                    self._note_uses(queue)
+            if status is None:
+                self._run()
+            elif status:
+                card.context.fail(status, self._call.name)
+            else:
+                note_launch(self._signature.name)
 
     def rebind(self, /, **tensors: Any) -> None:
         """Use other tensors, or lists of them, each laid out like the one that it replaces.
@@ -91,6 +89,7 @@ class Plan(Resource):
         """
         with self._lock, self._card.context.bound():
             self._require_open()
+            self._again = None
             arguments = list(self._arguments)
             for key, value in tensors.items():
                 position = position_of(self._signature, key)
@@ -113,6 +112,43 @@ class Plan(Resource):
 
     def __repr__(self) -> str:
         return f"<Plan of {self._signature.name} on {self._card.name}>"
+
+    def _note_uses(self, queue: Queue) -> None:
+        for tensor in self._call.tensors:
+            tensor._uses[queue] = queue.epoch
+        if self._workspace:
+            self._workspace.uses[queue] = queue.epoch
+
+    def _run(self) -> None:
+        self._again = None
+        invocation, call, card = self._invocation, self._call, self._card
+        if self._on_torch:
+            queue = torch_tensors.current_queue(card, call)
+        else:
+            queue = card.current_queue() if entered_streams.get() else card.default_queue
+        if invocation is None:
+            self._require_open()
+            launch(call, call.tensors, queue)
+            return
+        previous = 0
+        if call.holds_interrupts:
+            interrupts.hold()
+        try:
+            previous = card.context.enter()
+            if queue is not self._queue:
+                self._move_to(queue)
+                invocation.noted_epoch = 0
+            invocation.run(call.tensors, self._workspace, queue, False)
+        finally:
+            if previous:
+                card.context.leave(previous)
+            if call.holds_interrupts:
+                interrupts.release()
+        if rerun_in_c and not (call.runs_python or self._on_torch):
+            workspace = self._workspace and self._workspace.address
+            words = workspace, self._workspace_size, invocation.executor[0], queue.handle
+            state = queue, invocation.noted_epoch, entered_streams.get(), card
+            self._again = recipe_of(call, *words), *state, queue.launches.append
 
     def _encode(self, arguments: Sequence[Any]) -> Call:
         borrowed = torch_tensors.borrow_all(self._device, self._signature, arguments)
@@ -163,7 +199,7 @@ class Plan(Resource):
         self._queue = queue
 
     def _drop_executor(self) -> None:
-        invocation, self._invocation = self._invocation, None
+        invocation, self._invocation, self._again = self._invocation, None, None
         ran_on, self._queue, self._workspace = self._queue, None, None
         if invocation is None:
             return

@@ -36,5 +36,21 @@ aclnnStatus aclnnReflectionPad3dBackwardGetWorkspaceSize(
 }
 PHASE_TWO(aclnnReflectionPad3dBackward)
 
+/* No header is included for these, so their parameters need only be of the right number. */
+#define OPERATOR(name, ...)                                                                      \
+    aclnnStatus name##GetWorkspaceSize(__VA_ARGS__, uint64_t* size, aclOpExecutor** executor) { \
+        return plan(size, executor);                                                             \
+    }                                                                                            \
+    PHASE_TWO(name)
+
+OPERATOR(aclnnNeg, void* self, void* out)
+OPERATOR(aclnnAdd, void* self, void* other, void* alpha, void* out)
+OPERATOR(aclnnInplaceAdd, void* self, void* other, void* alpha)
+OPERATOR(aclnnMm, void* self, void* mat2, void* out, int8_t cubeMathType)
+OPERATOR(aclnnReduceSum, void* self, void* dims, bool keepDims, int dtype, void* out)
+OPERATOR(aclnnCat, void* tensors, int64_t dim, void* out)
+OPERATOR(aclnnLayerNorm, void* input, void* shape, void* weight, void* bias, double eps, void* out,
+         void* mean, void* rstd)
+
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) { return 0; }
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) { return 0; }

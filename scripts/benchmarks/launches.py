@@ -135,6 +135,38 @@ def rivals(name, device):
     return calls[0], plan.run, by_hand(name, ours), calls[1]
 
 
+def functions(device):
+    """By name: a function of `functional` and the same through torch_npu."""
+    import torch
+
+    from aclnn_py import functional as F
+
+    def both(*shape):
+        return device.empty(shape, "float32"), torch.empty(shape, device="npu")
+
+    (a, x), (b, y), (out, z) = (both(64, 64) for _ in range(3))
+    (row, their_row), (wide, their_wide) = both(64), both(64, 128)
+    return {
+        "neg": (lambda: F.neg(a, out=out), lambda: torch.neg(x, out=z)),
+        "add": (lambda: F.add(a, b, alpha=2, out=out), lambda: torch.add(x, y, alpha=2, out=z)),
+        "inplace_add": (lambda: F.inplace_add(a, b), lambda: x.add_(y)),
+        "mm": (lambda: F.mm(a, b, out=out), lambda: torch.mm(x, y, out=z)),
+        "reduce_sum": (
+            lambda: F.reduce_sum(a, [1], out=row),
+            lambda: torch.sum(x, [1], out=their_row),
+        ),
+        "cat": (
+            lambda: F.cat([a, b], 1, out=wide),
+            lambda: torch.cat([x, y], 1, out=their_wide),
+        ),
+        "add, allocating": (lambda: F.add(a, b), lambda: torch.add(x, y)),
+        "layer_norm, allocating": (
+            lambda: F.layer_norm(a, [64], row, row),
+            lambda: torch.native_layer_norm(x, [64], their_row, their_row, 1e-5),
+        ),
+    }
+
+
 def main() -> None:
     import torch
 
@@ -145,8 +177,10 @@ def main() -> None:
     for name in SHAPES:
         typed, planned, bare, torch_npu = race(*rivals(name, device))
         emit(Row("Typed call / bare cffi", name, typed, bare, limit=2))
-        emit(Row("Typed call / torch_npu", name, typed, torch_npu, limit=4))
-        emit(Row("plan.run() / torch_npu", name, planned, torch_npu, limit=0.5))
+        emit(Row("Typed call / torch_npu", name, typed, torch_npu, limit=1.3))
+        emit(Row("plan.run() / torch_npu", name, planned, torch_npu, limit=0.3))
+    for name, calls in functions(device).items():
+        emit(Row("functional / torch_npu", name, *race(*calls), limit=2))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 /* Writes down the arguments that an operator received. Part of libnnopbase.so. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "standin.h"
 
@@ -42,7 +43,7 @@ int echoEnd(uint64_t* workspaceSize, aclOpExecutor** executor) {
 
 void echoSigned(int64_t value) { fprintf(out, ",%" PRId64, value); }
 void echoUnsigned(uint64_t value) { fprintf(out, ",%" PRIu64, value); }
-void echoReal(double value) { fprintf(out, ",%.17e", value); }
+void echoReal(double value) { fprintf(out, isfinite(value) ? ",%.17e" : ",\"%f\"", value); }
 
 void echoString(const char* value) {
     if (!beginList("string", value)) return;
