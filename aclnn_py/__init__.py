@@ -5,6 +5,8 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from aclnn_py.abi import forks as _forks  # noqa: F401 (it guards the imports that follow)
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:

@@ -8,6 +8,8 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
+from aclnn_py.abi import forks
+
 Array: TypeAlias = npt.NDArray[Any]
 Kind: TypeAlias = Literal["bool", "int", "uint", "float", "complex", "other"]
 
@@ -32,7 +34,7 @@ class DType:
         self.alignment = max(bits // (16 if self.is_complex else 8), 1)
         _BY_CODE[code] = _BY_NAME[name] = self
 
-    @functools.cached_property
+    @forks.cached_property
     def numpy(self) -> np.dtype[Any]:
         """The NumPy dtype. A type that NumPy lacks is a one-field record of its raw bits."""
         if self.name in _FROM_ML_DTYPES:

@@ -7,11 +7,14 @@ cdata object is made for them. Enums are `int`. Strings and pointers to numbers 
 from __future__ import annotations
 
 import functools
+import sys
+import threading
 from typing import Any
 
 import _cffi_backend
 import cffi
 
+from aclnn_py.abi import forks
 from aclnn_py.abi.headers.bundled import bundled_typedefs
 from aclnn_py.abi.headers.operators import PHASE_ONE_TAIL, PHASE_TWO, STATUS
 from aclnn_py.abi.signature import Function, Signature
@@ -61,3 +64,13 @@ def _machine_type(ctype: str) -> str:
     if meaning is not None:
         return _machine_type(("int" if meaning == "enum" else meaning) + "*" * depth)
     return ("_Bool" if base == "bool" else base) + "*" * depth
+
+
+def _renew_locks() -> None:
+    """cffi holds these while it reads the name of a type for the first time."""
+    vars(ffi)["_lock"] = threading.Lock()
+    vars(sys.modules["cffi.cparser"])["lock"] = threading.Lock()
+    vars(sys.modules["cffi.model"])["global_lock"] = threading.Lock()
+
+
+forks.in_child(_renew_locks)

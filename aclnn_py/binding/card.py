@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import collections
 import os
-import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
 
+from aclnn_py.abi import forks
 from aclnn_py.binding.context import Context
 from aclnn_py.binding.errors import AclError, BackendError
 from aclnn_py.binding.loading.backend import Backend, forked_child_error, on_exit
@@ -119,7 +119,7 @@ class Card:
 
 
 _cards: dict[tuple[Installation, int], Card] = {}
-_lock = threading.RLock()
+_lock = forks.ProcessLock()
 
 
 def open_card(backend: Backend, index: int) -> Card:
@@ -148,8 +148,6 @@ def _is_set(variable: str) -> bool:
 
 
 def _after_fork() -> None:
-    global _lock
-    _lock = threading.RLock()
     for card in _cards.values():
         if not card.in_process:
             card.context.unusable = forked_child_error
@@ -157,5 +155,4 @@ def _after_fork() -> None:
             queue.renew_locks()
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_after_fork)
+forks.in_child(_after_fork)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-import threading
 import weakref
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from aclnn_py.abi import forks
 from aclnn_py.abi.dtypes import Array, DTypeLike, as_dtype
 from aclnn_py.abi.ffi import address_of, ffi
 from aclnn_py.abi.formats import FormatLike, as_format
@@ -340,7 +340,7 @@ class Device:
 
 _entered: ContextVar[tuple[Device, ...]] = ContextVar("entered_devices", default=())
 _default: Device | None = None
-_default_lock = threading.RLock()
+_default_lock = forks.ProcessLock()
 
 
 def set_default_device(device: Device | None) -> None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import functools
-import threading
 from collections.abc import Callable
 from typing import Any
 
+from aclnn_py.abi import forks
 from aclnn_py.abi.chips import Chip, parse_chip
 from aclnn_py.abi.ffi import address_of, function_type, phase_one_type, phase_two_type
 from aclnn_py.abi.headers import BUNDLED_INCLUDE, bundled_function
@@ -50,7 +50,7 @@ class EmulatedLibrary:
         self._chip = chip
         self._callbacks: dict[object, Any] = {}
 
-    @functools.cached_property
+    @forks.cached_property
     def api(self) -> Api:
         return Api(Machine(self._chip))
 
@@ -89,7 +89,7 @@ class EmulatedLibrary:
         return as_c_function(ctype, function, self.api.machine.report, returns_status=status)
 
 
-_lock = threading.RLock()
+_lock = forks.ProcessLock()
 _libraries: dict[Chip, EmulatedLibrary] = {}
 
 

@@ -25,6 +25,16 @@ from aclnn_py.operators.kit.refusal import Refusal, late_refusal
 from aclnn_py.operators.kit.registry import find_operator
 
 _CACHE_LIMIT = 10_000
+_COLLECTIVES = (
+    "allreduce",
+    "allgather",
+    "alltoall",
+    "reducescatter",
+    "moedistribute",
+    "distributebarrier",
+    "attentiontoffn",
+    "ffntoattention",
+)
 _executor_handles = itertools.count(0x00E0_0000_0000_0000, 64)
 
 
@@ -241,6 +251,12 @@ class Phases:
 
 
 def missing_operator(name: str) -> Refusal:
+    if any(word in name.lower() for word in _COLLECTIVES):
+        return Refusal(
+            f"{name} is not emulated: operators that fuse a collective are left out. Call the "
+            "two parts instead: the computation, and the collective from torch.distributed or HCCL",
+            Status.INNER_FIND_KERNEL_ERROR,
+        )
     return Refusal(
         f"{name} is not emulated. To supply it as a NumPy function, use "
         f"@aclnn_py.emulator.register({name!r}, header=...)",

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from aclnn_py.abi import names
+from aclnn_py.abi import forks, names
 from aclnn_py.abi.cube import KEEP_DTYPE
 from aclnn_py.abi.signature import Signature, parameter_kind
 from aclnn_py.functional.naming import bare_name, function_name, parameter_names
@@ -69,7 +69,7 @@ class Interface:
         self.results = self.outputs or [slot for slot in self.slots if slot.role == "inout"]
         self.result_name = f"{bare_name(signature.name)}Result"
 
-    @functools.cached_property
+    @forks.cached_property
     def result_type(self) -> Any:
         fields = [slot.name for slot in self.results]
         named_tuple: Any = collections.namedtuple

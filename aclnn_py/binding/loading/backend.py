@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import threading
 from typing import NamedTuple
 
-from aclnn_py.abi import relay
+from aclnn_py.abi import forks, relay
 from aclnn_py.abi.chips import ASCEND_910B, Chip, chip_from_soc, is_family_name, parse_chip
 from aclnn_py.binding.errors import BackendError, FallbackWarning, MissingLibraryError
 from aclnn_py.binding.loading import host, layout, lifecycle, linker
@@ -41,7 +40,7 @@ class Backend(NamedTuple):
     soc: str
 
 
-_lock = threading.RLock()
+_lock = forks.ProcessLock()
 _native: NativeRuntime | None = None
 _emulators: dict[Chip, Installation] = {}
 
@@ -183,13 +182,3 @@ def _emulator_headers(soc: str) -> Headers:
 
     headers: Headers = emulated_library(chip_from_soc(soc) or ASCEND_910B).headers
     return headers
-
-
-def _renew_lock() -> None:
-    # Another thread may have held it when the process forked.
-    global _lock
-    _lock = threading.RLock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_renew_lock)

@@ -17,15 +17,15 @@ from aclnn_py.emulator.dropin import DropInError, elf
 from aclnn_py.emulator.dropin.cache import cached_folder
 from aclnn_py.emulator.dropin.compiler import SOURCES, build_library, chosen_compiler
 from aclnn_py.emulator.dropin.interpreter import Interpreter
-from aclnn_py.emulator.dropin.wanted import wanted_by
+from aclnn_py.emulator.dropin.wanted import NEWER_THAN_CANN, NOT_EMULATED, wanted_by
 
 CORE = "libascendcl.so"
 DESCRIPTORS = "libnnopbase.so"
 OPERATORS = "libopapi.so"
 HCCL = "libhccl.so"
 _OTHER_STUBS = "libacl_op_compiler.so"
-# torch_npu needs these to exist, and takes nothing from them.
-_EMPTY = ("libge_runner.so", "libgraph.so", "libacl_tdt_channel.so")
+# torch_npu needs these to exist, and takes nothing from them but halGetAPIVersion, in the core.
+_EMPTY = ("libascend_hal.so", "libge_runner.so", "libgraph.so", "libacl_tdt_channel.so")
 LIBRARIES = (CORE, DESCRIPTORS, OPERATORS, HCCL, _OTHER_STUBS, *_EMPTY)
 # The names that programs written for CANN 9 link to.
 _ALIASES = {
@@ -53,6 +53,8 @@ CAPTURE_FUNCTIONS = (
         for edge in ("Begin", "End")
     ),
 )
+# ACL_ERROR_FEATURE_UNSUPPORTED. At the runtime's own 207000, torch_npu would only warn and go on.
+_UNSUPPORTED = 200006
 _C_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _RETURNS_NO_STATUS = re.compile(r"acl(op)?Create\w+|aclGetTensorDesc[A-Z][a-z]+(Dims)?")
 # A captured launch of these may be updated with other lengths, so they also say the largest
@@ -74,7 +76,7 @@ def build_home(interpreter: Interpreter, operators: Iterable[str]) -> Path:
     parts = [
         core,
         _runtime_libraries(core, wanted.functions),
-        operator_library(OPERATORS, {*operators, *wanted.operators}),
+        operator_library(OPERATORS, {*operators, *wanted.operators} - NEWER_THAN_CANN),
     ]
     # c/python.c reads this.
     embedding = os.fsencode(f"{interpreter.executable}\0{interpreter.shared_library or ''}\0")
@@ -119,10 +121,12 @@ def _core() -> Path:
     headers = sorted([*SOURCES.glob("*.h"), *BUNDLED_INCLUDE.glob("acl/*.h")])
     headers += sorted([*BUNDLED_INCLUDE.glob("aclnn/*.h"), *BUNDLED_INCLUDE.glob("hccl/*.h")])
     forwarded = _lines("FORWARD({})", EXECUTOR_FUNCTIONS)
-    captures = _lines("FORWARD({})", CAPTURE_FUNCTIONS)
+    in_core = _lines("FORWARD({})", CAPTURE_FUNCTIONS)
+    for feature, names in NOT_EMULATED.items():
+        in_core += _refusals(f"{feature} is not emulated", _UNSUPPORTED, names.split())
 
     def fill(folder: Path) -> None:
-        generated = _write_source(folder / CORE, captures)
+        generated = _write_source(folder / CORE, in_core)
         build_library(folder / CORE, ["-O2", *sources, generated, "-lpthread", "-ldl", "-lm"])
         _require_this_machine(folder / CORE)
         _build_generated(folder / DESCRIPTORS, forwarded, [folder / CORE])
@@ -130,7 +134,7 @@ def _core() -> Path:
     files = [path.read_bytes() for path in (*sources, *headers, SOURCES.with_name("compiler.py"))]
     # A home folder may be shared by machines of several kinds.
     host = [platform.machine(), _libc(), chosen_compiler()]
-    return cached_folder("core", [*host, forwarded, captures, *files], fill)
+    return cached_folder("core", [*host, forwarded, in_core, *files], fill)
 
 
 def _require_this_machine(library: Path) -> None:
@@ -148,16 +152,19 @@ def _runtime_libraries(core: Path, functions: Sequence[str]) -> Path:
     forwarded = set(hccl_functions()) - defined
     hccl = {name for name in missing if name.startswith("Hccl")}
     pointers = set(filter(_RETURNS_NO_STATUS.fullmatch, missing))
-    refuse = 'REFUSE({{}}, "{}", {:d})'.format
     reason = "this function of CANN is not emulated"
     sources = {
         **dict.fromkeys(_EMPTY, ""),
         HCCL: _lines("FORWARD({})", forwarded)
-        + _lines(refuse(reason, HcclStatus.NOT_SUPPORT), hccl - forwarded),
-        _OTHER_STUBS: _lines(refuse(reason, 0), pointers)
-        + _lines(refuse(reason, Status.RT_FEATURE_NOT_SUPPORT), missing - hccl - pointers),
+        + _refusals(reason, HcclStatus.NOT_SUPPORT, hccl - forwarded),
+        _OTHER_STUBS: _refusals(reason, 0, pointers)
+        + _refusals(reason, Status.RT_FEATURE_NOT_SUPPORT, missing - hccl - pointers),
     }
     return _generated("stubs", sources, [core / CORE])
+
+
+def _refusals(reason: str, status: int, names: Iterable[str]) -> str:
+    return _lines(f'REFUSE({{}}, "{reason}", {status:d})', names)
 
 
 def _lines(template: str, names: Iterable[str]) -> str:

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import json
 import os
 import shutil
 import stat
 import tempfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from aclnn_py.emulator.dropin import DropInError
 
 CACHE_VARIABLE = "ACLNN_PY_CACHE"
-_FORMAT = "dropin-1"
-# Written last, with the names of all that the folder must hold.
+_FORMAT = "dropin-2"
+# Written last, with the name and a checksum of all that the folder must hold.
 _MANIFEST = "manifest"
 
 
@@ -79,8 +81,8 @@ def _private_folder(root: Path) -> Path:
 def _build(draft: Path, folder: Path, fill: Callable[[Path], None]) -> None:
     draft.mkdir()
     fill(draft)
-    names = [os.fsencode(path.relative_to(draft)) for path in draft.rglob("*")]
-    (draft / _MANIFEST).write_bytes(b"\n".join(names))
+    checksums = {str(path.relative_to(draft)): _checksum(path) for path in draft.rglob("*")}
+    (draft / _MANIFEST).write_text(json.dumps(checksums))
     if not _is_complete(folder):
         shutil.rmtree(folder, ignore_errors=True)
         try:
@@ -91,12 +93,16 @@ def _build(draft: Path, folder: Path, fill: Callable[[Path], None]) -> None:
 
 
 def _is_complete(folder: Path) -> bool:
-    """Cleaners of temporary files remove some of a folder's files, and leave others."""
+    """Cleaners remove some of a folder's files, and a full disk or a crash cuts others short."""
     try:
-        names = (folder / _MANIFEST).read_bytes().splitlines()
-    except OSError:
+        checksums = json.loads((folder / _MANIFEST).read_bytes())
+        return all(_checksum(folder / name) == each for name, each in checksums.items())
+    except (OSError, ValueError, AttributeError):
         return False
-    return bool(names) and all(os.path.lexists(folder / os.fsdecode(name)) for name in names)
+
+
+def _checksum(path: Path) -> int:
+    return zlib.crc32(path.read_bytes()) if stat.S_ISREG(path.lstat().st_mode) else 0
 
 
 @contextlib.contextmanager

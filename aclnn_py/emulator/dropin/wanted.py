@@ -12,9 +12,20 @@ from aclnn_py.emulator.dropin.cache import cached_folder
 
 _CANN_SYMBOL = re.compile(r"(?:acl|rt[A-Z]|Msprof|Hccl)\w+", re.ASCII)
 _OPERATOR = re.compile(rb"(acl\w+)GetWorkspaceSize\0")
-# torch_npu prefers these if they exist, but CANN 9.1 has none of them. A stub would turn it away
-# from the older form, which is what a real installation gives it.
-_NEWER_THAN_CANN = {b"aclnnLessScalar", b"aclnnTopkV2"}
+# torch_npu chooses its route by the symbols that exist, and CANN 9.1.0 has none of these. So they
+# are not exported, even if they are emulated; the binding finds those through aclnnPyFindOperator.
+NEWER_THAN_CANN = {"aclnnLessScalar", "aclnnTopkV2", "aclnnScatterReduce", "aclnnInplaceScatterReduce"}
+# What torch_npu looks up only when a program asks for the feature. Its own error for a missing
+# function reads like a broken installation.
+NOT_EMULATED = {
+    "a host function on a stream": "aclrtLaunchHostFunc aclrtLaunchCallback aclrtSubscribeReport",
+    "memory that processes share": "aclrtIpcMemGetExportKey aclrtIpcMemImportByKey",
+    "a dump of a graph": "aclmdlRIDebugPrint aclmdlRIDebugJsonPrint",
+    "a condition in a graph": "aclmdlRICondHandleCreate",
+    "a limit on the cores": "aclrtSetDeviceResLimit aclrtSetStreamResLimit",
+    "the device's utilisation": "aclrtGetDeviceUtilizationRate",
+    "prefetching": "aclrtCmoAsync",
+}
 
 
 class Wanted(NamedTuple):
@@ -44,4 +55,4 @@ def _scan(libraries: list[Path]) -> Wanted:
     for library in libraries:
         operators.update(_OPERATOR.findall(library.read_bytes()))
         functions.update(filter(_CANN_SYMBOL.fullmatch, elf.dynamic_symbols(library).undefined))
-    return Wanted(sorted(name.decode() for name in operators - _NEWER_THAN_CANN), sorted(functions))
+    return Wanted(sorted(name.decode() for name in operators), sorted(functions))

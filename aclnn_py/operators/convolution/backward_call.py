@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 from dataclasses import dataclass
 
+from aclnn_py.abi import forks
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.convolution.geometry import Axes, spatial_axes
 from aclnn_py.operators.convolution.precision import Precision, precision_of
@@ -57,12 +57,12 @@ class BackwardCall:
     def dimensions(self) -> int:
         return self.input.rank - 2
 
-    @functools.cached_property
+    @forks.cached_property
     def axes(self) -> Axes:
         """Only once the ranks and the arrays' lengths have been checked."""
         shapes = self.wide.shape, self.narrow.shape, self.weight.shape
         return spatial_axes(*shapes, self.stride, self.padding, self.dilation)
 
-    @functools.cached_property
+    @forks.cached_property
     def precision(self) -> Precision:
         return precision_of(self.chip, self.cube_math_type, *self.operands)

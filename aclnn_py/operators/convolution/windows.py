@@ -11,7 +11,6 @@ tensor is zero there, so this is only for finite operands: 0 * inf would leave a
 
 from __future__ import annotations
 
-import functools
 import itertools
 import math
 import operator
@@ -20,6 +19,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from aclnn_py.abi import forks
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape, contiguous_strides
 from aclnn_py.operators.convolution.geometry import Axes, Axis
@@ -116,7 +116,7 @@ class Windows:
             numbers, in_wide, in_phase = zip(*phase, strict=True)
             self._copies.append(((_ALL, images, *in_wide), (_ALL, *numbers, _ALL, *in_phase)))
 
-    @functools.cached_property
+    @forks.cached_property
     def _taps_by_phase(self) -> list[_PhaseTaps]:
         return [
             _PhaseTaps(

@@ -145,7 +145,7 @@ MEANINGS = {
     ),
     Status.RT_FFTS_PLUS_TIMEOUT: _means(
         "A task, usually a collective, did not finish in time.",
-        "Another rank has died, is late, or makes other calls; look for the first error of any rank.",
+        "Another rank has died, is late, or makes other calls; find the first error of any rank.",
     ),
     Status.RT_DRV_INTERNAL_ERROR: _means(
         "The driver reported an error of its own.",

@@ -18,7 +18,7 @@ from aclnn_py.abi.headers.bundled import hccl_functions
 from aclnn_py.emulator.dropin import DropInError, build, compiler, elf
 from aclnn_py.emulator.dropin.cache import cache_root, cached_folder
 from aclnn_py.emulator.dropin.interpreter import this_interpreter
-from aclnn_py.emulator.dropin.wanted import wanted_by
+from aclnn_py.emulator.dropin.wanted import NEWER_THAN_CANN, NOT_EMULATED, wanted_by
 from aclnn_py.operators.kit.registry import operator_names
 
 SOURCES = sorted(compiler.SOURCES.glob("*.c"))
@@ -64,9 +64,12 @@ def test_the_headers_declare_what_is_exported_and_nothing_else(environment):
     *runtime, operators = (elf.dynamic_symbols(home / "lib64" / name).defined for name in names)
     exported = {name for name in set().union(*runtime) if re.match("acl(?!nnPy)|Hccl", name)}
     stubs = {name for name in exported if name.startswith("Hccl")} - set(hccl_functions())
-    assert exported - stubs == {*bundled_function_names(), *hccl_functions(), "aclAppLog"}
+    refused = set(" ".join(NOT_EMULATED.values()).split())
+    assert refused <= exported
+    assert exported - stubs - refused == {*bundled_function_names(), *hccl_functions(), "aclAppLog"}
     assert stubs <= set(wanted_by(this_interpreter().torch_npu).functions)
     assert {"aclnnAddbmm", "aclnnAddbmmGetWorkspaceSize"} <= operators
+    assert not NEWER_THAN_CANN & operators
     assert (home / "include/acl/acl.h").is_file()
 
 
@@ -118,6 +121,27 @@ def test_a_second_launch_needs_no_compiler(environment, tmp_path):
     first = build.build_home(this_interpreter(), operator_names())
     output = emulate("--print-env", env=plain_environment(PATH=tmp_path)).stdout
     assert f"ASCEND_HOME_PATH={first}\n" in output
+
+
+@pytest.mark.parametrize("victim", ["value", "manifest"])
+@pytest.mark.parametrize("damage", [lambda data: data[:3], lambda data: b"", bytes.swapcase])
+def test_a_damaged_folder_is_built_again(victim, damage):
+    builds = []
+
+    def fill(folder):
+        builds.append(write_value(folder))
+
+    folder = cached_folder("damaged", [], write_value)
+    (folder / victim).write_bytes(damage((folder / victim).read_bytes()))
+    for _ in range(2):
+        assert (cached_folder("damaged", [], fill) / "value").read_text() == "built"
+    assert len(builds) == 1
+
+
+def test_a_truncated_library_is_replaced(environment):
+    library = Path(environment["ASCEND_HOME_PATH"], "lib64", build.CORE)
+    os.truncate(library, 5000)
+    emulate("--", *python(f"import ctypes; assert not ctypes.CDLL('{build.CORE}').aclInit(None)"))
 
 
 def test_content_decides_the_folder():

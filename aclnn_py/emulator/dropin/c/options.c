@@ -40,6 +40,13 @@ aclError aclsysGetCANNVersion(aclCANNPackageName name, aclCANNPackageVersion* ve
     return 0;
 }
 
+/* The driver's, which torch_npu's profiler asks. With this answer, it keeps to the host's clock. */
+ACL_API int halGetAPIVersion(int* version) {
+    NOT_NULL(version);
+    *version = 0;
+    return 0;
+}
+
 aclError aclrtGetRunMode(aclrtRunMode* runMode) {
     NOT_NULL(runMode);
     *runMode = ACL_HOST;

@@ -71,6 +71,25 @@ __attribute__((constructor)) static void find_own_path(void) {
     if (!dladdr(own_path, &info) || !realpath(info.dli_fname, own_path)) own_path[0] = '\0';
 }
 
+static int import_advice(void* unused) {
+    (void)unused;
+    void* (*import)(const char*);
+    void (*clear)(void);
+    *(void**)&import = dlsym(RTLD_DEFAULT, "PyImport_ImportModule");
+    *(void**)&clear = dlsym(RTLD_DEFAULT, "PyErr_Clear");
+    /* If this Python lacks our package, the first operator says so. */
+    if (!import("aclnn_py.emulator.dropin.advice")) clear();
+    return 0;
+}
+
+/* Once the program's Python is back from loading us, which is before torch_npu's own set-up. */
+__attribute__((constructor)) static void offer_advice(void) {
+    int (*is_initialized)(void), (*add_call)(int (*)(void*), void*);
+    *(void**)&is_initialized = dlsym(RTLD_DEFAULT, "Py_IsInitialized");
+    *(void**)&add_call = dlsym(RTLD_DEFAULT, "Py_AddPendingCall");
+    if (is_initialized && add_call && is_initialized()) add_call(import_advice, NULL);
+}
+
 static bool bind_functions(void* library) {
 #define BIND(name) (*(void**)& py.name = dlsym(library, #name))
     return BIND(Py_IsInitialized) && BIND(Py_DecodeLocale) && BIND(Py_SetProgramName) &&
