@@ -14,7 +14,12 @@ _CANN_SYMBOL = re.compile(r"(?:acl|rt[A-Z]|Msprof|Hccl)\w+", re.ASCII)
 _OPERATOR = re.compile(rb"(acl\w+)GetWorkspaceSize\0")
 # torch_npu chooses its route by the symbols that exist, and CANN 9.1.0 has none of these. So they
 # are not exported, even if they are emulated; the binding finds those through aclnnPyFindOperator.
-NEWER_THAN_CANN = {"aclnnLessScalar", "aclnnTopkV2", "aclnnScatterReduce", "aclnnInplaceScatterReduce"}
+NEWER_THAN_CANN = {
+    "aclnnLessScalar",
+    "aclnnTopkV2",
+    "aclnnScatterReduce",
+    "aclnnInplaceScatterReduce",
+}
 # What torch_npu looks up only when a program asks for the feature. Its own error for a missing
 # function reads like a broken installation.
 NOT_EMULATED = {
