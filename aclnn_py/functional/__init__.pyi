@@ -2481,8 +2481,8 @@ def modulate(input: T, scale: Operand | None = None, shift: Operand | None = Non
 def modulate_backward(grad_output: T, input: Operand, scale: Operand, shift: Operand, grad_input: Operand, grad_scale: Operand, *, grad_shift: Out) -> T:
     """Runs aclnnModulateBackward."""
 
-def moe_compute_expert_tokens(sorted_experts: T, num_experts: Int, *, out: Out) -> T:
-    """Runs aclnnMoeComputeExpertTokens."""
+def moe_compute_expert_tokens(sorted_experts: T, num_experts: Int, *, out: Out | None = None) -> T:
+    """out[e] = how many of sorted_experts are e or less: where each expert's rows end."""
 
 def moe_distribute_combine(expand_x: T, expert_ids: Operand, expand_idx: Operand, ep_send_counts: Operand, expert_scales: Operand, tp_send_counts: Operand, x_active_mask: Operand, activation_scale: Operand, weight_scale: Operand, group_list: Operand, expand_scales: Operand, group_ep: str, ep_world_size: Int, ep_rank_id: Int, moe_expert_num: Int, group_tp: str, tp_world_size: Int, tp_rank_id: Int, expert_shard_type: Int, shared_expert_num: Int, shared_expert_rank_num: Int, global_bs: Int, out_dtype: Int, comm_quant_mode: Int, group_list_type: Int, *, x: Out) -> T:
     """Runs aclnnMoeDistributeCombine."""
@@ -2498,11 +2498,11 @@ class _MoeDistributeDispatchResult(_NamedTuple, _Generic[T]):
 def moe_distribute_dispatch(x: T, expert_ids: Operand, scales: Operand, x_active_mask: Operand, expert_scales: Operand, group_ep: str, ep_world_size: Int, ep_rank_id: Int, moe_expert_num: Int, group_tp: str, tp_world_size: Int, tp_rank_id: Int, expert_shard_type: Int, shared_expert_num: Int, shared_expert_rank_num: Int, quant_mode: Int, global_bs: Int, expert_token_nums_type: Int, *, expand_x: Out, dynamic_scales: Out, expand_idx: Out, expert_token_nums: Out, ep_recv_counts: Out, tp_recv_counts: Out, expand_scales: Out) -> _MoeDistributeDispatchResult[T]:
     """Runs aclnnMoeDistributeDispatch."""
 
-def moe_finalize_routing(expanded_x: T, x1: Operand, x2: Operand | None = None, bias: Operand = ..., scales: Operand = ..., expanded_row_idx: Operand = ..., expanded_expert_idx: Operand = ..., *, out: Out) -> T:
-    """Runs aclnnMoeFinalizeRouting."""
+def moe_finalize_routing(expanded_x: T, x1: Operand, x2: Operand | None = None, bias: Operand = ..., scales: Operand = ..., expanded_row_idx: Operand = ..., expanded_expert_idx: Operand = ..., *, out: Out | None = None) -> T:
+    """out = x1 + x2 + the sum over each token's experts of scales * (its row of expanded_x + bias)."""
 
-def moe_finalize_routing_v2(expanded_x: T, expanded_row_idx: Operand, x1: Operand | None = None, x2: Operand | None = None, bias: Operand | None = None, scales: Operand | None = None, expert_idx: Operand | None = None, drop_pad_mode: Int = ..., *, out: Out) -> T:
-    """Runs aclnnMoeFinalizeRoutingV2."""
+def moe_finalize_routing_v2(expanded_x: T, expanded_row_idx: Operand, x1: Operand | None = None, x2: Operand | None = None, bias: Operand | None = None, scales: Operand | None = None, expert_idx: Operand | None = None, drop_pad_mode: Int = 0, *, out: Out | None = None) -> T:
+    """out = x1 + x2 + the sum over each token's experts of scales * (its row of expanded_x + bias)."""
 
 class _MoeFinalizeRoutingV2GradResult(_NamedTuple, _Generic[T]):
     grad_expanded_x_out: T
@@ -2510,26 +2510,39 @@ class _MoeFinalizeRoutingV2GradResult(_NamedTuple, _Generic[T]):
 def moe_finalize_routing_v2_grad(grad_y: T, expanded_row_idx: Operand, expanded_x: Operand | None = None, scales: Operand | None = None, expert_idx: Operand | None = None, bias: Operand | None = None, drop_pad_mode: Int = ..., active_num: Int = ..., expert_num: Int = ..., expert_capacity: Int = ..., *, grad_expanded_x_out: Out, grad_scales_out: Out) -> _MoeFinalizeRoutingV2GradResult[T]:
     """Runs aclnnMoeFinalizeRoutingV2Grad."""
 
+def moe_finalize_routing_v4(expanded_x: T, expanded_row_idx: Operand, x1: Operand | None = None, x2: Operand | None = None, bias: Operand | None = None, scales: Operand | None = None, expert_idx: Operand | None = None, x: Operand | None = None, alpha1: Operand | None = None, alpha2: Operand | None = None, v: Operand | None = None, drop_pad_mode: Int = 0, zero_expert_range: Ints | None = None, copy_expert_range: Ints | None = None, constant_expert_range: Ints | None = None, k: Int = 1, *, out: Out | None = None) -> T:
+    """out = x1 + x2 + the sum over each token's experts of scales * (its row of expanded_x + bias)."""
+
+class _MoeGatingTopKResult(_NamedTuple, _Generic[T]):
+    y_out: T
+    expert_idx_out: T
+    out_out: T
+def moe_gating_top_k(x: T, bias: Operand | None = None, k: Int = ..., k_group: Int = 1, group_count: Int = 1, group_select_mode: Int = 0, renorm: Int = 0, norm_type: Int = 0, out_flag: bool = False, routed_scaling_factor: Float = 1.0, eps: Float = 1e-20, *, y_out: Out | None = None, expert_idx_out: Out | None = None, out_out: Out | None = None) -> _MoeGatingTopKResult[T]:
+    """y_out, expert_idx_out = the k best of softmax(x) or sigmoid(x), from the best groups."""
+
+def moe_gating_top_k_backward(x_norm: T, grad_y: Operand, expert_idx: Operand, renorm: Int = 0, norm_type: Int = 1, routed_scaling_factor: Float = 1.0, eps: Float = 1e-20, *, out: Out | None = None) -> T:
+    """out = the gradient of aclnnMoeGatingTopK's sigmoid weights with respect to x."""
+
 class _MoeGatingTopKSoftmaxResult(_NamedTuple, _Generic[T]):
     y_out: T
     expert_idx_out: T
     row_idx_out: T
-def moe_gating_top_k_softmax(x: T, finished: Operand | None = None, k: Int = ..., *, y_out: Out, expert_idx_out: Out, row_idx_out: Out) -> _MoeGatingTopKSoftmaxResult[T]:
-    """Runs aclnnMoeGatingTopKSoftmax."""
+def moe_gating_top_k_softmax(x: T, finished: Operand | None = None, k: Int = 1, *, y_out: Out | None = None, expert_idx_out: Out | None = None, row_idx_out: Out | None = None) -> _MoeGatingTopKSoftmaxResult[T]:
+    """y_out, expert_idx_out = topk(softmax(x), k); row_idx_out numbers them column by column."""
 
 class _MoeGatingTopKSoftmaxV2Result(_NamedTuple, _Generic[T]):
     y_out: T
     expert_idx_out: T
     softmax_result_out: T
-def moe_gating_top_k_softmax_v2(x: T, finished: Operand | None = None, k: Int = ..., renorm: Int = ..., output_softmax_result_flag: bool = ..., *, y_out: Out, expert_idx_out: Out, softmax_result_out: Out | None = None) -> _MoeGatingTopKSoftmaxV2Result[T]:
-    """Runs aclnnMoeGatingTopKSoftmaxV2."""
+def moe_gating_top_k_softmax_v2(x: T, finished: Operand | None = None, k: Int = 1, renorm: Int = 0, output_softmax_result_flag: bool = False, *, y_out: Out | None = None, expert_idx_out: Out | None = None, softmax_result_out: Out | None = None) -> _MoeGatingTopKSoftmaxV2Result[T]:
+    """y_out, expert_idx_out = topk(softmax(x), k), or with renorm the softmax of topk(x, k)."""
 
 class _MoeInitRoutingResult(_NamedTuple, _Generic[T]):
     expanded_x_out: T
     expanded_row_idx_out: T
     expanded_expert_idx_out: T
-def moe_init_routing(x: T, row_idx: Operand, expert_idx: Operand, active_num: Int, *, expanded_x_out: Out, expanded_row_idx_out: Out, expanded_expert_idx_out: Out) -> _MoeInitRoutingResult[T]:
-    """Runs aclnnMoeInitRouting."""
+def moe_init_routing(x: T, row_idx: Operand, expert_idx: Operand, active_num: Int, *, expanded_x_out: Out | None = None, expanded_row_idx_out: Out | None = None, expanded_expert_idx_out: Out | None = None) -> _MoeInitRoutingResult[T]:
+    """expanded_x_out = a row of x for each of expert_idx, sorted by expert; and where each went."""
 
 class _MoeInitRoutingQuantResult(_NamedTuple, _Generic[T]):
     expanded_x_out: T
@@ -2544,37 +2557,45 @@ class _MoeInitRoutingQuantV2Result(_NamedTuple, _Generic[T]):
     expert_tokens_count_or_cumsum_out: T
     expert_tokens_before_capacity_out: T
     dynamic_quant_scale_out: T
-def moe_init_routing_quant_v2(x: T, expert_idx: Operand, scale: Operand | None = None, offset: Operand | None = None, active_num: Int = ..., expert_capacity: Int = ..., expert_num: Int = ..., drop_pad_mode: Int = ..., expert_tokens_count_or_cumsum_flag: Int = ..., expert_tokens_before_capacity_flag: bool = ..., quant_mode: Int = ..., *, expanded_x_out: Out, expanded_row_idx_out: Out, expert_tokens_count_or_cumsum_out: Out | None = None, expert_tokens_before_capacity_out: Out | None = None, dynamic_quant_scale_out: Out | None = None) -> _MoeInitRoutingQuantV2Result[T]:
-    """Runs aclnnMoeInitRoutingQuantV2."""
+def moe_init_routing_quant_v2(x: T, expert_idx: Operand, scale: Operand | None = None, offset: Operand | None = None, active_num: Int = 0, expert_capacity: Int = 0, expert_num: Int = 0, drop_pad_mode: Int = 0, expert_tokens_count_or_cumsum_flag: Int = 0, expert_tokens_before_capacity_flag: bool = False, quant_mode: Int = 1, *, expanded_x_out: Out | None = None, expanded_row_idx_out: Out | None = None, expert_tokens_count_or_cumsum_out: Out | None = None, expert_tokens_before_capacity_out: Out | None = None, dynamic_quant_scale_out: Out | None = None) -> _MoeInitRoutingQuantV2Result[T]:
+    """As aclnnMoeInitRoutingV2, with the rows quantised to int8."""
 
 class _MoeInitRoutingV2Result(_NamedTuple, _Generic[T]):
     expanded_x_out: T
     expanded_row_idx_out: T
     expert_tokens_count_or_cumsum_out: T
     expert_tokens_before_capacity_out: T
-def moe_init_routing_v2(x: T, expert_idx: Operand, active_num: Int, expert_capacity: Int, expert_num: Int, drop_pad_mode: Int, expert_tokens_count_or_cumsum_flag: Int, expert_tokens_before_capacity_flag: bool, *, expanded_x_out: Out, expanded_row_idx_out: Out, expert_tokens_count_or_cumsum_out: Out | None = None, expert_tokens_before_capacity_out: Out | None = None) -> _MoeInitRoutingV2Result[T]:
-    """Runs aclnnMoeInitRoutingV2."""
+def moe_init_routing_v2(x: T, expert_idx: Operand, active_num: Int = 0, expert_capacity: Int = 0, expert_num: Int = 0, drop_pad_mode: Int = 0, expert_tokens_count_or_cumsum_flag: Int = 0, expert_tokens_before_capacity_flag: bool = False, *, expanded_x_out: Out | None = None, expanded_row_idx_out: Out | None = None, expert_tokens_count_or_cumsum_out: Out | None = None, expert_tokens_before_capacity_out: Out | None = None) -> _MoeInitRoutingV2Result[T]:
+    """expanded_x_out = a row of x for each of expert_idx, sorted by expert, or cut to a capacity."""
 
 def moe_init_routing_v2_grad(grad_expanded_x: T, expanded_row_idx: Operand, top_k: Int, drop_pad_mode: Int, active_num: Int, *, out: Out) -> T:
     """Runs aclnnMoeInitRoutingV2Grad."""
 
+class _MoeInitRoutingV3Result(_NamedTuple, _Generic[T]):
+    expanded_x_out: T
+    expanded_row_idx_out: T
+    expert_tokens_count_or_cumsum_out: T
+    expanded_scale_out: T
+def moe_init_routing_v3(x: T, expert_idx: Operand, scale: Operand | None = None, offset: Operand | None = None, active_num: Int = -1, expert_capacity: Int = -1, expert_num: Int = ..., drop_pad_mode: Int = 0, expert_tokens_num_type: Int = 0, expert_tokens_num_flag: bool = False, quant_mode: Int = -1, active_expert_range: Ints | None = None, row_idx_type: Int = 0, *, expanded_x_out: Out | None = None, expanded_row_idx_out: Out | None = None, expert_tokens_count_or_cumsum_out: Out | None = None, expanded_scale_out: Out | None = None) -> _MoeInitRoutingV3Result[T]:
+    """expanded_x_out = a row of x for each active expert in expert_idx, sorted by expert."""
+
 class _MoeTokenPermuteResult(_NamedTuple, _Generic[T]):
     permute_tokens_out: T
     sorted_indices_out: T
-def moe_token_permute(tokens: T, indices: Operand, num_out_tokens: Int, padded_mode: bool, *, permute_tokens_out: Out, sorted_indices_out: Out) -> _MoeTokenPermuteResult[T]:
-    """Runs aclnnMoeTokenPermute."""
+def moe_token_permute(tokens: T, indices: Operand, num_out_tokens: Int = 0, padded_mode: bool = False, *, permute_tokens_out: Out | None = None, sorted_indices_out: Out | None = None) -> _MoeTokenPermuteResult[T]:
+    """permute_tokens_out = a row of tokens for each of indices, sorted; and where each went."""
 
-def moe_token_permute_grad(permuted_output_grad: T, sorted_indices: Operand, num_topk: Int, padded_mode: bool, *, out: Out) -> T:
-    """Runs aclnnMoeTokenPermuteGrad."""
+def moe_token_permute_grad(permuted_output_grad: T, sorted_indices: Operand, num_topk: Int, padded_mode: bool = False, *, out: Out | None = None) -> T:
+    """out[t] = the sum of the num_topk rows of permuted_output_grad that token t went to."""
 
-def moe_token_unpermute(permuted_tokens: T, sorted_indices: Operand, probs: Operand | None = None, padded_mode: bool = ..., restore_shape: Ints | None = None, *, out: Out) -> T:
-    """Runs aclnnMoeTokenUnpermute."""
+def moe_token_unpermute(permuted_tokens: T, sorted_indices: Operand, probs: Operand | None = None, padded_mode: bool = False, restore_shape: Ints | None = None, *, out: Out | None = None) -> T:
+    """out[t] = the sum over k of probs[t, k] * permuted_tokens[sorted_indices[t, k]]."""
 
 class _MoeTokenUnpermuteGradResult(_NamedTuple, _Generic[T]):
     permuted_tokens_grad_out: T
     probs_grad_out: T
-def moe_token_unpermute_grad(permuted_tokens: T, unpermuted_tokens_grad: Operand, sorted_indices: Operand, probs: Operand | None = None, padded_mode: bool = ..., restore_shape: Ints | None = None, *, permuted_tokens_grad_out: Out, probs_grad_out: Out) -> _MoeTokenUnpermuteGradResult[T]:
-    """Runs aclnnMoeTokenUnpermuteGrad."""
+def moe_token_unpermute_grad(permuted_tokens: T, unpermuted_tokens_grad: Operand, sorted_indices: Operand, probs: Operand | None = None, padded_mode: bool = False, restore_shape: Ints | None = None, *, permuted_tokens_grad_out: Out | None = None, probs_grad_out: Out | None = None) -> _MoeTokenUnpermuteGradResult[T]:
+    """The gradients of aclnnMoeTokenUnpermute with respect to permuted_tokens and probs."""
 
 def mrgba_custom(rgb: T, alpha: Operand, *, out: Out) -> T:
     """Runs aclnnMrgbaCustom."""

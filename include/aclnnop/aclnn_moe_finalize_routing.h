@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = x1 + x2 + the sum over each token's experts of scales * (its row of expandedX + bias). */
 ACLNN_API aclnnStatus aclnnMoeFinalizeRoutingGetWorkspaceSize(
     const aclTensor* expandedX, const aclTensor* x1, const aclTensor* x2Optional,
     const aclTensor* bias, const aclTensor* scales, const aclTensor* expandedRowIdx,

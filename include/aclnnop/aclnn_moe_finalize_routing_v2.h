@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = x1 + x2 + the sum over each token's experts of scales * (its row of expandedX + bias). */
 ACLNN_API aclnnStatus aclnnMoeFinalizeRoutingV2GetWorkspaceSize(
     const aclTensor* expandedX, const aclTensor* expandedRowIdx, const aclTensor* x1Optional,
     const aclTensor* x2Optional, const aclTensor* biasOptional, const aclTensor* scalesOptional,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* expandedXOut = a row of x for each of expertIdx, sorted by expert; and where each went. */
 ACLNN_API aclnnStatus aclnnMoeInitRoutingGetWorkspaceSize(
     const aclTensor* x, const aclTensor* rowIdx, const aclTensor* expertIdx, int64_t activeNum,
     const aclTensor* expandedXOut, const aclTensor* expandedRowIdxOut,

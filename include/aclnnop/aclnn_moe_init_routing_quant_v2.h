@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* As aclnnMoeInitRoutingV2, with the rows quantised to int8. */
 ACLNN_API aclnnStatus aclnnMoeInitRoutingQuantV2GetWorkspaceSize(
     const aclTensor* x, const aclTensor* expertIdx, const aclTensor* scaleOptional,
     const aclTensor* offsetOptional, int64_t activeNum, int64_t expertCapacity, int64_t expertNum,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out[t] = the sum over k of probs[t, k] * permutedTokens[sortedIndices[t, k]]. */
 ACLNN_API aclnnStatus aclnnMoeTokenUnpermuteGetWorkspaceSize(
     const aclTensor* permutedTokens, const aclTensor* sortedIndices, const aclTensor* probsOptional,
     bool paddedMode, const aclIntArray* restoreShapeOptional, const aclTensor* out,

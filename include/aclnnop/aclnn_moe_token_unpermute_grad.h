@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of aclnnMoeTokenUnpermute with respect to permutedTokens and probs. */
 ACLNN_API aclnnStatus aclnnMoeTokenUnpermuteGradGetWorkspaceSize(
     const aclTensor* permutedTokens, const aclTensor* unpermutedTokensGrad,
     const aclTensor* sortedIndices, const aclTensor* probsOptional, bool paddedMode,
