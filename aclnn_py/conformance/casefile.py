@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from aclnn_py.abi.chips import ASCEND_910B
 from aclnn_py.abi.text import TextError, read_text
+from aclnn_py.conformance import atk
 from aclnn_py.conformance.casejson import (
     FieldError,
     FindSignature,
@@ -81,7 +82,13 @@ def read_file(
         try:
             if isinstance(record, ValueError):
                 raise record
-            cases.append(NumberedCase(place, case_from_json(record, find_signature)))
+            if atk.is_atk(record):
+                case = atk.case_from_atk(record, os.path.basename(name), find_signature, soc)
+            else:
+                case = case_from_json(record, find_signature)
+            cases.append(NumberedCase(place, case))
+        except atk.NotUnderstood as error:
+            cases.append(Unusable(place, error.op, "not_understood", str(error)))
         except NotEmulated as error:
             reason = f"{error.name} is neither emulated nor installed"
             cases.append(Unusable(place, error.name, "not_emulated", reason))

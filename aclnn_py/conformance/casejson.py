@@ -65,7 +65,7 @@ def case_from_json(record: Any, find_signature: FindSignature = emulated_signatu
     """The case that a JSON object describes. A ValueError names the field at fault."""
     if not isinstance(record, dict):
         raise ValueError(f"a case must be a JSON object, not {_shown(record)}")
-    with _field("version"):
+    with in_field("version"):
         if _integer(record.get("version", VERSION)) != VERSION:
             raise ValueError(f"this aclnn_py reads version {VERSION}, not {record['version']}")
     for key in record.keys() - set(_CASE_FIELDS):
@@ -73,17 +73,17 @@ def case_from_json(record: Any, find_signature: FindSignature = emulated_signatu
         if hint := did_you_mean(key, _CASE_FIELDS):
             raise FieldError(key, f"it is unknown{hint}")
     _require(record, ("op", "args", "status"), "")
-    with _field("op"):
+    with in_field("op"):
         signature = signature_named(_text(record["op"]), find_signature)
-    with _field("soc"):
+    with in_field("soc"):
         soc = None if record.get("soc") is None else parse_chip(_soc_name(record["soc"])).soc
-    with _field("status"):
+    with in_field("status"):
         status = _status(record["status"])
-    with _field("values"):
+    with in_field("values"):
         judge_values = _boolean(_optional(record, "values", False))
-    with _field("why"):
+    with in_field("why"):
         why = _text(_optional(record, "why", ""))
-    with _field("seed"):
+    with in_field("seed"):
         seed = as_int("it", _integer(_optional(record, "seed", 0)), 0)
     args = _arguments(signature, record["args"])
     is_run = judge_values and not status
@@ -170,13 +170,15 @@ def _arguments(signature: Signature, given: Any) -> dict[str, Any]:
     _require(given, [name for name in names if not name.endswith("Optional")], "args.")
     args: dict[str, Any] = {}
     for name, ctype in signature.parameters:
-        args[name] = _argument(f"args.{name}", parameter_kind(ctype), ctype, given.get(name))
+        args[name] = argument_from_json(
+            f"args.{name}", parameter_kind(ctype), ctype, given.get(name)
+        )
         _check_alias(name, args)
     return args
 
 
-def _argument(field: str, kind: str, ctype: str, value: Any) -> Any:
-    with _field(field):
+def argument_from_json(field: str, kind: str, ctype: str, value: Any) -> Any:
+    with in_field(field):
         if value is None and ctype.endswith("*"):
             return None
         if kind == "tensor":
@@ -186,7 +188,7 @@ def _argument(field: str, kind: str, ctype: str, value: Any) -> Any:
         if member_kind := _MEMBER_KINDS.get(kind):
             member_type = _MEMBER_TYPES.get(member_kind, "*")
             return [
-                _argument(f"{field}[{index}]", member_kind, member_type, member)
+                argument_from_json(f"{field}[{index}]", member_kind, member_type, member)
                 for index, member in enumerate(_list(value))
             ]
         plain: Any
@@ -214,15 +216,15 @@ def _tensor(field: str, value: Any) -> TensorCase:
     read = {}
     for key, member in value.items():
         if member is not None or key in ("shape", "dtype"):
-            with _field(f"{field}.{key}"):
+            with in_field(f"{field}.{key}"):
                 reader: Callable[[Any], Any] = readers.get(key, _sizes)
                 read[key] = reader(member)
     spec = TensorSpec(**{key: read[key] for key in _SPEC_FIELDS if key in read})
     if "data" in read:
-        with _field(f"{field}.data"):
+        with in_field(f"{field}.data"):
             _check_data(read["data"], spec)
     if "between" in read:
-        with _field(f"{field}.between"):
+        with in_field(f"{field}.between"):
             _check_bounds(read["between"], spec)
     return TensorCase(spec, read.get("data"), read.get("between"), read.get("same_as"))
 
@@ -283,9 +285,9 @@ def _scalar(field: str, value: Any) -> Any:
         return number
     _refuse_unknown(value, ("value", "dtype"), f"{field}.", "the fields of a scalar")
     _require(value, ("value", "dtype"), f"{field}.")
-    with _field(f"{field}.dtype"):
+    with in_field(f"{field}.dtype"):
         dtype = as_dtype(_text(value["dtype"]))
-    with _field(f"{field}.value"):
+    with in_field(f"{field}.value"):
         return Scalar(_number(value["value"]), dtype)
 
 
@@ -382,7 +384,7 @@ def _refuse_unknown(record: dict[str, Any], known: Collection[str], prefix: str,
 
 
 @contextlib.contextmanager
-def _field(name: str) -> Iterator[None]:
+def in_field(name: str) -> Iterator[None]:
     try:
         yield
     except FieldError:

@@ -46,6 +46,10 @@ class WrongValue(AssertionError):
     """A tensor does not hold what the reference says."""
 
 
+class ReferenceFailed(Exception):
+    """The reference raised its `__cause__`. It was written for the samples, not for every call."""
+
+
 class WrongStatus(AssertionError):
     """Phase one did not give the case's status."""
 
@@ -81,8 +85,11 @@ def run_case(
         return "no reference"
     chip = chip_from_soc(device.soc) or ASCEND_910B
     wide = {name: _each(widened, value) for name, value in before.items()}
-    with np.errstate(all="ignore"):
-        expected = reference(Arguments(case, chip, wide))
+    try:
+        with np.errstate(all="ignore"):
+            expected = reference(Arguments(case, chip, wide))
+    except Exception as error:
+        raise ReferenceFailed(f"the reference of {case.op} raised {error!r}") from error
     try:
         _judge_values(case, before, after, dict(expected))
     except AssertionError as error:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from aclnn_py.conformance.casefile import CaseFileError, NumberedCase, Unusable, read_file
-from aclnn_py.conformance.casejson import FindSignature
+from aclnn_py.conformance.casefile import CaseFileError, NumberedCase, Unusable
 from aclnn_py.tools import options, output
 from aclnn_py.tools.output import UsageError
 
@@ -23,20 +22,22 @@ class CaseFiles(NamedTuple):
 
 
 def read_case_files(
-    paths: Sequence[str], filters: Sequence[str], find_signature: FindSignature, soc: str
+    paths: Sequence[str], filters: Sequence[str], read: Callable[[str], Iterable[object]]
 ) -> CaseFiles:
     """The cases of the operators that `filters` choose. One bad case is a UsageError."""
     entries: list[NumberedCase | Unusable] = []
     notes: list[str] = []
     problems: list[str] = []
     for file in (file for path in paths for file in _files_at(path)):
-        try:
-            found = read_file(file, find_signature, soc, notes.append)
-            entries += [each._replace(place=f"{file}, {each.place}") for each in found]
-        except CaseFileError as error:
-            problems += str(error).split("\n")
+        for each in read(file):
+            if isinstance(each, NumberedCase | Unusable):
+                entries.append(each._replace(place=f"{file}, {each.place}"))
+            elif isinstance(each, CaseFileError):
+                problems += str(each).split("\n")
+            else:
+                notes.append(str(each))
     for note in notes:
-        output.complain(f"aclnn-py: warning: {note}")
+        output.warn(note)
     if problems:
         raise UsageError("\n  ".join(["nothing ran, because of the case files:", *problems]))
     if entries:

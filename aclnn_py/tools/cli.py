@@ -36,6 +36,7 @@ COMMANDS = {
     "explain": Command("explain", has_backend=False),
     "bench": Command("bench"),
     "memtest": Command("memtest"),
+    "compare": Command("compare", has_backend=False),
     "emulate": Command("emulate", has_json=False, has_backend=False),
 }
 
@@ -203,4 +204,4 @@ def _load(name: str) -> ModuleType:
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    output.complain(f"aclnn-py: warning: {message}")
+    output.warn(message)

@@ -90,6 +90,10 @@ def complain(text: str) -> None:
         discard(sys.stderr)
 
 
+def warn(text: object) -> None:
+    complain(f"aclnn-py: warning: {text}")
+
+
 def discard(stream: TextIO) -> None:
     """Send what a broken stream still holds nowhere, as Python flushes once more when it exits."""
     if stream in (sys.__stdout__, sys.__stderr__):
@@ -218,6 +222,12 @@ def in_binary_units(nbytes: int) -> str:
     """Such as "1.5 GiB"."""
     power = min(max(nbytes.bit_length() - 1, 0) // 10, 4)
     return f"{nbytes / 1024**power:.4g} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
+
+
+def link_name(link: Mapping[str, Any]) -> str:
+    """Such as "host to device 3, pinned"."""
+    ends = (end if end == "host" else f"device {end}" for end in (link["from"], link["to"]))
+    return " to ".join(ends) + (f", {link['memory']}" if link["memory"] else "")
 
 
 def listed(items: Sequence[str], most: int) -> str:

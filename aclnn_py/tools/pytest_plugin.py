@@ -38,7 +38,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="CHIP",
         help="910B, 950 or a full SoC name; may be repeated. The emulator's default is both",
     )
-    group.addoption("--npu-device", type=int, metavar="N", help="the device's index (default: 0)")
+    group.addoption(
+        "--npu-device",
+        type=int,
+        metavar="N",
+        help="the device's index (default: 0, or with xdist each worker's own, in turn)",
+    )
+    parser.addini("npu_spread", "spread xdist's workers over the devices", "bool", default=True)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -77,8 +83,13 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 def pytest_testnodedown(node: Any) -> None:
     """xdist's controller collects nothing, so it hears of the backend from its workers."""
     line = getattr(node, "workeroutput", {}).get("aclnn_py")
-    if line and not node.config.pluginmanager.has_plugin(_SESSION):
-        node.config.aclnn_py_summary = line
+    if line:
+        backend, _, index = line.rpartition(", device ")
+        used = vars(node.config).setdefault("aclnn_py_devices", set())
+        used.add(int(index))
+        indices = ", ".join(map(str, sorted(used)))
+        if len(used) > 1 or not node.config.pluginmanager.has_plugin(_SESSION):
+            node.config.aclnn_py_summary = f"{backend}, device{'s' * (len(used) > 1)} {indices}"
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:

@@ -48,7 +48,6 @@ class _Watch:
 
 class NpuSession:
     def __init__(self, config: pytest.Config) -> None:
-        self._index = config.getoption("npu_device") or 0
         self._announced = False
         self._watch: _Watch | None = None
         self._baselines: dict[str, dict[str, int]] = {}
@@ -58,6 +57,7 @@ class NpuSession:
         except (BackendError, ValueError) as error:
             raise pytest.UsageError(f"aclnn_py: {error}") from None
         count = min(target.backend.device_count for target in self.targets)
+        self._index = _device_index(config, count)
         if not 0 <= self._index < count:
             raise pytest.UsageError(f"--npu-device is {self._index}; it must be 0 to {count - 1}")
         if hasattr(config, "workeroutput"):
@@ -169,6 +169,14 @@ class NpuSession:
         if leaked:
             amounts = ", ".join(f"{kind}: {amount:,}" for kind, amount in leaked.items())
             pytest.fail(f"the test leaked ({amounts}). {_LEAK_ADVICE}", pytrace=False)
+
+
+def _device_index(config: pytest.Config, count: int) -> int:
+    if (chosen := config.getoption("npu_device")) is not None:
+        return int(chosen)
+    # xdist calls its workers gw0, gw1 and so on.
+    number = getattr(config, "workerinput", {}).get("workerid", "").removeprefix("gw")
+    return int(number) % count if number.isdecimal() and config.getini("npu_spread") else 0
 
 
 def _targets(backend: str | None, socs: list[str]) -> list[Target]:

@@ -1,13 +1,15 @@
 """A stand-in for a server with eight cards: each fault is named, and a healthy one passes."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
-from support.emulate import run
+from support.emulate import ROOT, run
 
 PROGRAM = (sys.executable, "-m", "aclnn_py")
 MEMTEST = "memtest"
@@ -169,3 +171,18 @@ def test_ctrl_c_leaves_a_partial_report(environment, tmp_path, line, fault, has_
     assert (process.returncode, report["interrupted"], report["ok"]) == (130, True, False)
     assert has_partial_results(report)
     assert b"Traceback" not in err
+
+
+@pytest.mark.slow
+def test_the_acceptance_script_refuses_a_server_that_has_got_worse(environment, tmp_path):
+    def accept(*folders, **faults):
+        variables = environment(devices=1, **faults) | {"OPERATORS": "aclnnHardtanhBackward"}
+        variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{variables['PATH']}"
+        script = ROOT / "examples/accept_server.sh"
+        return run("sh", script, *folders, env=variables, cwd=tmp_path, check=False)
+
+    assert "doctor: ok\nmemtest: ok\nlinks: ok\n" in accept("the first").stdout
+    done = accept("second", "the first", stuck="0:2000000:2")
+    assert done.returncode == 1
+    assert done.stdout.splitlines()[-1].startswith("NOT ACCEPTED: memtest compare-memtest")
+    assert accept("second", "./second").returncode == 2

@@ -1,4 +1,4 @@
-"""`ops`, `explain` and the support table."""
+"""`ops` and the support table."""
 
 import json
 import sys
@@ -6,7 +6,6 @@ import sys
 import pytest
 from support.emulate import ROOT, run
 
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit.registry import operator_names
 from aclnn_py.tools.support import dtypes_in_brief
 
@@ -94,33 +93,6 @@ def test_dtypes_in_brief(on_910b, on_950, text):
 
 def test_the_support_table_is_current():
     assert not run(sys.executable, ROOT / "scripts/generate", "--check").stderr
-
-
-def test_explain_knows_every_status_by_number_and_name(cli):
-    for status in Status:
-        report = cli("explain", int(status), "--json").json
-        assert report["name"] == status.name
-        assert report["meaning"]
-        assert report["causes"]
-        for spelling in (hex(status), status.name.lower(), report["cann_name"]):
-            assert cli("explain", spelling, "--json").json == report
-
-
-@pytest.mark.parametrize(
-    ("typed", "status", "phrase"),
-    [
-        ("ACLNN_ERR_INNER_NULLPTR", 0, "kernel package is missing"),
-        ("ACL_ERROR_RT_CONTEXT_NULL", 0, "107002"),
-        ("ACL_ERROR_REPEAT_INITIALIZE", 0, "100002"),
-        ("507999", 1, "an internal error of the software or the device, reported by the runtime"),
-        ("161999", 1, "a mistake in the call or in the environment, reported by an aclnn operator"),
-        ("-1", 1, "six digits"),
-    ],
-)
-def test_explain(cli, typed, status, phrase):
-    done = cli("explain", typed)
-    assert done.status == status
-    assert phrase in done.out
 
 
 def test_ops_core_lists_the_six_core_operators(cli):

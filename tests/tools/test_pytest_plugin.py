@@ -161,3 +161,16 @@ def test_our_own_suite_on_hardware_skips_what_needs_the_emulator(server):
     assert (
         "1 passed, 3 skipped" in run(*command, *tests, cwd=ROOT / "tests", env=environment).stdout
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("options", "indices", "summary"),
+    [("", "010", "devices 0, 1"), ("--npu-device 1", "111", "device 1")],
+)
+def test_xdists_workers_are_spread_over_the_cards(server, tmp_path, options, indices, summary):
+    source = "def test_it(npu, worker_id): open(worker_id, 'w').write(str(npu.index))"
+    arguments = ["-n", "3", "--dist", "each", *options.split()]
+    done = run_pytest(tmp_path, source, *arguments, env=server.environment())
+    assert "".join((tmp_path / f"gw{n}").read_text() for n in range(3)) == indices
+    assert f"backend npu, Ascend910B3, {summary}\n" in done.stdout

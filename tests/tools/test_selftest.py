@@ -326,3 +326,12 @@ def test_a_device_on_which_nothing_runs_is_given_up(cli, tmp_path, failure):
     done = cli("selftest", "--soc", "950", "--plugin", "dead.py", "--cases", "all.json", "--json")
     assert (done.status, len(done.json["failures"])) == (1, 5)
     assert "gave up after 5 operators" in json.dumps(done.json)
+
+
+def test_an_atk_file_for_a_plugins_operator(cli, faulty, tmp_path):
+    out = {"name": "out", "type": "tensor", "dtype": "fp16", "shape": [2], "range_values": [0, 1]}
+    records = [{"aclnn_name": name, "inputs": [out]} for name in ("Mine", "Maximum")]
+    (tmp_path / "atk_aclnnMine.json").write_text(json.dumps(records))
+    done = cli("selftest", *faulty, "--cases", ".", "--soc", "950", "--json")
+    assert done.json["totals"]["outcomes"] == {"no_reference": 1, "not_understood": 1}
+    assert (done.status, done.json["unusable_cases"][0]["op"]) == (0, "aclnnMaximum")

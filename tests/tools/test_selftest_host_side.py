@@ -38,6 +38,17 @@ def test_a_reference_may_take_longer_than_the_timeout(cli, tmp_path):
     assert (done.status, done.json["totals"]["outcomes"]) == (0, {"values": 1})
 
 
+def test_a_reference_that_does_not_cover_a_files_call_leaves_it_unjudged(cli, tmp_path):
+    (tmp_path / "narrow.py").write_text(SLOW_REFERENCE.replace("time.sleep(4)", "1 / 0"))
+    options = "--plugin", "narrow.py", "--soc", "910B", "--json"
+    cases = write_cases(tmp_path / "c.jsonl", hardtanh_case())
+    assert cli("selftest", *options, "--cases", cases).json["totals"]["outcomes"] == {
+        "no_reference": 1
+    }
+    failure = cli("selftest", *options, "--op", "abs").json["failures"][0]
+    assert failure["detail"].startswith("in the reference: ZeroDivisionError")
+
+
 @pytest.mark.parametrize(
     ("doing", "hung", "outcome"),
     [

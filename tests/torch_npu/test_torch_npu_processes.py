@@ -29,10 +29,11 @@ def test_activate_serves_the_process_and_its_children():
     ] + ["workers [7.0, 7.0, 7.0, 7.0]"]
 
 
-def test_the_training_example_matches_the_cpu(capsys):
+@pytest.mark.parametrize("folder", [ROOT, ROOT / "tests/first_release"], ids=["today", "0.1.0"])
+def test_the_training_example_matches_the_cpu(capsys, folder):
     before = torch.npu.conv.allow_hf32
     try:
-        runpy.run_path(str(ROOT / "examples/torch_npu_train.py"), run_name="__main__")
+        runpy.run_path(str(folder / "examples/torch_npu_train.py"), run_name="__main__")
     finally:
         torch.npu.conv.allow_hf32 = before
     assert capsys.readouterr().out.startswith(f"{SOC}: the loss fell")

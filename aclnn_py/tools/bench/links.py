@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from aclnn_py.tools import options, output
-from aclnn_py.tools.output import CommandError, Styled, say
-from aclnn_py.tools.workers.cards import Card, Cards, survey_of
+from aclnn_py.tools.output import CommandError, Styled, link_name, say
+from aclnn_py.tools.workers.cards import Card, Cards, survey_backend
 from aclnn_py.tools.workers.machine import Survey
 
 DEFAULT_REPEAT = 5
@@ -19,7 +19,7 @@ _MEMORIES = ("pageable", "pinned")
 
 
 def run(args: argparse.Namespace) -> int:
-    survey = survey_of(args)
+    survey, _ = survey_backend(args)
     indices = options.chosen_devices(args.device, survey.device_count, all_by_default=True)
     size = args.size or ("small" if survey.emulated else "large")
     repeat, links = args.repeat or DEFAULT_REPEAT, list[dict[str, Any]]()
@@ -45,11 +45,6 @@ def run(args: argparse.Namespace) -> int:
     return output.exit_status(report["ok"], cards.interrupted)
 
 
-def name_of(link: dict[str, Any]) -> str:
-    ends = (end if end == HOST else f"device {end}" for end in (link["from"], link["to"]))
-    return " to ".join(ends) + (f", {link['memory']}" if link["memory"] else "")
-
-
 def _measure(
     cards: Cards, amount: tuple[int, int], links: list[dict[str, Any]], update: Callable[..., None]
 ) -> None:
@@ -59,13 +54,13 @@ def _measure(
     unsound = set()
     for card, memory in itertools.product(cards.all, _MEMORIES):
         ways = [_link(HOST, card.index, memory), _link(card.index, HOST, memory)]
-        update(name_of(ways[0]), next(steps))
+        update(link_name(ways[0]), next(steps))
         links += _filled(ways, card, "host_link", memory == "pinned", *amount)
         if memory == "pageable" and not all(way["verified"] for way in ways):
             unsound.add(card.index)
     for card, peer in itertools.permutations(cards.all, 2):
         link = _link(card.index, peer.index, None)
-        update(name_of(link), next(steps))
+        update(link_name(link), next(steps))
         if blind := unsound & {card.index, peer.index}:
             links.append(link | {"skipped": f"the host link of device {min(blind)} has failed"})
         else:
@@ -113,10 +108,10 @@ def _print(survey: Survey, report: dict[str, Any]) -> None:
         say(f"Links marked ? could not be verified: {reason}.", output.DOUBTFUL)
     failed = [each for each in report["links"] if each["error"]]
     for link in failed:
-        say(f"{name_of(link)}: {link['error']}", output.BAD)
+        say(f"{link_name(link)}: {link['error']}", output.BAD)
     if any(each.get("wrong_bytes") for each in failed):
         say("Bad memory looks the same from here: run `aclnn-py memtest` on those cards.")
-    names = output.listed([f"[{name_of(each)}]" for each in failed], 4)
+    names = output.listed([f"[{link_name(each)}]" for each in failed], 4)
     output.conclude(report, f"bad links: {names}" if failed else "every copy arrived unchanged")
 
 

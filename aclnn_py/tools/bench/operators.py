@@ -12,9 +12,9 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.tools import options, output
 from aclnn_py.tools.bench import peers
 from aclnn_py.tools.bench.workloads import BUILT_IN
-from aclnn_py.tools.case_files import CaseFiles, print_unusable, read_case_files
+from aclnn_py.tools.case_files import CaseFiles, print_unusable
 from aclnn_py.tools.output import Styled, say
-from aclnn_py.tools.workers.cards import Cards, surveying
+from aclnn_py.tools.workers.cards import Cards, survey_backend
 from aclnn_py.tools.workers.machine import Survey
 
 DEFAULT_REPEAT = 20
@@ -23,8 +23,7 @@ MAX_CASE_ELEMENTS = 1 << 29
 
 
 def run(args: argparse.Namespace) -> int:
-    with surveying(args) as (survey, find_signature):
-        files = read_case_files(args.cases, args.op, find_signature, survey.soc)
+    survey, files = survey_backend(args)
     indices = options.chosen_devices(args.device, survey.device_count, all_by_default=False)
     size = args.size or ("small" if survey.emulated else "large")
     repeat, dtype = args.repeat or DEFAULT_REPEAT, args.dtype or "float32"

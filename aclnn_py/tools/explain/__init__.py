@@ -1,95 +1,139 @@
-"""`aclnn-py explain`: what a status means, and its usual causes."""
+"""`aclnn-py explain`: what a status or a message's code means, or those of a whole log."""
 
 from __future__ import annotations
 
 import argparse
+import os
 import re
-from typing import Any
+import sys
 
-from aclnn_py.abi import names
-from aclnn_py.abi.status import Status
+from aclnn_py.abi import names, text
 from aclnn_py.tools import output
-from aclnn_py.tools.explain.meanings import BLAME, MEANINGS, PARTS
+from aclnn_py.tools.explain import catalog, logs
+from aclnn_py.tools.explain.catalog import Explanation
 from aclnn_py.tools.output import UsageError, say
 
-SUMMARY = "say what a status means, and its usual causes"
+SUMMARY = "say what a status, a code or a log means, and what to try"
 EXAMPLE = """\
 aclnn-py explain 161002
-aclnn-py explain ACLNN_ERR_INNER_NULLPTR"""
+aclnn-py explain EZ1001
+aclnn-py explain train.log"""
 
 _LOGS = "CANN's own text is in AclError.detail, and its log is under ~/ascend/log."
+_EXPLAINED_IN_FULL = 4
+_ROLES = {
+    "cause": "Then",
+    "consequence": "Often a consequence",
+    "label": "Passes another error on",
+    "harmless": "Usually harmless",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("status", metavar="STATUS", help="a number (decimal or 0x hex) or a name")
+    parser.add_argument(
+        "subject",
+        metavar="STATUS|CODE|LOG",
+        help="a number (decimal or 0x hex), a name, a code such as EZ1001, a log's path, a "
+        "message in quotes, or - for standard input",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    facts = explanation(_parse(args.status))
+    explanation = _look_up(args.subject)
+    if explanation is None:
+        return _explain_log(args.subject, args.json)
     if args.json:
-        output.print_json("explain", {"ok": facts["known"], **facts})
+        output.print_json("explain", {"ok": explanation.known, **explanation._asdict()})
     else:
-        _print(facts)
-    return 0 if facts["known"] else 1
+        _print(explanation)
+        if explanation.known and explanation.status:
+            say()
+            say(_LOGS)
+    return 0 if explanation.known else 1
 
 
-def explanation(number: int) -> dict[str, Any]:
-    status = next((each for each in Status if each == number), None)
-    known = status is not None
-    return {
-        "status": number,
-        "known": known,
-        "name": None if status is None else status.name,
-        "cann_name": None if status is None else cann_name(status),
-        "meaning": _from_range(number) if status is None else MEANINGS[status].text,
-        "causes": [] if status is None else list(MEANINGS[status].causes),
-    }
-
-
-def cann_name(status: Status) -> str:
-    """As CANN's headers spell it."""
-    if status is Status.SUCCESS:
-        return "ACL_SUCCESS"
-    if status.name.startswith(("ACL_", "RT_")):
-        return f"ACL_ERROR_{status.name.removeprefix('ACL_')}"
-    return f"ACLNN_ERR_{status.name}"
-
-
-def _parse(text: str) -> int:
-    typed = text.strip().upper()
+def _look_up(subject: str) -> Explanation | None:
+    typed = subject.strip().upper()
     if re.fullmatch(r"-?[0-9]{1,10}", typed):
-        return int(typed)
+        return catalog.explain_status(int(typed))
     if re.fullmatch(r"0X[0-9A-F]{1,8}", typed):
-        return int(typed, 16)
-    by_name = {"ACLNN_SUCCESS": Status.SUCCESS, "ACL_ERROR_NONE": Status.SUCCESS}
-    by_name |= {name: each for each in Status for name in (each.name, cann_name(each))}
-    name = re.sub(r"[ -]", "_", typed)
-    if name in by_name:
-        return int(by_name[name])
-    if re.fullmatch(r"E[0-9A-Z][0-9]{4}", typed):
-        raise UsageError(f"{text!r} labels a message in CANN's log; give the six-digit status")
-    hint = names.did_you_mean(name, by_name) or "; give one such as 161002 or PARAM_INVALID"
-    raise UsageError(f"{text!r} is neither a status's number nor its name{hint}")
+        return catalog.explain_status(int(typed, 16))
+    if catalog.is_message_code(code := typed.strip("[]():")):
+        return catalog.explain_message(code)
+    number = catalog.numbers_by_name().get(re.sub(r"[ -]", "_", typed))
+    # A file may well be called "success" or "inner".
+    is_name = number is not None and not os.path.isfile(subject)
+    return catalog.explain_status(number or 0) if is_name else None
 
 
-def _from_range(number: int) -> str:
-    blame, part = BLAME.get(number // 100_000), PARTS.get(number // 1000 % 100)
-    if blame is None:
-        return "CANN's statuses have six digits and start with 1, 2, 3 or 5, so this is not one."
-    return f"Its range suggests {blame}" + (f", reported by {part}." if part else ".")
+def _explain_log(subject: str, as_json: bool) -> int:
+    is_log = subject == "-" or os.path.exists(subject)
+    sightings = logs.find_codes(_read(subject) if is_log else subject)
+    if not is_log and not (sightings and " " in subject):
+        hint = names.did_you_mean(subject, catalog.numbers_by_name())
+        raise UsageError(
+            f"{subject[:200]!r} is neither a status, a code nor a file"
+            + (hint or "; give one such as 161002, PARAM_INVALID, EZ1001 or train.log")
+        )
+    if as_json:
+        codes = [
+            each.explanation._asdict()
+            | {"role": each.role, "line": each.line, "count": each.count, "text": each.text}
+            for each in sightings
+        ]
+        first = codes[0] if codes else None
+        output.print_json("explain", {"ok": bool(codes), "first_cause": first, "codes": codes})
+    else:
+        _print_log(sightings)
+    return 0 if sightings else 1
 
 
-def _print(facts: dict[str, Any]) -> None:
-    if not facts["known"]:
-        say(f"{facts['status']} is not a status that we know.", output.HEADING)
-        say(facts["meaning"])
-        return
-    say(f"{facts['status']} {facts['name']} ({facts['cann_name']})", output.HEADING)
-    say(facts["meaning"])
-    say()
-    if facts["status"]:
-        say("Usual causes", output.HEADING)
-    output.print_table([], [["-", cause] for cause in facts["causes"]])
-    if facts["status"]:
+def _read(path: str) -> str:
+    try:
+        if path != "-":
+            data = text.read_bytes(path, logs.MAX_BYTES)
+        elif len(data := sys.stdin.buffer.read(logs.MAX_BYTES + 1)) > logs.MAX_BYTES:
+            raise UsageError(f"the input is larger than the limit of {logs.MAX_BYTES:,} bytes")
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except text.TextError as error:
+        raise UsageError(
+            f"{error}; pipe a log, or part of one, into `aclnn-py explain -`"
+        ) from None
+    try:
+        return text.decode_text(data)
+    except text.TextError:  # A crash leaves zeros in a log, and ranks cut each other's characters.
+        return text.normalize_text(data.decode(errors="replace").replace("\0", ""))
+
+
+def _print(explanation: Explanation) -> None:
+    if not explanation.known:
+        kind = "code" if explanation.status is None else "status"
+        say(f"{explanation.code} is not a {kind} that we know.", output.HEADING)
+    elif explanation.name == explanation.cann_name:
+        say(f"{explanation.code} {explanation.name or ''}", output.HEADING)
+    else:
+        say(f"{explanation.code} {explanation.name} ({explanation.cann_name})", output.HEADING)
+    say(explanation.meaning)
+    if explanation.causes:
         say()
-        say(_LOGS)
+        if explanation.status != 0:
+            say("What to try" if explanation.advice else "Usual causes", output.HEADING)
+        output.print_table([], [["-", cause] for cause in explanation.causes])
+
+
+def _print_log(sightings: list[logs.Sighting]) -> None:
+    if not sightings:
+        say("Found no status and no code of CANN, HCCL or torch_npu.")
+    for position, each in enumerate(sightings):
+        often = f", {each.count:,} times in all" if each.count > 1 else ""
+        role = _ROLES[each.role] if position or each.role == "harmless" else "First cause"
+        if position:
+            say()
+        heading = f"{role}: {each.explanation.code}, in line {each.line:,}{often}"
+        say(heading, output.HEADING if position else output.BAD)
+        say(each.text, indent=2)
+        if position == 0 or (position < _EXPLAINED_IN_FULL and each.role == "cause"):
+            _print(each.explanation)
+        else:
+            say(each.explanation.meaning)

@@ -40,9 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from aclnn_py.tools.memtest.worker import Progress
-    from aclnn_py.tools.workers.cards import Cards, survey_of
+    from aclnn_py.tools.workers.cards import Cards, survey_backend
 
-    started, survey = time.monotonic(), survey_of(args)
+    started = time.monotonic()
+    survey, _ = survey_backend(args)
     indices = options.chosen_devices(args.device, survey.device_count, not survey.emulated)
     limit = args.size or (_EMULATED_BYTES if survey.emulated else None)
     states, errors = {index: Progress() for index in indices}, {}

@@ -85,7 +85,7 @@ def _run_lanes(args: argparse.Namespace, results: Results, environment: dict[str
     from aclnn_py.tools.selftest.lane import Lane, Limits
     from aclnn_py.tools.selftest.saving import Saver
 
-    limits = Limits(args.timeout, args.repeat, args.duration)
+    limits = Limits(args.timeout, args.repeat, args.duration, bool(args.cases))
     saver = Saver(args, _TIMEOUT)
     lanes = [
         Lane(target, trials, limits, environment, saver.save)

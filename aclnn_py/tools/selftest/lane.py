@@ -25,6 +25,7 @@ class Limits(NamedTuple):
     timeout: float
     rounds: int
     duration: float | None
+    from_files: bool
 
 
 class Lane(threading.Thread):
@@ -149,7 +150,7 @@ class Lane(threading.Thread):
                 raise CommandError("stopped")
             self._worker = Worker("aclnn_py.tools.selftest.worker:Service", self._environment)
             timeout = max(self._limits.timeout, STARTUP_SECONDS)
-            self._worker.ask("open", self._target, timeout=timeout)
+            self._worker.ask("open", self._target, self._limits.from_files, timeout=timeout)
         return self._worker
 
     def _drop_worker(self) -> None:

@@ -13,17 +13,16 @@ from aclnn_py.conformance.casefile import NumberedCase
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.catalog import cases_of, sampled_operators, set_user_samples
 from aclnn_py.tools import options
-from aclnn_py.tools.case_files import CaseFiles, read_case_files
+from aclnn_py.tools.case_files import CaseFiles
 from aclnn_py.tools.output import counted
 from aclnn_py.tools.selftest.model import Results, Target, Trial
-from aclnn_py.tools.workers.cards import surveying
+from aclnn_py.tools.workers.cards import survey_backend
 from aclnn_py.tools.workers.machine import Survey
 
 
 def plan(args: argparse.Namespace, environment: Mapping[str, str]) -> Results:
     """Results in which nothing has run yet. Only a worker loads libraries and plugins."""
-    with surveying(args, environment) as (survey, find_signature):
-        files = read_case_files(args.cases, args.op, find_signature, survey.soc)
+    survey, files = survey_backend(args, environment)
     targets = _targets(survey, requested_soc(args.soc), args.device)
     if args.cases:
         return _plan_cases(survey, targets, files)

@@ -24,9 +24,9 @@ from aclnn_py.tools.workers.serving import HOST_SECONDS, announce, describe_exce
 
 
 class Service:
-    def open(self, target: Target) -> Iterator[None]:
+    def open(self, target: Target, from_files: bool) -> Iterator[None]:
         """Does all that is slow, so that the time limit is for the cases alone."""
-        self._target = target
+        self._target, self._from_files = target, from_files
         self._devices: dict[str | None, OurNames] = {}
         plugins.load_plugins()
         catalog.sampled_operators()
@@ -76,6 +76,10 @@ class Service:
             return Verdict(Outcome.FAULT, str(error))
         except runner.WrongValue as error:
             return Verdict(Outcome.WRONG_VALUE, str(error))
+        except runner.ReferenceFailed as error:
+            is_excused = self._from_files and case.op not in catalog.user_samples
+            detail = f"in the reference: {describe_exception(error.__cause__ or error)}"
+            return Verdict(Outcome.NO_REFERENCE if is_excused else Outcome.ERROR, detail)
         except (Exception, SystemExit) as error:
             return Verdict(Outcome.ERROR, describe_exception(error))
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import functools
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent import futures
 from typing import Any, TypeVar
 
-from aclnn_py.conformance.casejson import FindSignature
+from aclnn_py.tools.case_files import CaseFiles, read_case_files
 from aclnn_py.tools.output import CommandError
 from aclnn_py.tools.workers.machine import Survey
 from aclnn_py.tools.workers.serving import DeviceFault
@@ -25,27 +24,22 @@ _HOPELESS_LOSSES = 2
 _REFRESH_SECONDS = 0.1
 
 
-@contextlib.contextmanager
-def surveying(
+def survey_backend(
     args: argparse.Namespace, environment: Mapping[str, str] | None = None
-) -> Iterator[tuple[Survey, FindSignature]]:
-    """The backend that `args` ask for, and within the block, the signatures that it has."""
+) -> tuple[Survey, CaseFiles]:
+    """The backend that `args` ask for, and the cases of any `--cases`."""
     timeout = max(args.timeout, STARTUP_SECONDS)
     with Worker("aclnn_py.tools.workers.machine:Surveyor", environment) as worker:
-        ask = functools.partial(worker.ask, timeout=timeout)
         try:
-            survey = ask("survey", args.backend, args.soc)
-            yield survey, functools.cache(functools.partial(ask, "signature"))
+            survey = worker.ask("survey", args.backend, args.soc, timeout=timeout)
+            read = functools.partial(worker.replies, "read", timeout=timeout)
+            files = read_case_files(vars(args).get("cases", []), vars(args).get("op", []), read)
             worker.finish(timeout)
         except WorkerLost as loss:
             raise CommandError(
                 f"a {loss.kind} before any case ran: {loss.detail}. Run `aclnn-py doctor`"
             ) from None
-
-
-def survey_of(args: argparse.Namespace) -> Survey:
-    with surveying(args) as (survey, _):
-        return survey
+    return survey, files
 
 
 class Card:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -9,6 +11,7 @@ from aclnn_py.abi.signature import Signature
 from aclnn_py.binding.errors import BackendError
 from aclnn_py.binding.loading import host
 from aclnn_py.binding.loading.backend import choose_backend
+from aclnn_py.conformance.casefile import CaseFileError, NumberedCase, Unusable, read_file
 from aclnn_py.conformance.casejson import emulated_signature
 from aclnn_py.conformance.renaming import OurNames
 from aclnn_py.emulator import plugins
@@ -16,7 +19,7 @@ from aclnn_py.operators.kit import registry
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.catalog import user_samples
 from aclnn_py.tools.output import UsageError
-from aclnn_py.tools.workers.serving import announce, describe_exception
+from aclnn_py.tools.workers.serving import HOST_SECONDS, announce, describe_exception
 
 
 class Survey(NamedTuple):
@@ -65,14 +68,23 @@ class Surveyor:
             {name: cases for name, (cases, _) in user_samples.items()},
         )
 
-    def signature(self, name: str) -> Iterator[Signature | None]:
+    def read(self, path: str) -> Iterator[NumberedCase | Unusable | CaseFileError | str]:
+        """A file's cases or its error, then notes. Only a worker knows all the operators."""
+        announce(f"reading {path}", HOST_SECONDS)
+        notes: list[str] = []
+        find_signature = functools.cache(self._signature)
+        try:
+            yield from read_file(path, find_signature, self._backend.soc, notes.append)
+        except CaseFileError as error:
+            yield error
+        yield from notes
+
+    def _signature(self, name: str) -> Signature | None:
         signature = emulated_signature(name) if name.isidentifier() else None
         if signature is None and name.isidentifier() and not self._backend.in_process:
-            try:
+            with contextlib.suppress(BackendError):
                 signature = self._backend.installation.operator(name).signature
-            except BackendError:
-                signature = None
-        yield signature
+        return signature
 
 
 class CardService:
