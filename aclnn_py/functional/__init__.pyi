@@ -2162,6 +2162,18 @@ class _KthvalueResult(_NamedTuple, _Generic[T]):
 def kthvalue(input: T, k: Int, dim: Int = -1, keep_dim: bool = False, *, values_out: Out | None = None, indices_out: Out | None = None) -> _KthvalueResult[T]:
     """values_out = the k-th smallest element along dim, from 1; indices_out = where it is."""
 
+class _KvRmsNormRopeCacheResult(_NamedTuple, _Generic[T]):
+    k_rope_out: T
+    c_kv_out: T
+def kv_rms_norm_rope_cache(kv: T, gamma: Operand, cos: Operand, sin: Operand, index: Operand, k_cache: Operand, ckv_cache: Operand, k_rope_scale: Operand | None = None, c_kv_scale: Operand | None = None, k_rope_offset: Operand | None = None, c_kv_offset: Operand | None = None, epsilon: Float = 1e-05, cache_mode: str | None = None, is_output_kv: bool = False, *, k_rope_out: Out | None = None, c_kv_out: Out | None = None) -> _KvRmsNormRopeCacheResult[T]:
+    """kv = [c, k]: ckv_cache[index] = rms_norm(c) * gamma; k_cache[index] = interleave_rope(k)."""
+
+class _KvRmsNormRopeCacheV2Result(_NamedTuple, _Generic[T]):
+    k_rope_out: T
+    c_kv_out: T
+def kv_rms_norm_rope_cache_v2(kv: T, gamma: Operand, cos: Operand, sin: Operand, index: Operand, k_cache: Operand, ckv_cache: Operand, k_rope_scale: Operand | None = None, c_kv_scale: Operand | None = None, k_rope_offset: Operand | None = None, c_kv_offset: Operand | None = None, v: Operand | None = None, epsilon: Float = 1e-05, cache_mode: str | None = None, is_output_kv: bool = False, *, k_rope_out: Out | None = None, c_kv_out: Out | None = None) -> _KvRmsNormRopeCacheV2Result[T]:
+    """As aclnnKvRmsNormRopeCache; given v, it caches v, and rms_norm(kv) with its start rotated."""
+
 def l1_loss(input: T, target: Operand, reduction: Int = 1, *, out: Out | None = None) -> T:
     """out = |input - target|; reduction is 0 (none), 1 (mean) or 2 (sum)."""
 
@@ -2990,6 +3002,18 @@ def roi_align_v2_backward(grad_output: T, boxes: Operand, input_shape: Ints, poo
 
 def roll(x: T, shifts: Ints, dims: Ints = ..., *, out: Out | None = None) -> T:
     """out = x rotated by shifts along dims, or as one flat row if there are no dims."""
+
+class _RopeWithSinCosCacheResult(_NamedTuple, _Generic[T]):
+    query_out: T
+    key_out: T
+def rope_with_sin_cos_cache(positions: T, query_in: Operand, key_in: Operand, cos_sin_cache: Operand, mrope_section: Ints | None = None, head_size: Int = ..., is_neox_style: bool = True, *, query_out: Out | None = None, key_out: Out | None = None) -> _RopeWithSinCosCacheResult[T]:
+    """Rotary embedding by cos_sin_cache[positions], whose rows are cosines and then sines."""
+
+class _RopeWithSinCosCacheV2Result(_NamedTuple, _Generic[T]):
+    query_out: T
+    key_out: T
+def rope_with_sin_cos_cache_v2(positions: T, query_in: Operand, key_in: Operand, cos_sin_cache: Operand, mrope_section: Ints | None = None, head_size: Int = ..., is_neox_style: bool = True, cache_mode: Int = 0, *, query_out: Out | None = None, key_out: Out | None = None) -> _RopeWithSinCosCacheV2Result[T]:
+    """As aclnnRopeWithSinCosCache; with cache_mode 1, mrope's sections take turns."""
 
 def rotary_position_embedding(x: T, cos: Operand, sin: Operand, mode: Int = 0, *, out: Out | None = None) -> T:
     """out = x * cos + rotated(x) * sin. mode: 0 half, 1 interleave, 2 quarter, 3 interleave-half."""

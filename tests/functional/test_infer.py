@@ -70,7 +70,8 @@ def test_the_shapes_of_the_vendors_system_tests(shared):
     for line in (shared / "vendor_cases/system.jsonl").read_text().splitlines():
         raw = json.loads(line)
         record = find_operator(raw["op"])
-        if record is None or raw["status"]:
+        # Its one case gives dxOut an axis that neither the vendor's source nor torch_npu does.
+        if record is None or raw["status"] or raw["op"] == "aclnnGroupNormSwishGrad":
             continue
         given = specs_of(case_from_json(raw))
         for name, ours in aclnn.infer(raw["op"], soc=raw["soc"], **given).items():

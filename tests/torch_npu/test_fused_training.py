@@ -60,6 +60,8 @@ TRAINED = {
         [(3, 16)],
     ),
     "fast_gelu": (torch_npu.npu_fast_gelu, lambda x: x * torch.sigmoid(1.702 * x), [(3, 16)]),
+    "silu": (torch_npu.npu_silu, F.silu, [(3, 16)]),
+    "mish": (torch_npu.npu_mish, F.mish, [(3, 16)]),
     "gelu": (torch_npu.npu_gelu, F.gelu, [(3, 16)]),
     "rotary_mul": (torch_npu.npu_rotary_mul, rotary, HEADS),
     "rotary_mul in TND": (torch_npu.npu_rotary_mul, rotary, [shape[1:] for shape in HEADS]),
@@ -126,6 +128,11 @@ def add_rms_norm_in_place(x1, x2, gamma):
     return x1, x2
 
 
+def rotary_by_table(query, key, table):
+    cos, sin = (half.repeat(1, 2)[:, None] for half in table[TARGET].chunk(2, -1))
+    return [rotary(x.view(70, -1, 64), cos, sin).flatten(1) for x in (query, key)]
+
+
 INFERRED = {
     "add_rms_norm": (
         lambda *inputs: torch_npu.npu_add_rms_norm(*inputs)[::2],
@@ -146,6 +153,16 @@ INFERRED = {
         lambda *inputs: torch_npu.npu_group_norm_silu(*inputs, 4)[:1],
         lambda x, *affine: [F.silu(F.group_norm(x, 4, *affine))],
         IMAGES,
+    ),
+    "layer_norm_eval": (
+        lambda x, *affine: [torch_npu.npu_layer_norm_eval(x, [16], *affine)],
+        lambda x, *affine: [F.layer_norm(x, [16], *affine)],
+        [(3, 16), (16,), (16,)],
+    ),
+    "mrope": (
+        lambda *inputs: torch_npu.npu_mrope(TARGET.npu(), *inputs, 64, mrope_section=[0] * 3),
+        rotary_by_table,
+        [(70, 1024), (70, 128), (1100, 64)],
     ),
     "gelu_mul": (
         lambda x: [torch_npu.npu_gelu_mul(x)],
@@ -170,6 +187,20 @@ def test_a_layer_for_inference(name, dtype):
     )
     for actual, expected in pairs:
         assert_near(actual, expected, dtype)
+
+
+def test_kv_rmsnorm_rope_cache_fills_its_slots():
+    inputs = drawn(torch.bfloat16, (3, 1, 1, 576), (512,), (3, 1, 1, 64), (3, 1, 1, 64))
+    slots = torch.tensor([40, 2, 17])
+    caches = [torch.zeros(4, 16, 1, width, dtype=torch.bfloat16).npu() for width in (64, 512)]
+    torch_npu.npu_kv_rmsnorm_rope_cache(
+        *(x.npu() for x in (*inputs, slots)), *caches, epsilon=1e-6, cache_mode="PA"
+    )
+    kv, gamma, cos, sin = (x.double() for x in inputs)
+    key = rotary(torch.cat([kv[..., 512::2], kv[..., 513::2]], -1), cos, sin)
+    for cache, rows in zip(caches, (key, rms(kv[..., :512], gamma)), strict=True):
+        expected = rows.new_zeros(64, rows.shape[-1]).index_copy(0, slots, rows.flatten(1))
+        assert_near(cache.view(64, -1), expected, torch.bfloat16)
 
 
 def test_apply_adam_w_follows_pytorchs_adamw():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,7 @@ from aclnn_py.operators.elementwise.rule import (
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.numerics import round_to
 from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.promotion import result_type
 from aclnn_py.operators.kit.record import PerChip
@@ -97,6 +99,19 @@ def _rsubs_on_910b(call: Call) -> DType:
     )
 
 
+def _stepwise(sign: int) -> Callable[[Call], Formula | None]:
+    """The 910B has no fused multiply-add for bfloat16: it rounds alpha, and then the product."""
+
+    def formula(x: Array, y: Array, alpha: Array) -> Any:
+        return x + sign * round_to(np.asarray(y * round_to(alpha, dt.BFLOAT16)), dt.BFLOAT16)
+
+    def variant(call: Call) -> Formula | None:
+        scaled = call.dtype is dt.BFLOAT16 and call.arguments[2].real != 1
+        return formula if scaled and not call.chip.is_950 else None
+
+    return variant
+
+
 _ALPHA = {"alpha": 1}
 _ADD = Rule(dt.STANDARD, [_alpha_fits, castable], defaults=_ALPHA)
 _ADDS = Rule(
@@ -130,12 +145,12 @@ _MULS = Rule(
     any_rank=True,
 )
 
-elementwise("aclnnAdd", "aclnnInplaceAdd", add, _ADD)
-elementwise("aclnnAdds", "aclnnInplaceAdds", add, _ADDS)
+elementwise("aclnnAdd", "aclnnInplaceAdd", add, _ADD._replace(variant=_stepwise(1)))
+elementwise("aclnnAdds", "aclnnInplaceAdds", add, _ADDS._replace(variant=_stepwise(1)))
 elementwise("aclnnAddRelu", "aclnnInplaceAddRelu", add_relu, _ADD_RELU)
 elementwise("aclnnAddV3", None, add, _ADD_TO_SCALAR)
 elementwise("aclnnSub", "aclnnInplaceSub", subtract, _ADD)
-elementwise("aclnnSubs", "aclnnInplaceSubs", subtract, _ADDS)
+elementwise("aclnnSubs", "aclnnInplaceSubs", subtract, _ADDS._replace(variant=_stepwise(-1)))
 elementwise("aclnnRsub", None, subtract_from, _ADD._replace(dtypes=dt.ALL_NUMBERS))
 elementwise("aclnnRsubs", None, subtract_from, _RSUBS)
 elementwise(

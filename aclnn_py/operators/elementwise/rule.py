@@ -65,8 +65,8 @@ class Rule(NamedTuple):
     # Scalars among the first so many parameters are operands: they are rounded to the promoted
     # dtype. Later ones are settings, which keep float32 precision beside 16-bit tensors.
     operands: int = 0
-    # The 910B rounds this operator's settings too.
-    rounds_settings_on_910b: bool = False
+    # Says where the settings are rounded too.
+    rounds_settings: Callable[[Call], bool] | None = None
     # The vendor takes these too. They pass the checks, and are then refused by name.
     not_emulated: DTypes = ()
     # For the support table: those of `dtypes` that can also hold the result, if not all can.
@@ -150,7 +150,7 @@ def planned(call: Call, formula: Formula, rule: Rule) -> Launch:
     if call.out.is_empty:
         return NOTHING
     variant = rule.variant(call) if rule.variant else None
-    rounds_all = rule.rounds_settings_on_910b and not call.chip.is_950
+    rounds_all = rule.rounds_settings and rule.rounds_settings(call)
     return _launch(call, variant or formula, len(call.arguments) if rounds_all else rule.operands)
 
 

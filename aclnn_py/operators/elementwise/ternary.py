@@ -45,22 +45,27 @@ def _lerp_shapes(call: Call) -> None:
         raise Refusal(f"{refusal}{checks.cann_says('CheckShape failed')}") from None
 
 
+def _rounds_value(call: Call) -> bool:
+    """Only a float keeps its precision, and only on the 950."""
+    return not (call.chip.is_950 and call.scalars[0].dtype.is_floating)
+
+
 _PRODUCT_DTYPES = (*dt.ALL_FLOATS, dt.INT8, dt.UINT8, dt.INT32, dt.INT64)
 _LERP = Rule(dt.FLOATS, [same_dtype, rank_limit_if_strided], any_rank=True)
 _LERPS = Rule(
     dt.FLOATS,
     [inputs_of_one_dtype, out_in(dt.ALL_FLOATS), _lerp_shapes, rank_limit_if_strided],
-    rounds_settings_on_910b=True,
+    rounds_settings=lambda call: not call.chip.is_950,
     any_rank=True,
 )
 _ADDCMUL = Rule(
     _PRODUCT_DTYPES,
     [promoted_in(_PRODUCT_DTYPES), castable, plain_format],
-    rounds_settings_on_910b=True,
+    rounds_settings=_rounds_value,
     defaults={"value": 1},
 )
 _ADDCDIV = Rule(
-    (*dt.ALL_FLOATS, dt.INT64), [castable], rounds_settings_on_910b=True, defaults={"value": 1}
+    (*dt.ALL_FLOATS, dt.INT64), [castable], rounds_settings=_rounds_value, defaults={"value": 1}
 )
 
 elementwise("aclnnLerp", "aclnnInplaceLerp", lerp, _LERP)

@@ -17,6 +17,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
+from aclnn_py.operators.kit.registry import find_operator
 
 # In device memory, in the host's, or left out.
 GraphOperand: TypeAlias = "TensorArg | Array | None"
@@ -95,6 +96,13 @@ def graph_operator(
         return plan
 
     return declare
+
+
+def as_aclnn(name: str, chip: Chip, *arguments: Any) -> Launch:
+    """The launch of a graph operator's aclnn kin."""
+    record = find_operator(name)
+    assert record is not None
+    return record.plan(chip, *arguments)
 
 
 @functools.cache

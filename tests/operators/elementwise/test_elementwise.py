@@ -28,6 +28,10 @@ def half(value):
     return np.array([value], np.float16)
 
 
+def brain(value):
+    return np.array([value], ml_dtypes.bfloat16)
+
+
 def single(value):
     return np.array([value], np.float32)
 
@@ -39,6 +43,12 @@ CHIP_DIFFERENCES = {
     "divide by 2^16": ("Divs", (half(1024), 65536.0), None, 0, 2**-6),
     "add a rounded scalar": ("Adds", (half(-2048), 2049.0, 1), None, 0, 1),
     "addcmul's value": ("Addcmul", (half(0), half(256), half(256), 1e-8), None, 0, half(65536e-8)),
+    "addcmul's whole value": ("Addcmul", (half(-2048), half(1), half(1), 2049), None, 0, 0),
+    "lerp's weight": ("Lerps", (half(0), half(2048), 1e-8), None, 0, half(2048e-8)),
+    # The 910B rounds alpha to bfloat16, and then its product.
+    "add's alpha": ("Add", (brain(-256), brain(1), 257), None, 0, 1),
+    "add's product": ("Add", (brain(-288), brain(17), 17), None, 0, 1),
+    "a scalar's product": ("Subs", (brain(288), 17, 17), None, 0, -1),
     # The 910B compares in float64 if the scalar does not fit, but only for > and >=.
     ">= a tenth": ("GeScalar", (HALF_TENTH, 0.1), "bool", False, True),
     "< a tenth": ("LtScalar", (HALF_TENTH, 0.1), "bool", False, False),
