@@ -34,7 +34,8 @@ static int note_value(Survey* survey, PyObject* value, PyObject* tensor_type, Py
         return note(survey, type, PyLong_FromSsize_t(size));
     }
     if (PyFloat_CheckExact(value)) {
-        return note(survey, type, PyFloat_AsDouble(value) ? Py_NewRef(value) : PyObject_Repr(value));
+        bool is_zero = !PyFloat_AsDouble(value);
+        return note(survey, type, is_zero ? PyObject_Repr(value) : Py_NewRef(value));
     }
     int is_plain = PyLong_Check(value) || value == Py_None ? 1 : PyObject_IsInstance(value, plain);
     return is_plain > 0 ? note(survey, type, Py_NewRef(value)) : is_plain;
@@ -74,7 +75,8 @@ PyObject* survey(PyObject* module, PyObject* const* given, Py_ssize_t count) {
     Survey found;
     found.key = PyDict_Keys(given[3]), found.tensors = PyList_New(0), found.count = 0;
     Py_ssize_t positional = PyTuple_Size(given[2]), at = 0;
-    int outcome = found.key && found.tensors ? positional + PyDict_Size(given[3]) <= MOST_VALUES : -1;
+    bool fits = positional + PyDict_Size(given[3]) <= MOST_VALUES;
+    int outcome = found.key && found.tensors ? fits : -1;
     for (; outcome > 0 && found.count < positional; found.count++) {
         found.values[found.count] = Py_NewRef(PyTuple_GetItem(given[2], found.count));
     }

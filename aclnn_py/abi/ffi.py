@@ -7,24 +7,21 @@ cdata object is made for them. Enums are `int`. Strings and pointers to numbers 
 from __future__ import annotations
 
 import functools
-import sys
-import threading
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import _cffi_backend
-import cffi
 
-from aclnn_py.abi import forks
 from aclnn_py.abi.headers.bundled import bundled_typedefs
 from aclnn_py.abi.headers.operators import PHASE_ONE_TAIL, PHASE_TWO, STATUS
 from aclnn_py.abi.signature import Function, Signature
 
-ffi = cffi.FFI()
+if TYPE_CHECKING:
+    import cffi
 
-# Reads a type's name in C, as cffi's compiled modules do: microseconds, where `ffi` takes
-# milliseconds. Both hand out the same type objects.
-_types = _cffi_backend.FFI()
-_UINTPTR = _types.typeof("uintptr_t")
+# The kind that cffi's compiled modules use. It reads a type's name in C, where cffi.FFI() spends
+# a fifth of our start-up on loading a parser.
+ffi = cast("cffi.FFI", _cffi_backend.FFI())
+_UINTPTR = ffi.typeof("uintptr_t")
 
 
 def function_type(function: Function) -> Any:
@@ -44,13 +41,13 @@ def phase_two_type() -> Any:
 
 def address_of(cdata: Any) -> int:
     """Where a cffi pointer, array or callback points."""
-    return int(_types.cast(_UINTPTR, cdata))
+    return int(ffi.cast(_UINTPTR, cdata))
 
 
 @functools.cache
 def _pointer_type(returns: str, *parameters: str) -> Any:
     arguments = ", ".join(map(_machine_type, parameters)) or "void"
-    return _types.typeof(f"{_machine_type(returns)}(*)({arguments})")
+    return ffi.typeof(f"{_machine_type(returns)}(*)({arguments})")
 
 
 @functools.cache
@@ -64,13 +61,3 @@ def _machine_type(ctype: str) -> str:
     if meaning is not None:
         return _machine_type(("int" if meaning == "enum" else meaning) + "*" * depth)
     return ("_Bool" if base == "bool" else base) + "*" * depth
-
-
-def _renew_locks() -> None:
-    """cffi holds these while it reads the name of a type for the first time."""
-    vars(ffi)["_lock"] = threading.Lock()
-    vars(sys.modules["cffi.cparser"])["lock"] = threading.Lock()
-    vars(sys.modules["cffi.model"])["global_lock"] = threading.Lock()
-
-
-forks.in_child(_renew_locks)

@@ -147,7 +147,7 @@ import re, sys, numpy as np, aclnn_py
 x = np.zeros(2, np.float32)
 with aclnn_py.Device(backend="emulator"):
     aclnn_py.hardtanh_backward(x, x)
-slow = "torch", "ml_dtypes", "rich"
+slow = "torch", "ml_dtypes", "rich", "pycparser"
 is_a_record = re.compile(r"aclnn_py\\.operators\\.(?!kit)\\w+\\.").match
 print(*(name for name in sys.modules if name in slow or is_a_record(name)))
 """

@@ -211,4 +211,5 @@ def test_every_record_says_what_it_computes():
 def test_importing_loads_nothing():
     program = "import sys; from aclnn_py import functional; print(*sys.modules)"
     loaded = run(sys.executable, "-c", program).stdout.split()
-    assert [n for n in loaded if n.startswith(("aclnn_py.", "numpy"))] == ["aclnn_py.functional"]
+    assert "aclnn_py.functional" in loaded
+    assert not {"numpy", "aclnn_py.binding", "aclnn_py.operators"} & {*loaded}

@@ -2,12 +2,13 @@
 
 import contextlib
 import importlib
+import shutil
 import sys
 import typing
 from pathlib import Path
 
 import pytest
-from support.emulate import ROOT, run
+from support.emulate import ROOT, plain_environment, run
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi import relay
@@ -171,3 +172,21 @@ def test_nearly_every_refusal_is_reached_by_a_sample():
     assert (
         "refusals are reached by no sample" in run(sys.executable, ROOT / "scripts/refusals").stdout
     )
+
+
+def test_an_installation_of_bytecode_alone_finds_records_and_functions(tmp_path):
+    for folder, target in (("aclnn_py", "aclnn_py"), ("include", "aclnn_py/include")):
+        shutil.copytree(ROOT / folder, tmp_path / target, ignore=shutil.ignore_patterns("*.pyc"))
+    program = (
+        "import numpy, aclnn_py.functional as F; print(F.sqrt(numpy.array([4.0])), F.__file__)"
+    )
+    environment = plain_environment(
+        PYTHONPATH=tmp_path, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=""
+    )
+    run(sys.executable, "-c", program, cwd=tmp_path, env=environment)
+    for cached in list(tmp_path.rglob("*.pyc")):  # of the modules that it needs
+        cached.rename(cached.parents[1] / f"{cached.name.partition('.')[0]}.pyc")
+    for source in list(tmp_path.rglob("*.py")):
+        source.unlink()
+    done = run(sys.executable, "-c", program, cwd=tmp_path, env=environment)
+    assert done.stdout.split() == ["[2.]", str(tmp_path / "aclnn_py/functional/__init__.pyc")]

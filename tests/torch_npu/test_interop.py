@@ -8,6 +8,7 @@ import torch
 import torch_npu
 
 import aclnn_py as aclnn
+from aclnn_py import functional as F
 from aclnn_py.binding import torch_tensors
 
 DTYPES = [torch.float32, torch.float16, torch.bfloat16]
@@ -128,3 +129,41 @@ def test_dlpack_from_torch_shares_memory(device, producer):
     aclnn.hardtanh_(tensor, 0, 1)
     device.synchronize()
     assert source.tolist() == expected
+
+
+def test_dlpack_needs_only_the_alignment_of_an_element(device):
+    source = torch.arange(8.0).npu()[1:]
+    tensor = device.from_dlpack(OnlyDLPack(source))
+    assert (tensor.address, tensor.offset) == (source.data_ptr(), 0)
+    assert torch.from_dlpack(tensor[1:]).neg().tolist() == [-2, -3, -4, -5, -6, -7]
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_functions_take_and_return_npu_tensors(dtype):
+    x = small_integers(3, 4, dtype=dtype)
+    ours = x.npu()
+    pairs = [
+        (F.matmul(ours, ours.T), x @ x.T),
+        (F.add(ours, 2), x + 2),
+        (F.cat([ours, x]), torch.cat([x, x])),
+        (F.max_dim(ours, 0)[0], x.amax(0)),
+        (F.masked_select(ours, ours > 0), x[x > 0]),
+        (F.masked_select(ours, ours > 9), x[x > 9]),
+        (F.nonzero(ours), x.nonzero()),
+        (F.inplace_muls(ours, 2), 2 * x),
+    ]
+    assert pairs[-1][0] is ours
+    for result, expected in pairs:
+        assert result.is_npu
+        torch.testing.assert_close(result.cpu(), expected, rtol=0, atol=0)
+
+
+def test_a_function_takes_a_dlpack_tensor_and_a_tensor_a_torch_one(device):
+    source = torch.arange(3.0).npu()
+    result = F.neg(OnlyDLPack(source))
+    assert result.numpy().tolist() == [0, -1, -2]
+    result.copy_from(source * 2)
+    assert (result.numpy().tolist(), device.tensor(source[1:]).numpy().tolist()) == (
+        [0, 2, 4],
+        [1, 2],
+    )

@@ -70,3 +70,18 @@ def test_the_ci_recipe_runs(tmp_path):
     runner = plain_environment(PATH=f"{Path(sys.executable).parent}:{os.environ['PATH']}")
     done = run("sh", "-c", command.replace("${{ matrix.soc }}", soc), env=runner, cwd=tmp_path)
     assert "1 passed" in done.stdout
+
+
+@pytest.mark.skipif("950" in SOC, reason="slow and alike on both chips, so run on the 910B")
+def test_a_call_on_another_card_leaves_torch_its_default_device():
+    program = """
+        import aclnn_py as aclnn
+        x = aclnn.Device(1).zeros(2, "float32")
+        aclnn.hardtanh(x)
+        import torch, torch_npu
+        aclnn.hardtanh(x).numpy()
+        print(torch.ones(1, device="npu").device)
+        aclnn.hardtanh(x).numpy()
+        print((torch.ones(1, device="npu") + 1).device)
+        """
+    assert emulate("--devices", "2", "--", *python(program)).stdout.split() == ["npu:0"] * 2
