@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import collections
 import fnmatch
+import functools
+import gc
+import importlib
+import inspect
 import multiprocessing
 import os
 import tempfile
@@ -16,6 +20,7 @@ import torch
 import torch_npu  # noqa: F401
 from torch.testing._internal.common_methods_invocations import op_db
 
+from aclnn_py.operators.kit.registry import find_operator, operator_names
 from opinfo_support.samples import Outcome, judge
 from opinfo_support.verdicts import Result, Verdict
 
@@ -39,6 +44,7 @@ def run_isolated(
     dtypes = entry.supported_backward_dtypes("cpu") if backward else entry.supported_dtypes("cpu")
     if getattr(torch, dtype) not in dtypes:
         return Result(entry.full_name, Verdict.NO_SAMPLES)
+    _warm_up()
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     with receiver, tempfile.NamedTemporaryFile("r", errors="replace") as log:
@@ -58,6 +64,16 @@ def run_isolated(
             child.kill()
             child.join()
     return result
+
+
+@functools.cache
+def _warm_up() -> None:
+    """What each fork would otherwise do anew, at more cost than most entries' own work."""
+    inspect.stack()  # OpInfo's samples look at it
+    importlib.import_module("aclnn_py.emulator.dropin.bridge")
+    for name in operator_names():
+        find_operator(name)
+    gc.freeze()
 
 
 def _child(entry: Any, backward: bool, dtype: str, log: IO[str], sender: Connection) -> None:

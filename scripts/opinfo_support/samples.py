@@ -155,9 +155,12 @@ def _difference(actual: Any, expected: Any, tolerance: float) -> str:
     if isinstance(expected, str):
         return "" if actual == expected else f"{actual!r} is not {expected!r}"
     try:
-        torch.testing.assert_close(
-            actual, expected, **_tolerances(expected, tolerance), equal_nan=True
-        )
+        # Values come first, so that a known difference of dtypes cannot hide wrong ones.
+        for check_dtype in (False, True):
+            options = {"equal_nan": True, "check_dtype": check_dtype}
+            torch.testing.assert_close(
+                actual, expected, **_tolerances(expected, tolerance), **options
+            )
     except (AssertionError, TypeError) as error:
         return " ".join(str(error).split())[:300]
     return ""
