@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 unset PYTHONDONTWRITEBYTECODE
 
 TORCH=(torch==2.13.0)
-TORCH_NPU=(torch==2.13.0 torch_npu==2.13.0 pyyaml transformers accelerate expecttest)
+TORCH_NPU=(torch==2.13.0 torch_npu==2.13.0 pyyaml transformers diffusers accelerate expecttest)
 
 # environment NAME PYTHON PIP-ARGUMENT...: install only if the arguments or the project changed.
 environment() {

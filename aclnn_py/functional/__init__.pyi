@@ -347,6 +347,12 @@ def atan2(input: T, other: Operand, *, out: Out | None = None) -> T:
 def atanh(input: T, *, out: Out | None = None) -> T:
     """out = atanh(input)."""
 
+class _AttentionUpdateResult(_NamedTuple, _Generic[T]):
+    out: T
+    lse_out: T
+def attention_update(lse: _Sequence[T], local_out: Operands, update_type: Int = 0, *, out: Out | None = None, lse_out: Out | None = None) -> _AttentionUpdateResult[T]:
+    """lse_out = log(sum(exp(lse[i]))); out = sum(local_out[i] * exp(lse[i] - lse_out))."""
+
 def avg_pool2d(input: T, kernel_size: Ints, strides: Ints = ..., paddings: Ints = ..., ceil_mode: bool = False, count_include_pad: bool = True, divisor_override: Int = 0, cube_math_type: Int = 0, *, out: Out | None = None) -> T:
     """out = each window's mean, or its sum over divisor_override unless that is 0."""
 
@@ -2349,8 +2355,8 @@ def masked_scale(input: T, mask: Operand, scale: Float, *, out: Out | None = Non
 def masked_select(input: T, mask: Operand, *, out: Out | None = None) -> T:
     """out = the elements of input where mask is set. out's shape shrinks to their number."""
 
-def masked_softmax_with_rel_pos_bias(x: T, atten_mask: Operand | None = None, relative_pos_bias: Operand = ..., scale_value: Float = ..., inner_precision_mode: Int = ..., *, out: Out) -> T:
-    """Runs aclnnMaskedSoftmaxWithRelPosBias."""
+def masked_softmax_with_rel_pos_bias(x: T, atten_mask: Operand | None = None, relative_pos_bias: Operand = ..., scale_value: Float = 1.0, inner_precision_mode: Int = 0, *, out: Out | None = None) -> T:
+    """out = softmax(scale_value * x + atten_mask + relative_pos_bias)."""
 
 def matmul(input: T, mat2: Operand, cube_math_type: Int = 0, *, out: Out | None = None) -> T:
     """out = input @ mat2, for 1 to 6 dimensions each, by the rules of NumPy's matmul."""
@@ -2954,8 +2960,15 @@ class _RingAttentionUpdateResult(_NamedTuple, _Generic[T]):
     attn_out_out: T
     softmax_max_out: T
     softmax_sum_out: T
-def ring_attention_update(prev_attn_out: T, prev_softmax_max: Operand, prev_softmax_sum: Operand, cur_attn_out: Operand, cur_softmax_max: Operand, cur_softmax_sum: Operand, actual_seq_qlen: Operand | None = None, input_layout: str | None = None, *, attn_out_out: Out, softmax_max_out: Out, softmax_sum_out: Out) -> _RingAttentionUpdateResult[T]:
-    """Runs aclnnRingAttentionUpdate."""
+def ring_attention_update(prev_attn_out: T, prev_softmax_max: Operand, prev_softmax_sum: Operand, cur_attn_out: Operand, cur_softmax_max: Operand, cur_softmax_sum: Operand, actual_seq_qlen: Operand | None = None, input_layout: str = 'SBH', *, attn_out_out: Out | None = None, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None) -> _RingAttentionUpdateResult[T]:
+    """The attention over two parts of the keys, from the output and statistics of each."""
+
+class _RingAttentionUpdateV2Result(_NamedTuple, _Generic[T]):
+    attn_out_out: T
+    softmax_max_out: T
+    softmax_sum_out: T
+def ring_attention_update_v2(prev_attn_out: T, prev_softmax_max: Operand, prev_softmax_sum: Operand, cur_attn_out: Operand, cur_softmax_max: Operand, cur_softmax_sum: Operand, actual_seq_qlen: Operand | None = None, input_layout: str = 'SBH', input_softmax_layout: str = '', *, attn_out_out: Out | None = None, softmax_max_out: Out | None = None, softmax_sum_out: Out | None = None) -> _RingAttentionUpdateV2Result[T]:
+    """aclnnRingAttentionUpdate. With "TND", packed statistics lie token by token."""
 
 class _RmsNormResult(_NamedTuple, _Generic[T]):
     y_out: T
@@ -3373,6 +3386,13 @@ def trans_quant_param_v2(scale: T, offset: Operand | None = None, *, out: Out | 
 
 def trans_quant_param_v3(scale: T, offset: Operand | None = None, round_mode: Int = 0, *, out: Out | None = None) -> T:
     """aclnnTransQuantParamV2, where round_mode 1 rounds the scale and 0 cuts it."""
+
+class _TransformBiasRescaleQkvResult(_NamedTuple, _Generic[T]):
+    q_out: T
+    k_out: T
+    v_out: T
+def transform_bias_rescale_qkv(qkv: T, qkv_bias: Operand, num_heads: Int, *, q_out: Out | None = None, k_out: Out | None = None, v_out: Out | None = None) -> _TransformBiasRescaleQkvResult[T]:
+    """The thirds of qkv + qkv_bias, split into heads. q_out is divided by the root of the head size."""
 
 def transpose_batch_matmul(x1: T, x2: Operand, bias: Operand, scale: Operand, perm_x1: Ints, perm_x2: Ints, perm_y: Ints, cube_math_type: Int = 0, batch_split_factor: Int = ..., *, out: Out) -> T:
     """Runs aclnnTransposeBatchMatMul."""

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = softmax(scaleValue * x + attenMaskOptional + relativePosBias). */
 ACLNN_API aclnnStatus aclnnMaskedSoftmaxWithRelPosBiasGetWorkspaceSize(
     const aclTensor* x, const aclTensor* attenMaskOptional, const aclTensor* relativePosBias,
     double scaleValue, int64_t innerPrecisionMode, const aclTensor* out, uint64_t* workspaceSize,

@@ -23,6 +23,7 @@ from aclnn_py.operators.losses.formulas import (
 )
 from aclnn_py.operators.losses.reduction import (
     MEAN_BY_DEFAULT,
+    NONE,
     check_reduction,
     loss_shape,
 )
@@ -31,10 +32,16 @@ _LEAST_LOG = -100
 _LEAST_VARIANCE = 1e-12
 
 
-def _weighted_rule(chip: Chip, self: TensorArg, target: TensorArg, *others: Any) -> Output:
-    return Output(
-        loss_shape(others[-1], not_null(self, "self").shape), not_null(target, "target").dtype
-    )
+def _probabilities_rule(
+    chip: Chip, self: TensorArg, target: TensorArg, weight: TensorArg | None, reduction: int
+) -> Output:
+    """The vendor's page gives this one reduced loss an axis."""
+    self = not_null(self, "self")
+    return like(self) if reduction == NONE else Output((1,), self.dtype)
+
+
+def _logits_rule(chip: Chip, self: TensorArg, target: TensorArg, *others: Any) -> Output:
+    return Output(loss_shape(others[-1], self.shape), target.dtype)
 
 
 def _logits_gradient_rule(
@@ -51,7 +58,7 @@ def _require_within(self: TensorArg, *tensors: TensorArg | None) -> None:
 
 @operator(
     "aclnnBinaryCrossEntropy",
-    _weighted_rule,
+    _probabilities_rule,
     dtypes=dt.FLOATS,
     checks="main",
     defaults={**MEAN_BY_DEFAULT, "target": ...},
@@ -115,7 +122,7 @@ def _check_logits(self: TensorArg, target: TensorArg, reduction: int, out: Tenso
 
 @operator(
     "aclnnBinaryCrossEntropyWithLogits",
-    _weighted_rule,
+    _logits_rule,
     dtypes=dt.FLOATS,
     checks="main",
     defaults=MEAN_BY_DEFAULT,

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.cases import accepted, lenient, tensor
 from aclnn_py.operators.kit.sampling.expected import Arguments
 from aclnn_py.operators.losses.samples.formulas import Loss, declare, unreduced_output, with_tensors
 
@@ -25,12 +27,19 @@ def _binary(a: Arguments, x: Array, y: Array) -> Any:
     return _cross_entropy(x, y, weight)
 
 
+def _scalar_loss(case: Case) -> Case:
+    return lenient(
+        accepted(case, "a sum with no axis, as torch_npu has it", reduction=2, out=tensor(()))
+    )
+
+
 _PROBABILITIES = Loss(_binary, weights=1, between=(0.1, 0.9))
 _LOGITS = Loss(_with_logits, weights=2)
 
 declare(
     "aclnnBinaryCrossEntropy",
-    _PROBABILITIES,
+    _PROBABILITIES._replace(reduced_shape=(1,)),
+    _scalar_loss,
     with_tensors("weight", dtype="float16"),
     with_tensors("weight", shape=(2, 3, 4)),
     unreduced_output,

@@ -41,6 +41,7 @@ class Loss(NamedTuple):
     between: tuple[float, float] = (-2, 2)
     # What an unknown reduction is read as, where it is not refused.
     unknown_reduction: int | None = None
+    reduced_shape: tuple[int, ...] = ()
 
 
 def declare(op: str, loss: Loss, *mistakes: Callable[[Case], Case]) -> None:
@@ -55,7 +56,7 @@ def declare(op: str, loss: Loss, *mistakes: Callable[[Case], Case]) -> None:
 
         incoming = a.in_order()[0]
         if not is_backward:
-            return {out: cancelling(value(a.self, a.target))}
+            return {out: cancelling(value(a.self, a.target).reshape(a[out].shape))}
         if of_target:
             return {out: cancelling(gradient(partial(value, a.self), a.target, incoming))}
         return {out: cancelling(gradient(lambda x: value(x, a.target), a.self, incoming))}
@@ -63,7 +64,7 @@ def declare(op: str, loss: Loss, *mistakes: Callable[[Case], Case]) -> None:
     def case_of(dtype: DTypeLike, reduction: int) -> Case:
         x, result = (
             tensor(_SHAPE, dtype, between=loss.between),
-            tensor(() if reduction else _SHAPE, dtype),
+            tensor(loss.reduced_shape if reduction else _SHAPE, dtype),
         )
         weights = [None if reduction == 1 else tensor(_SHAPE[1:], dtype)] * loss.weights
         inputs = x, x, *weights, reduction, *loss.options[reduction]
