@@ -104,7 +104,7 @@ def test_however_short_the_time_each_tested_bit_has_had_both_values(on_server):
 
 
 def test_a_slow_card(on_server):
-    report = on_server(BENCH.replace(" --device all", SOME), slow="5:60000")
+    report = on_server("bench --op *host --size small --repeat 3" + SOME, slow="5:150000")
     assert (report["ok"], report["slow_devices"]) == (False, [5])
     assert report["results"][1]["times_slower"] > 2
 

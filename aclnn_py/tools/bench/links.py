@@ -93,7 +93,7 @@ def _print(survey: Survey, report: dict[str, Any]) -> None:
     headings = ["Device", *(f"{way}, {memory}" for memory in _MEMORIES for way in ("In", "Out"))]
     rows: list[list[str | Styled]] = []
     for at in indices:
-        keys = [(*ends, memory) for memory in _MEMORIES for ends in ((HOST, at), (at, HOST))]
+        keys = [key for each in _MEMORIES for key in ((HOST, at, each), (at, HOST, each))]
         rows.append([str(at), *(cells.get(key, "") for key in keys)])
     output.print_table(headings, rows, right=range(1, 5))
     if len(indices) > 1:

@@ -111,9 +111,12 @@ class Workloads:
         return Workload(f"{self._copied_bytes >> 20} MiB", call, self._copied_bytes, "B", blocks)
 
     def _tensor(self, *shape: int) -> Tensor:
+        announce("drawing the inputs", HOST_SECONDS)
         # A short random run, repeated: drawing hundreds of megabytes would take most of the time.
         run = np.random.default_rng(0).uniform(-1.5, 1.5, 65521).astype(self._dtype.numpy)
-        return self._device.tensor(np.resize(run, math.prod(shape)).reshape(shape))
+        array = np.resize(run, math.prod(shape)).reshape(shape)
+        announce("copying the inputs")
+        return self._device.tensor(array)
 
 
 def workload_of(device: OurNames, case: Case) -> Workload:

@@ -46,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
     survey, _ = survey_backend(args)
     indices = options.chosen_devices(args.device, survey.device_count, not survey.emulated)
     limit = args.size or (_EMULATED_BYTES if survey.emulated else None)
-    states, errors = {index: Progress() for index in indices}, {}
+    states = {index: Progress() for index in indices}
+    errors: dict[int, str] = {}
 
     def test(card: Card) -> None:
         try:
