@@ -1562,8 +1562,8 @@ def grouped_dynamic_mx_quant(x: T, group_index: Operand, round_mode: str, dst_ty
 def grouped_dynamic_mx_quant_v2(x: T, group_index: Operand, round_mode: str, dst_type: Int, blocksize: Int, scale_alg: Int, dst_type_max: Float, y: Operand, *, mxscale: Out) -> T:
     """Runs aclnnGroupedDynamicMxQuantV2."""
 
-def grouped_matmul(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, group_list: Ints | None = None, split_item: Int = ..., *, y: Outs) -> list[T]:
-    """Runs aclnnGroupedMatmul."""
+def grouped_matmul(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, group_list: Ints | None = None, split_item: Int = 0, *, y: Outs | None = None) -> list[T]:
+    """out[g] = x[g] @ weight[g] + bias[g] for each group g, scaled where they are quantised."""
 
 def grouped_matmul_add(x: T, weight: Operand, group_list: Operand, y: Operand, transpose_x: bool, transpose_weight: bool, group_type: Int) -> T:
     """Runs aclnnGroupedMatmulAdd."""
@@ -1581,18 +1581,20 @@ class _GroupedMatmulSwigluQuantResult(_NamedTuple, _Generic[T]):
 def grouped_matmul_swiglu_quant(x: T, weight: Operand, bias: Operand, offset: Operand, weight_scale: Operand, x_scale: Operand, group_list: Operand, *, output: Out, output_scale: Out, output_offset: Out) -> _GroupedMatmulSwigluQuantResult[T]:
     """Runs aclnnGroupedMatmulSwigluQuant."""
 
-def grouped_matmul_v2(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, group_list: Ints | None = None, split_item: Int = ..., group_type: Int = ..., *, y: Outs) -> list[T]:
-    """Runs aclnnGroupedMatmulV2."""
+def grouped_matmul_v2(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, group_list: Ints | None = None, split_item: Int = 0, group_type: Int = ..., *, y: Outs | None = None) -> list[T]:
+    """out[g] = x[g] @ weight[g] + bias[g] for each group g, scaled where they are quantised."""
 
-def grouped_matmul_v3(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, group_list: Operand | None = None, split_item: Int = ..., group_type: Int = ..., *, y: Outs) -> list[T]:
-    """Runs aclnnGroupedMatmulV3."""
+def grouped_matmul_v3(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, group_list: Operand | None = None, split_item: Int = 0, group_type: Int = ..., *, y: Outs | None = None) -> list[T]:
+    """out[g] = x[g] @ weight[g] + bias[g] for each group g, scaled where they are quantised."""
 
-class _GroupedMatmulV4Result(_NamedTuple, _Generic[T]):
-    out: list[T]
-    activation_feature_out: list[T]
-    dyn_quant_scale_out: list[T]
-def grouped_matmul_v4(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, per_token_scale: Operands | None = None, group_list: Operand | None = None, activation_input: Operands | None = None, activation_quant_scale: Operands | None = None, activation_quant_offset: Operands | None = None, split_item: Int = ..., group_type: Int = ..., group_list_type: Int = ..., act_type: Int = ..., *, out: Outs, activation_feature_out: Outs | None = None, dyn_quant_scale_out: Outs | None = None) -> _GroupedMatmulV4Result[T]:
-    """Runs aclnnGroupedMatmulV4."""
+def grouped_matmul_v4(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, per_token_scale: Operands | None = None, group_list: Operand | None = None, activation_input: Operands | None = None, activation_quant_scale: Operands | None = None, activation_quant_offset: Operands | None = None, split_item: Int = 0, group_type: Int = ..., group_list_type: Int = 0, act_type: Int = 0, activation_feature_out: Operands | None = None, dyn_quant_scale_out: Operands | None = None, *, out: Outs | None = None) -> list[T]:
+    """out[g] = x[g] @ weight[g] + bias[g] for each group g, scaled where they are quantised."""
+
+def grouped_matmul_v5(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, per_token_scale: Operands | None = None, group_list: Operand | None = None, activation_input: Operands | None = None, activation_quant_scale: Operands | None = None, activation_quant_offset: Operands | None = None, split_item: Int = 0, group_type: Int = ..., group_list_type: Int = 0, act_type: Int = 0, tuning_config: Ints | None = None, activation_feature_out: Operands | None = None, dyn_quant_scale_out: Operands | None = None, *, out: Outs | None = None) -> list[T]:
+    """out[g] = x[g] @ weight[g] + bias[g] for each group g, scaled where they are quantised."""
+
+def grouped_matmul_weight_nz(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, per_token_scale: Operands | None = None, group_list: Operand | None = None, activation_input: Operands | None = None, activation_quant_scale: Operands | None = None, activation_quant_offset: Operands | None = None, split_item: Int = 0, group_type: Int = ..., group_list_type: Int = 0, act_type: Int = 0, tuning_config: Ints | None = None, quant_group_size: Int = 0, activation_feature_out: Operands | None = None, dyn_quant_scale_out: Operands | None = None, *, out: Outs | None = None) -> list[T]:
+    """As aclnnGroupedMatmulV5, with the weights in FRACTAL_NZ."""
 
 def grouped_quant_max(x: T, scale: Operand, group_list: Operand, round_mode: str, dst_type: Int, y: Operand, *, amax: Out) -> T:
     """Runs aclnnGroupedQuantMax."""
@@ -2596,6 +2598,14 @@ class _MoeInitRoutingV3Result(_NamedTuple, _Generic[T]):
     expanded_scale_out: T
 def moe_init_routing_v3(x: T, expert_idx: Operand, scale: Operand | None = None, offset: Operand | None = None, active_num: Int = -1, expert_capacity: Int = -1, expert_num: Int = ..., drop_pad_mode: Int = 0, expert_tokens_num_type: Int = 0, expert_tokens_num_flag: bool = False, quant_mode: Int = -1, active_expert_range: Ints | None = None, row_idx_type: Int = 0, *, expanded_x_out: Out | None = None, expanded_row_idx_out: Out | None = None, expert_tokens_count_or_cumsum_out: Out | None = None, expanded_scale_out: Out | None = None) -> _MoeInitRoutingV3Result[T]:
     """expanded_x_out = a row of x for each active expert in expert_idx, sorted by expert."""
+
+class _MoeReRoutingResult(_NamedTuple, _Generic[T]):
+    permute_tokens_out: T
+    permute_per_token_scales_out: T
+    permute_token_idx_out: T
+    expert_token_num_out: T
+def moe_re_routing(tokens: T, expert_token_num_per_rank: Operand, per_token_scales: Operand | None = None, expert_token_num_type: Int = 1, idx_type: Int = 0, *, permute_tokens_out: Out | None = None, permute_per_token_scales_out: Out | None = None, permute_token_idx_out: Out | None = None, expert_token_num_out: Out | None = None) -> _MoeReRoutingResult[T]:
+    """permute_tokens_out = tokens, which come card by card, sorted by expert and then by card."""
 
 class _MoeTokenPermuteResult(_NamedTuple, _Generic[T]):
     permute_tokens_out: T

@@ -233,24 +233,3 @@ def unpermute_grad(
     return Launch(
         kernel, (rows, grad, listed, weights), writes, fills_outputs=True, needs_workspace=True
     )
-
-
-def _ends_rule(chip: Chip, experts: TensorArg, count: int) -> Output:
-    return Output((count,), dt.INT32)
-
-
-@operator("aclnnMoeComputeExpertTokens", _ends_rule, dtypes=(dt.INT32,), checks="main")
-def compute_expert_tokens(chip: Chip, experts: TensorArg, count: int, out: TensorArg) -> Launch:
-    checks.require_dtype((dt.INT32,), experts)
-    checks.require_rank((1,), experts, status=TILING)
-    require_option("the length of sortedExperts", experts.size, range(2**24 + 1))
-    require_option("numExperts", count, range(1, 2049))
-    check_outputs([_ends_rule(chip, experts, count)], out)
-
-    def kernel(ids: Array) -> Array:
-        if np.any(ids[1:] < ids[:-1]):
-            chip_may_differ("aclnnMoeComputeExpertTokens: sortedExperts is not sorted")
-            ids = np.sort(ids)
-        return np.searchsorted(ids, np.arange(count), "right")
-
-    return Launch(kernel, (experts,), (out,), needs_workspace=True)

@@ -26,6 +26,8 @@ from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import round_to, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.parallel import slices
+from aclnn_py.operators.quantization.codes import encode
+from aclnn_py.operators.quantization.dynamic import symmetric
 
 TILING = Status.INNER_TILING_ERROR
 
@@ -113,10 +115,10 @@ def route(choices: Array, layout: Layout) -> Routes:
     if experts is not None:
         keys -= experts.start
         if layout.drops_others:
-            keys[(keys < 0) | (keys > len(experts))] = len(experts)
+            keys[keys < 0] = 2**31  # they sort last
         else:
             in_range(keys, len(experts), "expertIdx")
-        counts = np.bincount(keys, minlength=len(experts))[: len(experts)]
+        counts = np.bincount(keys[keys < len(experts)], minlength=len(experts))
     order = stable_order(keys)
     kept = order[: counts.sum()]
     places = np.arange(kept.size)
@@ -132,15 +134,15 @@ def _static(rows: Array, experts: Array, scale: Array, offset: Array) -> tuple[A
     """The chip does each step in float16."""
     factor, shift = (round_to(each.reshape(1), dt.FLOAT16) for each in (scale, offset))
     scaled = round_to(round_to(rows, dt.FLOAT16) * factor, dt.FLOAT16)
-    return np.rint(round_to(scaled + shift, dt.FLOAT16)).clip(-128, 127), None
+    return encode(round_to(scaled + shift, dt.FLOAT16), dt.INT8), None
 
 
 def _dynamic(rows: Array, experts: Array, smoothing: Array | None, _: None) -> tuple[Array, Array]:
     rows = widen(rows)
     if smoothing is not None:
         rows = rows * smoothing[experts if len(smoothing) > 1 else 0]
-    scales = np.abs(rows).max(-1, keepdims=True, initial=0) / np.float32(127)
-    return np.nan_to_num(np.rint(rows / scales)), scales[:, 0]
+    scaled, scales = symmetric(rows, 127, divides=True)
+    return encode(scaled, dt.INT8), scales[:, 0]
 
 
 def quantiser(

@@ -19,9 +19,9 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.launch import Launch
+from aclnn_py.operators.kit.launch import Launch, refused_in_phase_two
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import device_fault, not_emulated
+from aclnn_py.operators.kit.refusal import Refusal, device_fault, not_emulated
 from aclnn_py.operators.kit.registry import operator
 
 _ON_910B = (*dt.HALVES, dt.INT8)
@@ -38,11 +38,11 @@ def _is_nz(mode: str | None) -> bool:
     return mode == "PA_NZ"
 
 
-def _check_cache(chip: Chip, tokens: TensorArg, cache: TensorArg, nz: bool, status: int) -> Shape:
+def _check_cache(chip: Chip, tokens: TensorArg, cache: TensorArg, nz: bool) -> Shape:
     """The number of blocks and their size."""
-    checks.require_dtype(dtypes_on(chip, _DTYPES), tokens, status=status)
-    checks.require_same_dtype(tokens, cache, status=status)
-    checks.require_rank((4,), cache, status=status)
+    checks.require_dtype(dtypes_on(chip, _DTYPES), tokens)
+    checks.require_same_dtype(tokens, cache)
+    checks.require_rank((4,), cache)
     blocks, size = cache.shape[0], cache.shape[1 + nz]
     row, piece = math.prod(tokens.shape[1:]), _PIECE_BYTES // tokens.dtype.nbytes(1)
     if nz:
@@ -55,13 +55,31 @@ def _check_cache(chip: Chip, tokens: TensorArg, cache: TensorArg, nz: bool, stat
         fits = math.prod(cache.shape[2:]) == row
         wanted = "it must be (blocks, block size, heads, head size)"
     message = f"{tokens.name} is {tokens.shape} and {cache.name} is {cache.shape}: {wanted}"
-    checks.require(fits and not cache.is_empty, message, status)
+    checks.require(fits and not cache.is_empty, message)
     return blocks, size
 
 
 def _by_slot(cache: Array, nz: bool) -> Array:
     """A view whose first two axes are the block and the place in it."""
     return cache.swapaxes(1, 2) if nz else cache
+
+
+def _check_scatter(
+    chip: Chip, pairs: Sequence[tuple[TensorArg, TensorArg]], slots: TensorArg, nz: bool
+) -> Shape:
+    tokens = [each for each, _ in pairs]
+    checks.require_rank((3,), *tokens)
+    checks.require_dtype(dt.INDEXES, slots)
+    (blocks, size), *others = {_check_cache(chip, *pair, nz) for pair in pairs}
+    message = (
+        "keys and values must have the same tokens and heads, and their caches the same blocks"
+    )
+    checks.require(not others and tokens[0].shape[:2] == tokens[-1].shape[:2], message)
+    count = tokens[0].shape[0]
+    checks.require_shape((count,), slots)
+    message = f"key has {count} tokens; it needs 1 to {blocks * size}, which the cache holds"
+    checks.require(0 < count <= blocks * size, message)
+    return blocks, size
 
 
 def _scattering(
@@ -74,17 +92,10 @@ def _scattering(
     nz, (tokens, caches) = _is_nz(mode), zip(*pairs, strict=True)
     if chip.is_950 and (tokens[0].rank == 4 or any(compression)):
         raise not_emulated("a compressed cache")
-    checks.require_rank((3,), *tokens, status=checks.LATE)
-    checks.require_dtype(dt.INDEXES, slots, status=checks.LATE)
-    (blocks, size), *others = {_check_cache(chip, *pair, nz, checks.LATE) for pair in pairs}
-    message = (
-        "keys and values must have the same tokens and heads, and their caches the same blocks"
-    )
-    checks.require(not others and tokens[0].shape[:2] == tokens[-1].shape[:2], message, checks.LATE)
-    count = tokens[0].shape[0]
-    checks.require_shape((count,), slots, status=checks.LATE)
-    message = f"key has {count} tokens; it needs 1 to {blocks * size}, which the cache holds"
-    checks.require(0 < count <= blocks * size, message, checks.LATE)
+    try:
+        blocks, size = _check_scatter(chip, pairs, slots, nz)
+    except Refusal as refusal:
+        return refused_in_phase_two(refusal)
 
     def kernel(mapping: Array, sources: list[Array], targets: list[Array]) -> None:
         real: Any = slice(None) if mapping.min() >= 0 else mapping >= 0  # the others are padding
@@ -175,7 +186,7 @@ def gather_pa_kv_cache(
     checks.require_shape(tables.shape[:1], offsets)
     checks.require_rank((2,) if nz else (3,), key, value)
     pairs = (key, key_cache), (value, value_cache)
-    (blocks, size), *others = {_check_cache(chip, *pair, nz, checks.INVALID) for pair in pairs}
+    (blocks, size), *others = {_check_cache(chip, *pair, nz) for pair in pairs}
     message = "keyRef and valueRef must have the same tokens, and their caches the same blocks"
     checks.require(not others and key.shape[0] == value.shape[0], message)
 

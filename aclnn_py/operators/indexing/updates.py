@@ -19,11 +19,12 @@ from aclnn_py.operators.kit.axes import (
     length_along,
     with_length,
 )
-from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import chip_may_differ
+from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 
+_TILING = Status.INNER_TILING_ERROR
 _UPDATED = (*dt.FLOATS, dt.INT8)
 _EIGHT_BITS = (dt.UINT8, dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, dt.HIFLOAT8)
 _DTYPES = PerChip((*_UPDATED, dt.INT32), (*_UPDATED, dt.INT32, *_EIGHT_BITS))
@@ -33,17 +34,17 @@ _ND_DTYPES = PerChip(
 _LIST_DTYPES = (*_UPDATED, dt.INT16, dt.INT32, dt.UINT8, dt.UINT16, dt.UINT32)
 
 
-def _window_axis(shape: Shape, updates: TensorArg, axis: int, status: int) -> int:
+def _window_axis(shape: Shape, updates: TensorArg, axis: int) -> int:
     """Each of the updates is a window of one of `shape[0]` tensors, along one of the other axes."""
     rank = len(shape)
     message = f"axis is {axis}; it must name an axis of updates, {updates.shape}, after the first"
-    checks.require(0 < abs(axis) < rank, message, status)
+    checks.require(0 < abs(axis) < rank, message, _TILING)
     axis %= rank
     checks.require(
         with_length(updates.shape, axis, 0)[1:] == with_length(shape, axis, 0)[1:]
         and all(updates.shape[each] <= shape[each] for each in (0, axis)),
         f"updates is {updates.shape}; it must be {shape}, or shorter along axes 0 and {axis}",
-        status,
+        _TILING,
     )
     return axis
 
@@ -63,11 +64,14 @@ def scatter_update(
     checks.require_rank((data.rank,), updates)
     count = length_along(updates, 0)
     checks.require_rank((0, 1, 2) if count == 1 else (1, 2), indices)
-    axis = _window_axis(data.shape, updates, axis, checks.LATE)
     message = f"indices is {indices.shape}; it must be ({count},) or ({count}, 2)"
     spare = length_along(indices, 0) - count
-    fits = indices.shape[1:] in ((), (2,)) and (spare == 0 if chip.is_950 else spare >= 0)
-    checks.require(fits, message, checks.LATE)
+    try:
+        axis = _window_axis(data.shape, updates, axis)
+        fits = indices.shape[1:] in ((), (2,)) and (spare == 0 if chip.is_950 else spare >= 0)
+        checks.require(fits, message)
+    except Refusal as refusal:
+        return refused_in_phase_two(refusal)
     if spare:
         chip_may_differ(f"aclnnInplaceScatterUpdate: {message}. The rest is ignored")
     length = updates.shape[axis]
@@ -102,16 +106,16 @@ def scatter_list(
     checks.require_dtype(dt.INDEXES, indices)
     checks.require_dtype((dt.UINT8,), mask)
     checks.require(reduce in (None, "update"), f"reduce is {reduce!r}; it must be 'update'")
-    count, tiling = len(tensors), Status.INNER_TILING_ERROR
+    count = len(tensors)
     checks.require(
         count and updates.shape[:1] == (count,) and indices.shape in ((count,), (count, 2)),
         f"updates is {updates.shape} and indice is {indices.shape}; each needs an entry for each "
         f"of the {count} tensors",
-        tiling,
+        _TILING,
     )
-    checks.require_same_shape(*tensors, status=tiling)
-    checks.require_shape((count,), mask, status=tiling)
-    axis = _window_axis((count, *tensors[0].shape), updates, axis, tiling) - 1
+    checks.require_same_shape(*tensors, status=_TILING)
+    checks.require_shape((count,), mask, status=_TILING)
+    axis = _window_axis((count, *tensors[0].shape), updates, axis) - 1
 
     def kernel(places: Array, new: Array, chosen: Array | None, targets: list[Array]) -> None:
         members = np.arange(count) if chosen is None else np.flatnonzero(chosen)
@@ -145,11 +149,14 @@ def scatter_nd_update(chip: Chip, var: TensorArg, indices: TensorArg, updates: T
     if var.is_empty or indices.is_empty or updates.is_empty:
         return NOTHING
     message = f"indices is {indices.shape}; its rows must be coordinates in varRef, {var.shape}"
-    checks.require(indices.rank and indices.shape[-1] <= var.rank, message, checks.LATE)
-    depth = indices.shape[-1]
-    shape = (*indices.shape[:-1], *var.shape[depth:])
-    if updates.size != math.prod(shape):  # the kernels look at nothing else
-        checks.require_shape(shape, updates, status=checks.LATE)
+    try:
+        checks.require(indices.rank and indices.shape[-1] <= var.rank, message)
+        depth = indices.shape[-1]
+        shape = (*indices.shape[:-1], *var.shape[depth:])
+        if updates.size != math.prod(shape):  # the kernels look at nothing else
+            checks.require_shape(shape, updates)
+    except Refusal as refusal:
+        return refused_in_phase_two(refusal)
 
     def kernel(coordinates: Array, new: Array, target: Array) -> None:
         places, rows = coordinates.reshape(-1, depth), new.reshape(-1, *var.shape[depth:])

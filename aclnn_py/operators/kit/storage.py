@@ -137,6 +137,22 @@ def decoding(launch: Launch) -> Launch:
     return launch._replace(kernel=kernel, reads=reads, writes=writes)
 
 
+def matrix_reader(batch: TensorArg) -> tuple[Operand, Callable[[Array, int], Array]]:
+    """What to read for a batch of matrices, and what decodes one of them and no other."""
+    plain, decode = _reader(batch)
+    if decode is None:
+        return plain, lambda array, number: array[number]
+    one = copy.copy(batch)
+    one.shape, one.strides = batch.shape[1:], batch.strides[1:]
+    if one.format.is_nz:
+        one.storage_shape = _tiles_shape(transposed(one) if is_flipped(one) else one)
+    part, decode_one = _reader(one)
+    assert isinstance(part, TensorArg)
+    assert decode_one is not None
+    shape = (batch.shape[0], *part.shape)
+    return plain, lambda array, number: decode_one(array.reshape(shape)[number])
+
+
 def _as_bytes(values: Array) -> Array:
     return packed(np.ravel(values))
 

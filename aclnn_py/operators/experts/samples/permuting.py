@@ -197,25 +197,3 @@ def unpermute_grad(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "permutedTokens", "unpermutedTokensGrad", "probsGradOut")
     yield reshaped(base, TILING, "other tokens", unpermutedTokensGrad=(4, 5))
     yield reshaped(base, TILING, "empty", unpermutedTokensGrad=(3, 0))
-
-
-def _ends(call: Arguments) -> Expected:
-    return {
-        "out": Exact(
-            np.array([sum(call.sortedExperts <= expert) for expert in range(call.numExperts)])
-        )
-    }
-
-
-@samples("aclnnMoeComputeExpertTokens", _ends)
-def compute_expert_tokens(chip: Chip) -> Iterator[Case]:
-    def make(dtype: DTypeLike = "int32") -> Case:
-        return valid(
-            sortedExperts=tensor_of([1, 1, 1, 3, 4, 4], dtype), numExperts=6, out=tensor(6, dtype)
-        )
-
-    yield from sweep(make, [dt.INT32])
-    yield from nulls(make(), "sortedExperts", "out")
-    yield reshaped(make(), TILING, "a matrix", sortedExperts=(3, 2))
-    yield reshaped(make(), TILING, "too long", sortedExperts=(2**24 + 1,))
-    yield changed(make(), TILING, "too many experts", numExperts=2049)

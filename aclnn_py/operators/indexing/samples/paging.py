@@ -17,6 +17,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     accepted,
     changed,
     faulty,
+    in_phase_two,
     nulls,
     refused,
     reshaped,
@@ -69,6 +70,7 @@ def _both_written(call: Arguments) -> Expected:
 
 
 @samples("aclnnScatterPaKvCache", _both_written)
+@in_phase_two
 def scatter_pa_kv_cache(chip: Chip) -> Iterator[Case]:
     def make(dtype: DTypeLike = "float16") -> Case:
         return valid(

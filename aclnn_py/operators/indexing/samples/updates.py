@@ -17,6 +17,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     accepted,
     changed,
     faulty,
+    in_phase_two,
     nulls,
     refused,
     reshaped,
@@ -47,6 +48,7 @@ def _windows(call: Arguments) -> Expected:
 
 
 @samples("aclnnInplaceScatterUpdate", _windows)
+@in_phase_two
 def scatter_update(chip: Chip) -> Iterator[Case]:
     def make(dtype: DTypeLike = "float32") -> Case:
         data, updates = tensor((3, 2, 5, 2), dtype), tensor((2, 2, 2, 2), dtype)
@@ -120,6 +122,7 @@ def _by_coordinates(call: Arguments) -> Expected:
 
 
 @samples("aclnnScatterNdUpdate", _by_coordinates)
+@in_phase_two
 def scatter_nd_update(chip: Chip) -> Iterator[Case]:
     def make(dtype: DTypeLike = "float32") -> Case:
         indices = tensor_of([[2, 1], [0, 3]], "int64")

@@ -147,6 +147,14 @@ def faulty(case: Case, why: str, /, **args: Any) -> Case:
     return replace(accepted(case, why, **args), fault=VECTOR_FAULT, values=False)
 
 
+def in_phase_two(sampler: Callable[[Any], Iterator[Case]]) -> Callable[[Any], Iterator[Case]]:
+    """For the samples of an operator whose every LATE comes from its tiling, at the launch."""
+    return lambda chip: (
+        replace(case, status=0, fault=LATE) if case.status == LATE else case
+        for case in sampler(chip)
+    )
+
+
 def unemulated(case: Case, why: str, /, **args: Any) -> Case:
     """A call that a chip accepts, and that the emulator refuses by name."""
     return changed(case, NOT_EMULATED, why, **args)

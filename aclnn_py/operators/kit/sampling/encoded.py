@@ -52,8 +52,9 @@ def place_in_tiles(rows: int, columns: int, width: int) -> tuple[Array, ...]:
 
 
 def values_of(call: Arguments, name: str, *, int32_as_int4: bool = False) -> Array:
-    """The values of a tensor's view, whatever its format and dtype."""
+    """The values of a tensor's view (or a list's first), whatever its format and dtype."""
     spec, values = call.spec_of(name), call[name]
+    values = values[0] if isinstance(values, list) else values
     carries_int4 = int32_as_int4 and spec.acl_dtype.name == "int32"
     if not (spec.format.is_nz or spec.acl_dtype.is_packed or carries_int4):
         return np.asarray(values)

@@ -1,0 +1,82 @@
+"""The reference of grouped products."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.kit.sampling.encoded import values_of
+from aclnn_py.operators.kit.sampling.expected import (
+    Arguments,
+    Expected,
+    summed,
+)
+
+ACTIVATIONS: dict[int, Callable[[Array], Any]] = {
+    0: lambda x: x,
+    1: lambda x: x * (x > 0),
+    2: lambda x: x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3))),
+    4: lambda x: x / 2 * (1 + np.tanh(0.851 * x)),
+    5: lambda x: x / 2 * (1 + np.tanh(x / 2)),
+}
+
+
+def grouped_product(call: Arguments) -> Expected:
+    def given(name: str, otherwise: Any = None) -> Any:
+        value = getattr(call, name, None)
+        return otherwise if value is None else value
+
+    name = "out" if given("out") else "y"
+    xs, outs, ends, weights = (
+        call.x,
+        [out.copy() for out in call[name]],
+        given("groupListOptional"),
+        call.weight,
+    )
+    if len(weights) == 1:
+        weights = [values_of(call, "weight", int32_as_int4=True)]
+    is_stacked, numbers = weights[0].ndim == 3, range(len(xs))
+    if ends is not None and len(xs) == 1:
+        kind = given("groupListType", 0)
+        numbers, ends = np.transpose(ends) if kind == 2 else (range(len(ends)), ends)
+        ends = np.cumsum(ends) if kind else ends
+    else:
+        ends = np.cumsum([len(x) for x in xs])
+    for number, start, end in zip(numbers, [0, *ends], ends, strict=False):
+        if given("groupType") == 2:
+            target = outs[0][number] if len(weights) == 1 else outs[number]
+            target[...] = xs[0][:, start:end] @ (
+                weights[0][start:end] if len(weights) == 1 else weights[number]
+            )
+            continue
+        bias, scale, factor, shift = (
+            (each[0] if is_stacked else each)[number]
+            if (each := given(f"{part}Optional"))
+            else None
+            for part in ("bias", "scale", "antiquantScale", "antiquantOffset")
+        )
+        weight = (weights[0] if is_stacked else weights)[number] * 1.0
+        if factor is not None:
+            width = weight.shape[1]
+            blocks = np.arange(len(weight)) * (factor.size // width) // len(weight)
+            weight = (weight + shift.reshape(-1, width)[blocks]) * factor.reshape(-1, width)[blocks]
+        result = (xs[0][start:end] if len(xs) == 1 else xs[number]) @ weight
+        if bias is not None and bias.dtype.kind == "i":
+            result, bias = result + bias, None
+        if scale is not None:
+            result *= (
+                scale.astype(np.uint32).view(np.float32) if scale.dtype.kind in "iu" else scale
+            )
+        if by_row := given("perTokenScaleOptional"):
+            result *= by_row[0][start:end, None]
+        result = ACTIVATIONS[given("actType", 0)](result + (0 if bias is None else bias))
+        target = outs[0][start:end] if call.splitItem > 1 else outs[number]
+        target[...] = (
+            np.clip(np.rint(result), -128, 127) if call.dtype_of(name) is dt.INT8 else result
+        )
+    return {name: [summed(call, name, out, max(xs[0].shape[-1], 2)) for out in outs]}
