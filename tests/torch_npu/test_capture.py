@@ -169,3 +169,13 @@ def test_what_a_capture_forbids(illegal, words):
         pytest.raises(RuntimeError, match=f"(?s){words}"),
     ):
         captured(lambda: illegal(x))
+
+
+@pytest.mark.slow
+def test_a_wait_for_an_event_that_nobody_records_fails_and_says_why():
+    event, stream = torch.npu.ExternalEvent(), torch.npu.Stream()
+    event.wait(stream)
+    with pytest.raises(RuntimeError, match=r"(?s)507046.*nothing has written"):
+        stream.synchronize()
+    event.record()
+    stream.synchronize()

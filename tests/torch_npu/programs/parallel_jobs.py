@@ -232,3 +232,19 @@ def overlap_that_a_chip_allows(rank):
     assert values[1].unique().tolist() == [12 + (rank - 1) % 3]
     dist.all_gather_object(names := [None] * 3, "x" * rank)
     assert names == ["", "x", "xx"]
+
+
+@job(2)
+def a_captured_collective(rank):
+    x = torch.zeros(4, device="npu")
+    dist.all_reduce(x)  # the communicator cannot be made in a capture
+    graph = torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        y = x * 2
+        dist.all_reduce(y)
+        y += 1
+    for step in range(STEPS):
+        x.fill_(step + rank)
+        graph.replay()
+        assert y.tolist() == [2 * step + 2 * (step + 1) + 1] * 4
+    dist.destroy_process_group()
