@@ -4,7 +4,7 @@ import pytest
 from support.function_samples import call_without_outputs, each, uploaded, valid_samples
 
 from aclnn_py.binding import copies
-from aclnn_py.functional import staging
+from aclnn_py.binding.device import Device
 from aclnn_py.operators.index import MODULES
 from aclnn_py.operators.kit.registry import find_operator
 
@@ -15,11 +15,11 @@ pytestmark = pytest.mark.filterwarnings("ignore::aclnn_py.ChipMayDifferWarning")
 def _outputs_start_as_zeros(monkeypatch):
     """So that those which an operator leaves alone can be compared too."""
 
-    def allocate(*arguments, plain=staging.allocate):
+    def allocate(*arguments, plain=Device._allocate):
         copies.clear(tensor := plain(*arguments))
         return tensor
 
-    monkeypatch.setattr(staging, "allocate", allocate)
+    monkeypatch.setattr(Device, "_allocate", allocate)
 
 
 def by_a_raw_call(device, case, results):

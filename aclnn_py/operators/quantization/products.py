@@ -53,11 +53,17 @@ def _scale(scale: TensorArg, is_swapped: bool) -> TensorArg:
 
 
 def _result(
-    x1: TensorArg, x2: TensorArg, swaps: Sequence[bool], scale: TensorArg, offset: TensorArg | None
+    x1: TensorArg,
+    x2: TensorArg,
+    swaps: Sequence[bool],
+    scale: TensorArg,
+    offset: TensorArg | None,
+    bias: TensorArg | None,
 ) -> Output:
-    """No input decides the dtype; this one goes with the scale and the offset."""
+    """No input decides the dtype; this one goes with the scale, the offset and the bias."""
     shape = product_shape(_operand(x1, swaps[0]), _operand(x2, swaps[1]))
-    dtype = dt.INT8 if offset else dt.FLOAT16 if scale.dtype in WORDS else dt.BFLOAT16
+    is_half = scale.dtype in WORDS or (bias is not None and bias.dtype is dt.FLOAT16)
+    dtype = dt.INT8 if offset else dt.FLOAT16 if is_half else dt.BFLOAT16
     return Output(shape, dtype, dtype_from="caller")
 
 
@@ -69,12 +75,12 @@ def _older_rule(
     offset: TensorArg | None,
     *others: Any,
 ) -> Output:
-    return _result(x1, x2, others[-2:], scale, offset)
+    return _result(x1, x2, others[-2:], scale, offset, others[-3])
 
 
 def _newer_rule(chip: Chip, x1: TensorArg, x2: TensorArg, *others: Any) -> Output:
-    _, scale, _, _, offset, _, _, *swaps, _ = others
-    return _result(x1, x2, swaps, scale, offset)
+    _, scale, _, _, offset, _, bias, *swaps, _ = others
+    return _result(x1, x2, swaps, scale, offset, bias)
 
 
 @operator(
