@@ -151,8 +151,8 @@ class _AddRmsNormDynamicQuantResult(_NamedTuple, _Generic[T]):
     x_out: T
     scale1_out: T
     scale2_out: T
-def add_rms_norm_dynamic_quant(x1: T, x2: Operand, gamma: Operand, smooth_scale1: Operand | None = None, smooth_scale2: Operand | None = None, epsilon: Float = ..., *, y1_out: Out, y2_out: Out, x_out: Out, scale1_out: Out, scale2_out: Out) -> _AddRmsNormDynamicQuantResult[T]:
-    """Runs aclnnAddRmsNormDynamicQuant."""
+def add_rms_norm_dynamic_quant(x1: T, x2: Operand, gamma: Operand, smooth_scale1: Operand | None = None, smooth_scale2: Operand | None = None, epsilon: Float = 1e-06, *, y1_out: Out | None = None, y2_out: Out | None = None, x_out: Out | None = None, scale1_out: Out | None = None, scale2_out: Out | None = None) -> _AddRmsNormDynamicQuantResult[T]:
+    """x_out = x1 + x2; y1_out and scale1_out are aclnnDynamicQuant of rms_norm(x_out) * gamma. y2_out and scale2_out likewise, if there is a smoothScale2."""
 
 class _AddRmsNormDynamicQuantV2Result(_NamedTuple, _Generic[T]):
     y1_out: T
@@ -160,23 +160,23 @@ class _AddRmsNormDynamicQuantV2Result(_NamedTuple, _Generic[T]):
     x_out: T
     scale1_out: T
     scale2_out: T
-def add_rms_norm_dynamic_quant_v2(x1: T, x2: Operand, gamma: Operand, smooth_scale1: Operand | None = None, smooth_scale2: Operand | None = None, beta: Operand | None = None, epsilon: Float = ..., output_mask: Bools = ..., *, y1_out: Out, y2_out: Out, x_out: Out, scale1_out: Out, scale2_out: Out) -> _AddRmsNormDynamicQuantV2Result[T]:
-    """Runs aclnnAddRmsNormDynamicQuantV2."""
+def add_rms_norm_dynamic_quant_v2(x1: T, x2: Operand, gamma: Operand, smooth_scale1: Operand | None = None, smooth_scale2: Operand | None = None, beta: Operand | None = None, epsilon: Float = 1e-06, output_mask: Bools | None = None, *, y1_out: Out | None = None, y2_out: Out | None = None, x_out: Out | None = None, scale1_out: Out | None = None, scale2_out: Out | None = None) -> _AddRmsNormDynamicQuantV2Result[T]:
+    """aclnnAddRmsNormDynamicQuant with beta added to the norm, and a mask of the two results."""
 
 class _AddRmsNormQuantResult(_NamedTuple, _Generic[T]):
     y1_out: T
     y2_out: T
     x_out: T
-def add_rms_norm_quant(x1: T, x2: Operand, gamma: Operand, scales1: Operand, scales2: Operand | None = None, zero_points1: Operand | None = None, zero_points2: Operand | None = None, axis: Int = ..., epsilon: Float = ..., div_mode: bool = ..., *, y1_out: Out, y2_out: Out, x_out: Out) -> _AddRmsNormQuantResult[T]:
-    """Runs aclnnAddRmsNormQuant."""
+def add_rms_norm_quant(x1: T, x2: Operand, gamma: Operand, scales1: Operand, scales2: Operand | None = None, zero_points1: Operand | None = None, zero_points2: Operand | None = None, axis: Int = -1, epsilon: Float = 1e-06, div_mode: bool = True, *, y1_out: Out | None = None, y2_out: Out | None = None, x_out: Out | None = None) -> _AddRmsNormQuantResult[T]:
+    """x_out = x1 + x2; y1_out = round(rms_norm(x_out) * gamma / scales1 + zeroPoints1), or times scales1 without div_mode. y2_out likewise, if there are scales2."""
 
 class _AddRmsNormQuantV2Result(_NamedTuple, _Generic[T]):
     y1_out: T
     y2_out: T
     x_out: T
     rms_norm_out: T
-def add_rms_norm_quant_v2(x1: T, x2: Operand, gamma: Operand, scales1: Operand, scales2: Operand | None = None, zero_points1: Operand | None = None, zero_points2: Operand | None = None, beta: Operand | None = None, axis: Int = ..., epsilon: Float = ..., div_mode: bool = ..., *, y1_out: Out, y2_out: Out, x_out: Out, rms_norm_out: Out) -> _AddRmsNormQuantV2Result[T]:
-    """Runs aclnnAddRmsNormQuantV2."""
+def add_rms_norm_quant_v2(x1: T, x2: Operand, gamma: Operand, scales1: Operand, scales2: Operand | None = None, zero_points1: Operand | None = None, zero_points2: Operand | None = None, beta: Operand | None = None, axis: Int = -1, epsilon: Float = 1e-06, div_mode: bool = True, *, y1_out: Out | None = None, y2_out: Out | None = None, x_out: Out | None = None, rms_norm_out: Out | None = None) -> _AddRmsNormQuantV2Result[T]:
+    """aclnnAddRmsNormQuant with beta added to the norm. rms_norm_out is the norm without it."""
 
 def add_v3(input: Number, other: T, alpha: Number = 1, *, out: Out | None = None) -> T:
     """out = input + alpha * other."""
@@ -697,8 +697,14 @@ def dequant_rope_quant_kvcache(x: T, cos: Operand, sin: Operand, k_cache: Operan
 class _DequantSwigluQuantResult(_NamedTuple, _Generic[T]):
     y_out: T
     scale_out: T
-def dequant_swiglu_quant(x: T, weight_scale: Operand | None = None, activation_scale: Operand | None = None, bias: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, group_index: Operand | None = None, activate_left: bool = ..., quant_mode: str | None = None, *, y_out: Out, scale_out: Out) -> _DequantSwigluQuantResult[T]:
-    """Runs aclnnDequantSwigluQuant."""
+def dequant_swiglu_quant(x: T, weight_scale: Operand | None = None, activation_scale: Operand | None = None, bias: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, group_index: Operand | None = None, activate_left: bool = False, quant_mode: str | None = None, *, y_out: Out | None = None, scale_out: Out | None = None) -> _DequantSwigluQuantResult[T]:
+    """v = swiglu(x * weightScale * activationScale + bias); y_out = round(v / quantScale + quantOffset) if "static", or aclnnDynamicQuant of v * quantScale. groupIndex counts rows."""
+
+class _DequantSwigluQuantV2Result(_NamedTuple, _Generic[T]):
+    y_out: T
+    scale_out: T
+def dequant_swiglu_quant_v2(x: T, weight_scale: Operand | None = None, activation_scale: Operand | None = None, bias: Operand | None = None, quant_scale: Operand | None = None, quant_offset: Operand | None = None, group_index: Operand | None = None, activate_left: bool = False, quant_mode: str | None = None, dst_type: Int = 2, round_mode: str | None = None, activate_dim: Int = -1, swiglu_mode: Int = 0, clamp_limit: Float = 7.0, glu_alpha: Float = 1.702, glu_bias: Float = 1.0, *, y_out: Out | None = None, scale_out: Out | None = None) -> _DequantSwigluQuantV2Result[T]:
+    """aclnnDequantSwigluQuant to any narrow dtype, with the clamped forms of SwiGLU."""
 
 def diag(input: T, diagonal: Int, *, out: Out) -> T:
     """Runs aclnnDiag."""
@@ -762,6 +768,36 @@ def dropout_v3_tensor(input: T, optional_noise_shape: Operand | None = None, p: 
 
 def dual_level_quant_matmul_weight_nz(x1: T, x2: Operand, x1_level0_scale: Operand, x2_level0_scale: Operand, x1_level1_scale: Operand, x2_level1_scale: Operand, optional_bias: Operand, transpose_x1: bool, transpose_x2: bool, level0_group_size: Int, level1_group_size: Int, *, out: Out) -> T:
     """Runs aclnnDualLevelQuantMatmulWeightNz."""
+
+class _DynamicBlockQuantResult(_NamedTuple, _Generic[T]):
+    y_out: T
+    scale_out: T
+def dynamic_block_quant(x: T, min_scale: Float = 0.0, round_mode: str | None = None, dst_type: Int = 2, row_block_size: Int = 1, col_block_size: Int = 128, *, y_out: Out | None = None, scale_out: Out | None = None) -> _DynamicBlockQuantResult[T]:
+    """For each block, scale_out = min(max(|x|) / the dtype's largest, 1 / min_scale) and y_out = x / scale_out."""
+
+class _DynamicBlockQuantV2Result(_NamedTuple, _Generic[T]):
+    y_out: T
+    scale_out: T
+def dynamic_block_quant_v2(x: T, min_scale: Float = 0.0, round_mode: str | None = None, dst_type: Int = 2, row_block_size: Int = 1, col_block_size: Int = 128, dst_type_max: Float = 0.0, *, y_out: Out | None = None, scale_out: Out | None = None) -> _DynamicBlockQuantV2Result[T]:
+    """aclnnDynamicBlockQuant, where a dst_type_max other than 0 is the peak of a hifloat8 result."""
+
+class _DynamicMxQuantResult(_NamedTuple, _Generic[T]):
+    y_out: T
+    mxscale_out: T
+def dynamic_mx_quant(x: T, axis: Int = -1, round_mode: str | None = None, dst_type: Int = 40, blocksize: Int = 32, scale_alg: Int = 0, *, y_out: Out | None = None, mxscale_out: Out | None = None) -> _DynamicMxQuantResult[T]:
+    """For each block along axis, mxscale_out is a power of two and y_out = x / mxscale_out in 8 or 4 bits."""
+
+class _DynamicMxQuantV2Result(_NamedTuple, _Generic[T]):
+    y_out: T
+    mxscale_out: T
+def dynamic_mx_quant_v2(x: T, axis: Int = -1, round_mode: str | None = None, dst_type: Int = 40, blocksize: Int = 32, scale_alg: Int = 0, dst_type_max: Float = 0.0, *, y_out: Out | None = None, mxscale_out: Out | None = None) -> _DynamicMxQuantV2Result[T]:
+    """aclnnDynamicMxQuant with a peak, dst_type_max, for scale_alg 2."""
+
+class _DynamicMxQuantV3Result(_NamedTuple, _Generic[T]):
+    y_out: T
+    mxscale_out: T
+def dynamic_mx_quant_v3(x: T, axis: Int = -1, round_mode: str | None = None, dst_type: Int = 40, blocksize: Int = 32, scale_alg: Int = 0, dst_type_max: Float = 0.0, max_low_bound: Float = 0.0, *, y_out: Out | None = None, mxscale_out: Out | None = None) -> _DynamicMxQuantV3Result[T]:
+    """aclnnDynamicMxQuantV2, where with scale_alg 1 the peak of a block is at least max_low_bound."""
 
 class _DynamicQuantResult(_NamedTuple, _Generic[T]):
     y_out: T
@@ -893,8 +929,8 @@ def fatrelu_mul(input: T, threshold: Operand, *, out: Out) -> T:
 def ffn(x: T, weight1: Operand, weight2: Operand, expert_tokens: Ints, bias1: Operand, bias2: Operand, scale: Operand, offset: Operand, deq_scale1: Operand, deq_scale2: Operand, antiquant_scale1: Operand, antiquant_scale2: Operand, antiquant_offset1: Operand, antiquant_offset2: Operand, activation: str, inner_precise: Int, *, y: Out) -> T:
     """Runs aclnnFFN."""
 
-def ffn_v2(x: T, weight1: Operand, weight2: Operand, expert_tokens: Ints, bias1: Operand, bias2: Operand, scale: Operand, offset: Operand, deq_scale1: Operand, deq_scale2: Operand, antiquant_scale1: Operand, antiquant_scale2: Operand, antiquant_offset1: Operand, antiquant_offset2: Operand, activation: str, inner_precise: Int, tokens_index_flag: bool, *, y: Out) -> T:
-    """Runs aclnnFFNV2."""
+def ffn_v2(x: T, weight1: Operand, weight2: Operand, expert_tokens: Ints | None = None, bias1: Operand | None = None, bias2: Operand | None = None, scale: Operand | None = None, offset: Operand | None = None, deq_scale1: Operand | None = None, deq_scale2: Operand | None = None, antiquant_scale1: Operand | None = None, antiquant_scale2: Operand | None = None, antiquant_offset1: Operand | None = None, antiquant_offset2: Operand | None = None, activation: str = ..., inner_precise: Int = 0, tokens_index_flag: bool = False, *, y: Out | None = None) -> T:
+    """y = activation(x @ weight1 + bias1) @ weight2 + bias2. expert_tokens shares the rows among experts."""
 
 def ffn_v3(x: T, weight1: Operand, weight2: Operand, expert_tokens: Operand | None = None, bias1: Operand | None = None, bias2: Operand | None = None, scale: Operand | None = None, offset: Operand | None = None, deq_scale1: Operand | None = None, deq_scale2: Operand | None = None, antiquant_scale1: Operand | None = None, antiquant_scale2: Operand | None = None, antiquant_offset1: Operand | None = None, antiquant_offset2: Operand | None = None, activation: str = ..., inner_precise: Int = ..., tokens_index_flag: bool = ..., *, y: Out) -> T:
     """Runs aclnnFFNV3."""
@@ -1547,8 +1583,8 @@ class _GroupNormSwishGradResult(_NamedTuple, _Generic[T]):
 def group_norm_swish_grad(dy: T, mean: Operand, rstd: Operand, x: Operand, gamma: Operand, beta: Operand, num_groups: Int, data_format: str | None = None, swish_scale: Float = 1.0, dgamma_is_require: bool = True, dbeta_is_require: bool = True, *, dx_out: Out | None = None, dgamma_out: Out | None = None, dbeta_out: Out | None = None) -> _GroupNormSwishGradResult[T]:
     """The gradients of aclnnGroupNormSwish."""
 
-def group_quant(x: T, scale: Operand, group_index: Operand, offset: Operand | None = None, dst_type: Int = ..., *, y: Out) -> T:
-    """Runs aclnnGroupQuant."""
+def group_quant(x: T, scale: Operand, group_index: Operand, offset: Operand | None = None, dst_type: Int = 2, *, y: Out | None = None) -> T:
+    """y = round(x * scale[g] + offset), where row i is in group g if group_index[g - 1] <= i < group_index[g]."""
 
 def grouped_bias_add_grad(grad_y: T, group_idx: Operand | None = None, *, out: Out) -> T:
     """Runs aclnnGroupedBiasAddGrad."""
@@ -3304,6 +3340,12 @@ class _SwiGluQuantResult(_NamedTuple, _Generic[T]):
     scale_out: T
 def swiglu_quant(x: T, smooth_scales: Operand | None = None, offsets: Operand | None = None, group_index: Operand | None = None, activate_left: bool = ..., quant_mode: str | None = None, *, y_out: Out, scale_out: Out) -> _SwiGluQuantResult[T]:
     """Runs aclnnSwiGluQuant."""
+
+class _SwiGluQuantV2Result(_NamedTuple, _Generic[T]):
+    y_out: T
+    scale_out: T
+def swiglu_quant_v2(x: T, smooth_scales: Operand | None = None, offsets: Operand | None = None, group_index: Operand | None = None, activate_left: bool = False, quant_mode: str | None = None, group_list_type: Int = 0, dst_type: Int = 2, *, y_out: Out | None = None, scale_out: Out | None = None) -> _SwiGluQuantV2Result[T]:
+    """v = swiglu(x) * smoothScales; y_out = round(v + offsets) if "static", or round(v * scale_out) with scale_out = 127 / max(|v|) over each row."""
 
 def swin_attention_score_quant(query: T, key: Operand, value: Operand, scale_quant: Operand, scale_dequant1: Operand, scale_dequant2: Operand, bias_quant: Operand | None = None, bias_dequant1: Operand | None = None, bias_dequant2: Operand | None = None, padding_mask1: Operand | None = None, padding_mask2: Operand | None = None, query_transpose: bool = ..., key_transpose: bool = ..., value_transpose: bool = ..., softmax_axes: Int = ..., *, out: Out) -> T:
     """Runs aclnnSwinAttentionScoreQuant."""

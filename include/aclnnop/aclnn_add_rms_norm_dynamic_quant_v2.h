@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* aclnnAddRmsNormDynamicQuant with beta added to the norm, and a mask of the two results. */
 ACLNN_API aclnnStatus aclnnAddRmsNormDynamicQuantV2GetWorkspaceSize(
     const aclTensor* x1, const aclTensor* x2, const aclTensor* gamma,
     const aclTensor* smoothScale1Optional, const aclTensor* smoothScale2Optional,

@@ -1,6 +1,8 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* v = swiglu(x * weightScale * activationScale + bias); yOut = round(v / quantScale + quantOffset)
+ * if "static", or aclnnDynamicQuant of v * quantScale. groupIndex counts rows. */
 ACLNN_API aclnnStatus aclnnDequantSwigluQuantGetWorkspaceSize(
     const aclTensor* x, const aclTensor* weightScaleOptional,
     const aclTensor* activationScaleOptional, const aclTensor* biasOptional,

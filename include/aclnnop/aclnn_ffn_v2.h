@@ -1,6 +1,8 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* y = activation(x @ weight1 + bias1) @ weight2 + bias2. expertTokens shares the rows among
+ * experts. */
 ACLNN_API aclnnStatus aclnnFFNV2GetWorkspaceSize(
     const aclTensor* x, const aclTensor* weight1, const aclTensor* weight2,
     const aclIntArray* expertTokens, const aclTensor* bias1, const aclTensor* bias2,

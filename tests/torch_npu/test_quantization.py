@@ -130,3 +130,67 @@ def test_the_chips_limits_are_named():
             pertoken_scale=torch.ones(6).npu(),
             output_dtype=torch.float16,
         )
+
+
+def rms_norm(x, gamma):
+    return torch.nn.functional.rms_norm(x.float(), gamma.shape, gamma.float(), 1e-6)
+
+
+def test_the_norms_that_quantise():
+    x1, x2 = codes(4, 32, limit=9).bfloat16(), codes(32, 4, limit=9).t().bfloat16()
+    gamma, scale = normal(32, dtype=torch.bfloat16), torch.full((32,), 2**-5, dtype=torch.bfloat16)
+    want, on_npu = rms_norm(x1 + x2, gamma), (x1.npu(), x2.npu(), gamma.npu())
+    got, _, total = torch_npu.npu_add_rms_norm_quant(*on_npu, scale.npu(), scale.npu() * 64)
+    assert torch.equal(total.cpu(), x1 + x2)
+    assert_rounds(got, (want * 32 + 2).clamp(-128, 127))
+    got, _, _, by_token, _ = torch_npu.npu_add_rms_norm_dynamic_quant(*on_npu)
+    assert_close(by_token.cpu(), want.abs().amax(-1) / 127)
+    assert_rounds(got, want / by_token.cpu()[:, None])
+
+
+def test_the_swiglus_that_quantise():
+    x, counts = codes(6, 128, dtype=torch.int32), torch.tensor([2, 4])
+    by_column, by_token = normal(2, 128) / 50, normal(6)
+    rows = x * by_column.repeat_interleave(counts, 0) * by_token[:, None]
+    want = torch.nn.functional.silu(rows[:, :64]) * rows[:, 64:]
+    got, scale = torch_npu.npu_dequant_swiglu_quant(
+        x.npu(),
+        weight_scale=by_column.npu(),
+        activation_scale=by_token.npu(),
+        group_index=counts.npu(),
+        activate_left=True,
+        quant_mode=1,
+    )
+    assert_close(scale.cpu(), want.abs().amax(-1) / 127)
+    assert_rounds(got, want / scale.cpu()[:, None])
+    ones = torch.ones(1, 64).npu()
+    got, factor = torch_npu.npu_swiglu_quant(
+        rows.npu(), smooth_scales=ones, activate_left=True, quant_mode=1
+    )
+    assert_close(factor.cpu(), 127 / want.abs().amax(-1))
+    assert_rounds(got, want * factor.cpu()[:, None])
+
+
+@only_950
+@pytest.mark.parametrize(("name", "error"), [("float8_e4m3fn", 0.06), ("float4_e2m1fn_x2", 0.2)])
+def test_an_mx_product_is_near_the_plain_one(name, error):
+    x, weight = normal(8, 128, dtype=torch.bfloat16), normal(32, 128, dtype=torch.bfloat16)
+    dtype = getattr(torch_npu if "float4" in name else torch, name)
+    (left, by_row), (right, by_column) = (
+        torch_npu.npu_dynamic_mx_quant(each.npu(), dst_type=dtype) for each in (x, weight)
+    )
+    packed = {"x1_dtype": dtype, "x2_dtype": dtype} if "float4" in name else {}
+    powers = torch_npu.float8_e8m0fnu
+    got = torch_npu.npu_quant_matmul(
+        left,
+        right.t(),
+        by_column.transpose(0, 1),
+        pertoken_scale=by_row,
+        scale_dtype=powers,
+        pertoken_scale_dtype=powers,
+        group_sizes=[1, 1, 32],
+        output_dtype=torch.float32,
+        **packed,
+    )
+    want = x.float() @ weight.float().t()
+    assert (got.cpu() - want).norm() < error * want.norm()

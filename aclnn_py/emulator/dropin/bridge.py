@@ -14,7 +14,6 @@ from aclnn_py.abi.headers import bundled_function
 from aclnn_py.abi.headers.operators import PHASE_ONE_SUFFIX
 from aclnn_py.abi.signature import Signature
 from aclnn_py.emulator.callbacks import as_c_function, c_functions
-from aclnn_py.emulator.dropin.format_cast import calculate_size_and_format
 from aclnn_py.emulator.dropin.forwarded import ArgumentReader, reader_for
 from aclnn_py.emulator.dropin.graph import run_graph_operator
 from aclnn_py.emulator.dropin.native import Native, c_text, pointer_type
@@ -88,7 +87,9 @@ class Bridge:
         elif function.startswith("Hccl"):
             self._collectives().serve(function, arguments)
         elif function == "aclnnNpuFormatCastCalculateSizeAndFormat":
-            calculate_size_and_format(self._native, self._runtime, arguments)
+            from aclnn_py.emulator.dropin import format_cast  # it loads a record
+
+            format_cast.calculate_size_and_format(self._native, self._runtime, arguments)
         elif function == "aclnnPyKeepTransfer":
             reader = reader_for(pointer_type("int", "void*", "void*"))
             self._runtime.captures.keep_transfer(*reader.read(self._native, arguments))

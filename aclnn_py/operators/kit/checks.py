@@ -87,6 +87,15 @@ def require_shape(shape: Shape, *tensors: TensorArg | None, status: int = INVALI
             raise Refusal(f"{tensor.name} is {tensor.shape}; it must be {shape}", status)
 
 
+def require_shape_among(
+    shapes: Sequence[Shape], *tensors: TensorArg | None, status: int = INVALID
+) -> None:
+    for tensor in tensors:
+        if tensor is not None and tensor.shape not in shapes:
+            allowed = one_of(dict.fromkeys(shapes))
+            raise Refusal(f"{tensor.name} is {tensor.shape}; it must be {allowed}", status)
+
+
 def require_output(wanted: Output, *tensors: TensorArg | None, status: int = INVALID) -> None:
     """Exactly the dtype and the shape that the operator's rule gives."""
     require_dtype((wanted.dtype,), *tensors, status=status)

@@ -20,6 +20,7 @@ from aclnn_py.operators.kit.outputs import like_first
 from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, device_fault
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.linalg import shapes
+from aclnn_py.operators.matmul.cube import multiply
 
 _WIDE = (dt.FLOAT32, dt.FLOAT64, *dt.COMPLEXES)
 _WITH_FLOAT16 = (*_WIDE, dt.FLOAT16)
@@ -63,7 +64,7 @@ def slogdet(chip: Chip, self: TensorArg, sign: TensorArg, log: TensorArg) -> Lau
     dtypes=_WITH_FLOAT16,
     checks="all",
     note=_SIGNS,
-    defaults={"mode": shapes.QR_REDUCED},
+    defaults={"self": ..., "mode": shapes.QR_REDUCED},
 )
 def linalg_qr(
     chip: Chip, self: TensorArg | None, mode: int, q: TensorArg | None, r: TensorArg | None
@@ -178,23 +179,27 @@ def triangular_solve(
         chip_may_differ(f"self is {self.shape}; CANN then leaves mOut unwritten, and we copy A")
 
     def kernel(right: Array, matrices: Array) -> tuple[Array, Array]:
-        solution = np.broadcast_to(right, x_out.shape).copy()
+        # An upper triangle is a lower one with both axes reversed.
+        order = slice(None, None, 1 if upper == transpose else -1)
+        solution = np.broadcast_to(right, x_out.shape)[..., order, :].copy()
         triangles = matrices.swapaxes(-1, -2) if transpose else matrices
-        if upper == transpose:
-            _substitute(triangles, solution, unitriangular)
-        else:  # an upper triangle is a lower one with both axes reversed
-            _substitute(triangles[..., ::-1, ::-1], solution[..., ::-1, :], unitriangular)
-        return solution, matrices
+        _substitute(triangles[..., order, order], solution, unitriangular)
+        return solution[..., order, :], matrices
 
     return Launch(kernel, [self, a], [x_out, a_out])
 
 
 def _substitute(lower: Array, solution: Array, unitriangular: bool) -> None:
-    for i in range(lower.shape[-1]):
-        row = solution[..., i : i + 1, :]
-        row -= lower[..., i : i + 1, :i] @ solution[..., :i, :]
-        if not unitriangular:
-            row /= lower[..., i : i + 1, i : i + 1]
+    """By halves, so that nearly all the work is products of matrices."""
+    half = lower.shape[-1] // 2
+    if not half:
+        if not unitriangular and lower.shape[-1]:
+            solution /= lower
+        return
+    top, bottom = solution[..., :half, :], solution[..., half:, :]
+    _substitute(lower[..., :half, :half], top, unitriangular)
+    bottom -= multiply(lower[..., half:, :half], top)
+    _substitute(lower[..., half:, half:], bottom, unitriangular)
 
 
 def _check_square(tensor: TensorArg) -> None:

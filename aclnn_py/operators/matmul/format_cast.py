@@ -6,10 +6,7 @@ import math
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import DType
 from aclnn_py.abi.formats import Format, nz_shape, nz_width
-from aclnn_py.abi.layout import Shape
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -22,7 +19,7 @@ from aclnn_py.operators.kit.storage import tiled, untiled, viewed
 _ON_BOTH = (*dt.FLOATS, dt.INT8, dt.UINT8, dt.INT32)
 _DTYPES = PerChip((*_ON_BOTH, dt.UINT32), (*_ON_BOTH, dt.FLOAT8_E4M3FN, dt.HIFLOAT8))
 _FLOAT4S = (dt.FLOAT4_E2M1, dt.FLOAT4_E1M2)
-_ROW_MAJOR = (Format.ND, Format.NCL, Format.NCHW, Format.NCDHW)
+ROW_MAJOR = (Format.ND, Format.NCL, Format.NCHW, Format.NCDHW)
 
 
 def _other_format(chip: Chip, source: TensorArg) -> Output:
@@ -42,14 +39,14 @@ def _other_format(chip: Chip, source: TensorArg) -> Output:
     note="no private format but FRACTAL_NZ; no 4-bit floats",
 )
 def npu_format_cast(chip: Chip, source: TensorArg, target: TensorArg) -> Launch:
-    _check_dtype(chip, source, target)
+    check_dtype(chip, source, target)
     for tensor in (source, target):
         message = f"{tensor.name} has strides {tensor.strides}; it must be contiguous"
         checks.require(tensor.is_contiguous, message)
     tiles, plain = (source, target) if source.format.is_private else (target, source)
     if tiles.format.is_private and not tiles.format.is_nz:
         raise not_emulated(f"the private format {tiles.format}")
-    if not tiles.format.is_nz or plain.format not in _ROW_MAJOR:
+    if not tiles.format.is_nz or plain.format not in ROW_MAJOR:
         raise Refusal(
             f"srcTensor has format {source.format} and dstTensor {target.format}; one must be "
             "FRACTAL_NZ and the other ND"
@@ -64,7 +61,7 @@ def npu_format_cast(chip: Chip, source: TensorArg, target: TensorArg) -> Launch:
     )
 
 
-def _check_dtype(chip: Chip, source: TensorArg, target: TensorArg | None = None) -> None:
+def check_dtype(chip: Chip, source: TensorArg, target: TensorArg | None = None) -> None:
     if chip.is_950 and source.dtype in _FLOAT4S:
         raise not_emulated(f"a format cast of {source.dtype}")
     checks.require_dtype(dtypes_on(chip, _DTYPES), source, target)
@@ -74,7 +71,7 @@ def _check_on_950(source: TensorArg, tiles: TensorArg, plain: TensorArg) -> None
     checks.require_rank(range(2, 7), plain)
     if tiles is not source:
         if source.dtype.bits > 8:
-            checks.require_format(_ROW_MAJOR[:2], source)
+            checks.require_format(ROW_MAJOR[:2], source)
         return
     width = nz_width(tiles.format, tiles.dtype.bits)
     if tiles.storage_shape[-1:] != (width,) or tiles.storage_is_empty or tiles.dtype is dt.HIFLOAT8:
@@ -101,48 +98,3 @@ def conversion(source: TensorArg, target: TensorArg, status: int = checks.INVALI
     if tiles is source:
         return Launch(lambda x: untiled(x, *plain.shape[-2:]), [viewed(tiles, wanted)], [plain])
     return Launch(lambda x: tiled(x, width), [plain], [viewed(tiles, wanted)])
-
-
-def size_and_format(
-    chip: Chip, source: TensorArg, format: Format, partner: DType
-) -> tuple[Shape, Format]:
-    """aclnnNpuFormatCastCalculateSizeAndFormat: the storage that a cast needs.
-
-    `partner` is the dtype of the activations that the tensor is to be multiplied with.
-    """
-    _check_dtype(chip, source)
-    partner = source.dtype if partner is dt.UNDEFINED else partner
-    if source.is_empty:
-        status = checks.INVALID if chip.is_950 else Status.RUNTIME_ERROR
-        raise Refusal(f"srcTensor is {source.shape}; it cannot be empty", status)
-    if source.format.is_nz and format is Format.ND:
-        return source.shape, Format.ND
-    if any(each.is_private and not each.is_nz for each in (source.format, format)):
-        raise not_emulated(f"a cast from {source.format} to {format}")
-    takes = _ROW_MAJOR if partner is source.dtype else _ROW_MAJOR[:2]
-    if format is not Format.FRACTAL_NZ or source.format not in takes:
-        raise Refusal(f"there is no cast from {source.format} to {format}", Status.RUNTIME_ERROR)
-    checks.require_rank(range(2, 7), source)
-    checks.require(partner.bits >= 8, f"additionalDtype is {partner}; it must have 8 bits or more")
-    if chip.is_950:
-        format = _format_on_950(source, partner)
-    return nz_shape(source.shape, nz_width(format, partner.bits)), format
-
-
-def _format_on_950(source: TensorArg, partner: DType) -> Format:
-    if partner is source.dtype:
-        if partner is dt.INT32 or (partner in dt.FLOATS and source.shape[-2] == 1):
-            raise Refusal(
-                f"srcTensor is {source}; the 950 needs more than one row of floats, and for "
-                "int32 an additionalDtype"
-            )
-        return Format.FRACTAL_NZ
-    checks.require_rank((2, 3), source)
-    if partner in dt.HALVES:
-        return Format.FRACTAL_NZ_C0_16
-    checks.require(
-        partner in (dt.INT8, dt.FLOAT8_E4M3FN),
-        f"additionalDtype is {partner}; it must be srcTensor's, a 16-bit float, int8 or "
-        "float8_e4m3fn",
-    )
-    return Format.FRACTAL_NZ_C0_32

@@ -75,6 +75,23 @@ def check_output(source: TensorArg, out: TensorArg | None, status: int = checks.
             raise Refusal(message, status)
 
 
+def rounding_for(dtype: DType, mode: str | None, *others: str) -> str:
+    """The newer operators' roundMode, in `encode`'s words. Only 4-bit floats have a choice."""
+    modes = (
+        ("round",) if dtype is dt.HIFLOAT8 else ("rint", *others) if dtype in FLOAT4S else ("rint",)
+    )
+    message = f"roundMode is {mode!r}; for {dtype} it must be {checks.one_of(modes)}"
+    checks.require((mode or "rint") in modes, message, checks.TILING)
+    return {"rint": "round", "round": "away"}.get(mode or "rint", str(mode))
+
+
+def require_dst_type(code: int, y: TensorArg, status: int = checks.INVALID) -> None:
+    message = (
+        f"dstType is {code} and {y.name} is {y.dtype}; it must be that dtype's code, {y.dtype.code}"
+    )
+    checks.require(code == y.dtype.code, message, status)
+
+
 def encode_for(out: TensorArg, values: Array, rounding: str = "round") -> Array:
     """`encode`, where int32 stands for eight int4 values."""
     if out.dtype is dt.INT32:
@@ -95,11 +112,13 @@ def encode(values: Array, dtype: DType, rounding: str = "round") -> Array:
         bits = _nearest_code(np.abs(values), dtype, "away")
         return np.where((values < 0) & (bits > 0), bits | np.uint8(128), bits).view(dtype.numpy)
     magnitudes = np.abs(values)
-    if rounding == "floor":
+    if rounding in ("floor", "ceil"):
         down, up = (_nearest_code(magnitudes, dtype, way) for way in ("down", "up"))
-        bits = np.where(values < 0, up, down)
+        bits = np.where((values < 0) == (rounding == "floor"), up, down)
     else:
-        bits = _nearest_code(magnitudes, dtype, "even" if rounding == "round" else rounding)
+        bits = _nearest_code(
+            magnitudes, dtype, {"round": "even", "trunc": "down"}.get(rounding, rounding)
+        )
     return np.where(np.signbit(values), bits | np.uint8(8), bits).view(np.int8)
 
 

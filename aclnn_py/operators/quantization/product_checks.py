@@ -177,16 +177,7 @@ def _check_bias(call: Product, bias: TensorArg, shape: Shape) -> None:
         allowed.append((shape[0], 1, shape[2]))
     elif len(shape) == 2 and call.chip.is_950:
         allowed.append((1, shape[1]))
-    require_shape_among(allowed, bias)
-
-
-def require_shape_among(shapes: Sequence[Shape], *tensors: TensorArg | None) -> None:
-    for tensor in tensors:
-        if tensor is not None and tensor.shape not in shapes:
-            raise Refusal(
-                f"{tensor.name} is {tensor.shape}; it must be "
-                f"{checks.one_of(dict.fromkeys(shapes))}"
-            )
+    checks.require_shape_among(allowed, bias)
 
 
 def _check_four_bits(call: Product) -> None:
@@ -200,8 +191,8 @@ def _check_four_bits(call: Product) -> None:
 
 def _check_scales(call: Product) -> None:
     rows, columns = call.x1.shape[-2], call.x2.shape[-1]
-    require_shape_among([(columns,), (1,)], call.x2_scale, call.x2_offset)
-    require_shape_among([(rows,), *[(1,)] * call.x1.dtype.is_floating], call.x1_scale)
+    checks.require_shape_among([(columns,), (1,)], call.x2_scale, call.x2_offset)
+    checks.require_shape_among([(rows,), *[(1,)] * call.x1.dtype.is_floating], call.x1_scale)
     checks.require(not call.is_mx, "float8_e8m0 scales need one for each 32 elements along k")
     checks.require(not any(call.group_sizes), "groupSize must be 0 with scales of one axis")
 
@@ -216,8 +207,8 @@ def _check_a8w4_scales(call: Product) -> None:
             f"this x2Scale they must be (0, 0, {group}), and k whole groups up to "
             f"{_LONGEST_A8W4_SUM}"
         )
-    require_shape_among([(rows, 1), (rows,)], call.x1_scale)
-    require_shape_among([(inner // A8W4_GROUP, columns), (columns,)], call.x2_scale)
+    checks.require_shape_among([(rows, 1), (rows,)], call.x1_scale)
+    checks.require_shape_among([(inner // A8W4_GROUP, columns), (columns,)], call.x2_scale)
     checks.require_shape((columns,), call.y_offset)
 
 

@@ -26,6 +26,7 @@ from aclnn_py.operators.kit.storage import (
     unpacked,
 )
 from aclnn_py.operators.quantization import codes
+from aclnn_py.operators.quantization.dynamic import rows_of_groups
 
 _WHOLE = (dt.INT8, dt.UINT8, dt.INT32)
 _QUANTIZED = PerChip(_WHOLE, (*_WHOLE, *codes.FLOAT8S))
@@ -138,7 +139,7 @@ def ascend_quant_v3(
     checks.require_dtype(dt.FLOATS, x, scale)
     checks.require_same_dtype(None if x.dtype is dt.FLOAT32 else x, scale, offset)
     checks.require_dtype(dtypes_on(chip, codes.TARGETS), y)
-    _require_dst_type(code, y)
+    codes.require_dst_type(code, y)
     axis = checks.axis_of(x, axis, "axis")
     checks.require(axis >= x.rank - 2, f"axis is {axis}; it must be one of x's last two")
     codes.check_output(x, y)
@@ -170,9 +171,47 @@ def ascend_quant_v3(
     return decoding(Launch(kernel, [x, scale, offset], [y]))
 
 
-def _require_dst_type(code: int, y: TensorArg) -> None:
-    message = f"dstType is {code} and y is {y.dtype}; it must be that dtype's code, {y.dtype.code}"
-    checks.require(code == y.dtype.code, message)
+def _group_quant_rule(
+    chip: Chip, x: TensorArg, scale: TensorArg, ends: TensorArg, offset: TensorArg | None, code: int
+) -> Output:
+    return codes.quantized(x, dt.dtype_from_code(code))
+
+
+@operator(
+    "aclnnGroupQuant",
+    _group_quant_rule,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults={"dstType": dt.INT8.code},
+    unlisted_on="950",
+)
+def group_quant(
+    chip: Chip,
+    x: TensorArg,
+    scale: TensorArg,
+    ends: TensorArg,
+    offset: TensorArg | None,
+    code: int,
+    y: TensorArg,
+) -> Launch:
+    checks.require_dtype(dt.FLOATS, x, scale)
+    checks.require_same_dtype(scale, offset)
+    checks.require_dtype(dt.INDEXES, ends)
+    checks.require_dtype(codes.INTEGERS, y)
+    codes.require_dst_type(code, y)
+    checks.require_rank([2], x)
+    checks.require(ends.rank == 1 and ends.size, f"groupIndex is {ends.shape}; it must list groups")
+    checks.require_shape((ends.size, x.shape[1]), scale)
+    checks.require(offset is None or offset.shape in ((), (1,)), "offset must hold one value")
+    codes.check_output(x, y)
+    if x.is_empty:
+        return NOTHING
+
+    def kernel(values: Array, table: Array, totals: Array, shift: Array | None) -> Array:
+        scaled = widen(values) * rows_of_groups(widen(table), totals, len(values))
+        return codes.encode_for(y, scaled if shift is None else scaled + widen(shift))
+
+    return decoding(Launch(kernel, [x, scale, ends, offset], [y]))
 
 
 def _anti_quant_rule(
@@ -202,7 +241,7 @@ def ascend_anti_quant(
     checks.require_dtype(dt.HALVES, y)
     checks.require_dtype([dt.FLOAT32] if x.dtype.is_floating else [dt.FLOAT32, dt.BFLOAT16], scale)
     checks.require_same_dtype(scale, offset)
-    _require_dst_type(code, y)
+    codes.require_dst_type(code, y)
     checks.require(not (squares and x.dtype.is_floating), f"x is {x.dtype}; sqrtMode must be false")
     checks.require_shape(_anti_quant_rule(chip, x, scale, offset, code, squares).shape, y)
     if x.dtype is dt.INT4:

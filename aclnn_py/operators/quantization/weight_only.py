@@ -33,7 +33,7 @@ from aclnn_py.operators.matmul.shapes import both_shapes, product_shape
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.multiplying import in_column_blocks, spread
 from aclnn_py.operators.quantization.parameters import WORDS, offset_in, scale_in
-from aclnn_py.operators.quantization.product_checks import inner_size, require_shape_among
+from aclnn_py.operators.quantization.product_checks import inner_size
 
 _WEIGHTS = PerChip(codes.INTEGERS, (*codes.INTEGERS, dt.FLOAT8_E4M3FN, dt.HIFLOAT8))
 _DEFAULTS = {"antiquantGroupSize": 0}
@@ -147,13 +147,13 @@ def _plan(
     columns = weight.shape[1]
     wide_bias = x.dtype is dt.BFLOAT16 and not (chip.is_950 and weight.dtype.is_floating)
     checks.require_dtype([dt.FLOAT32, *[x.dtype] * chip.is_950] if wide_bias else [x.dtype], bias)
-    require_shape_among([(columns,), (1, columns)], bias)
+    checks.require_shape_among([(columns,), (1, columns)], bias)
     if out_scale or out_offset:
         takes = out_scale and not chip.is_950 and not weight.format.is_nz
         checks.require(takes, "only the 910B quantises y: with an ND weight and a quantScale")
         checks.require_dtype(WORDS, out_scale)
         checks.require_dtype([dt.FLOAT32], out_offset)
-        require_shape_among(_ungrouped(columns), out_scale, out_offset)
+        checks.require_shape_among(_ungrouped(columns), out_scale, out_offset)
     checks.require_output(_rule(chip, x, weight, scale, offset, out_scale), y)
     if weight.format.is_nz:
         _check_tiles(chip, x, weight, scale, group)
@@ -252,7 +252,9 @@ def _check_scales(
         raise Refusal(
             f"antiquantGroupSize is {group}; it must be 0, or a multiple of 32 below k, {inner}"
         )
-    require_shape_among([(-(-inner // group), columns)] if group else _ungrouped(columns), scale)
+    checks.require_shape_among(
+        [(-(-inner // group), columns)] if group else _ungrouped(columns), scale
+    )
     checks.require_same_shape(scale, offset)
     if weight.dtype.is_floating:
         message = f"weight is {weight.dtype}; that takes one scale for each column, and no offset"

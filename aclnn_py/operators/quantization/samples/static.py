@@ -168,3 +168,40 @@ def ascend_anti_quant(chip: Chip) -> Iterator[Case]:
     yield altered(base, "y", shape=(6, 16))
     yield altered(base, "x", "y", shape=RANK_9)
     yield altered(base, "x", "y", shape=())
+
+
+def _by_group(call: Arguments) -> Expected:
+    scales = np.repeat(call.scale, np.diff(call.groupIndex, prepend=0), 0)
+    return {"y": rounds(call, "y", call.x * scales + _along(call.offsetOptional, 0, 1))}
+
+
+@samples("aclnnGroupQuant", _by_group)
+def group_quant(chip: Chip) -> Iterator[Case]:
+    def make(dtype: DType = dt.FLOAT32, to: DType = dt.INT8) -> Case:
+        groups = {
+            "scale": tensor((3, 16), between=(2, 9)),
+            "groupIndex": tensor_of([2, 2, 5], "int32"),
+        }
+        return valid(
+            f"to {to}",
+            x=tensor((5, 16), dtype),
+            **groups,
+            offsetOptional=tensor(1),
+            dstType=to.code,
+            y=quantized((5, 16), to),
+        )
+
+    yield from sweep(make, dt.FLOATS)
+    yield from (make(to=to) for to in (dt.INT4, dt.INT32))
+    base = make()
+    yield accepted(base, "no offset", offsetOptional=None)
+    yield refused(make(to=dt.UINT8), "to uint8")
+    for name, shape in (
+        ("x", (16,)),
+        ("scale", (2, 16)),
+        ("groupIndex", (0,)),
+        ("offsetOptional", (16,)),
+    ):
+        yield altered(base, name, shape=shape)
+    yield altered(base, "groupIndex", dtype="float32")
+    yield altered(base, "offsetOptional", dtype="float16")

@@ -1,0 +1,210 @@
+"""Samples of the norms that quantise."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
+from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.operators.kit.sampling.case import Case
+from aclnn_py.operators.kit.sampling.cases import (
+    INVALID,
+    RANK_9,
+    accepted,
+    altered,
+    lenient,
+    nulls,
+    parameter_names,
+    refused,
+    reshaped,
+    sweep,
+    tensor,
+    tensor_of,
+    valid,
+)
+from aclnn_py.operators.kit.sampling.catalog import samples
+from aclnn_py.operators.kit.sampling.expected import (
+    Arguments,
+    Exact,
+    Expected,
+)
+from aclnn_py.operators.kit.sampling.loops import known_values
+from aclnn_py.operators.quantization.samples.judging import (
+    FLOAT8S,
+    largest,
+    quantized,
+    rounds,
+    targets,
+)
+
+_SHAPE = (2, 3, 16)
+
+
+def _normed(call: Arguments) -> Array:
+    total = call.x1 + call.x2
+    squares = (total**2).mean(tuple(range(-call.gamma.ndim, 0)), keepdims=True)
+    return np.asarray(total / np.sqrt(squares + call.epsilon) * call.gamma)
+
+
+def _or(value: Any, default: float) -> Any:
+    return default if value is None else value
+
+
+def _make(op: str, dtype: DType, **args: Any) -> Case:
+    """The sums are exact in every dtype."""
+    addends = {f"x{n}": tensor_of(known_values(_SHAPE, n), dtype) for n in (1, 2)}
+    given = {
+        **addends,
+        "gamma": tensor(16, dtype),
+        "epsilon": 0.01,
+        "xOut": tensor(_SHAPE, dtype),
+        **args,
+    }
+    return valid(f"{dtype}", **{name: given.get(name) for name in parameter_names(op)})
+
+
+def _mistakes(base: Case) -> Iterator[Case]:
+    yield from nulls(base, "gamma")
+    yield altered(base, "x2", dtype="bfloat16")
+    yield altered(base, "x2", shape=(6, 16))
+    yield altered(base, "x1", shape=RANK_9)
+    yield altered(base, "gamma", shape=(8,))
+    yield altered(base, "y1Out", dtype="uint8")
+    yield altered(base, "y1Out", shape=(6, 16))
+
+
+def _static(call: Arguments) -> Expected:
+    normed = _normed(call)
+    expected: dict[str, Any] = {"xOut": Exact(call.x1 + call.x2)}
+    if hasattr(call, "rmsNormOut"):
+        expected["rmsNormOut"] = normed
+    shifted = normed + _or(getattr(call, "betaOptional", None), 0)
+    for out, scale, zero in (
+        ("y1Out", call.scales1, call.zeroPoints1Optional),
+        ("y2Out", call.scales2Optional, call.zeroPoints2Optional),
+    ):
+        if scale is not None:
+            expected[out] = rounds(
+                call, out, shifted * scale ** (-1 if call.divMode else 1) + _or(zero, 0)
+            )
+    return expected
+
+
+def _static_cases(op: str, chip: Chip) -> Iterator[Case]:
+    def make(dtype: DType = dt.FLOAT16, to: DType = dt.INT8) -> Case:
+        scales, zeros = ("bfloat16",) * 2 if dtype is dt.BFLOAT16 else ("float32", "int32")
+        factors = {
+            "scales1": tensor(16, scales, between=(0.02, 0.1)),
+            "zeroPoints1Optional": tensor(16, zeros),
+        }
+        return _make(
+            op,
+            dtype,
+            **factors,
+            axis=-1,
+            divMode=True,
+            y1Out=tensor(_SHAPE, to),
+            y2Out=tensor(_SHAPE, to),
+        )
+
+    yield from sweep(make, dt.FLOATS if chip.is_950 else dt.HALVES)
+    yield from (make(to=to) for to in FLOAT8S if chip.is_950)
+    base = make()
+    yield accepted(
+        base, "two results", scales2Optional=tensor(16, between=(0.1, 1)), divMode=not chip.is_950
+    )
+    yield reshaped(
+        base, 0, "over two axes", gamma=(3, 16), scales1=(3, 16), zeroPoints1Optional=(3, 16)
+    )
+    yield from _mistakes(base)
+    yield refused(base, "another axis", axis=0)
+    yield altered(base, "scales1", dtype="int32")
+    yield altered(base, "zeroPoints1Optional", dtype="int8")
+    yield altered(base, "scales1", "zeroPoints1Optional", shape=(1,))
+    if "betaOptional" in base.args:
+        shifted = accepted(base, "beta", betaOptional=tensor(16, "float16"))
+        yield shifted
+        yield altered(
+            shifted,
+            "scales1",
+            "zeroPoints1Optional",
+            shape=(1,),
+            status=INVALID if chip.is_950 else 0,
+        )
+        yield altered(shifted, "betaOptional", shape=(8,))
+        yield lenient(
+            accepted(base, "the norm itself", xOut=None, rmsNormOut=tensor(_SHAPE, "float16"))
+        )
+        yield from nulls(base, "xOut")
+
+
+samples("aclnnAddRmsNormQuant", _static)(lambda chip: _static_cases("aclnnAddRmsNormQuant", chip))
+samples("aclnnAddRmsNormQuantV2", _static)(
+    lambda chip: _static_cases("aclnnAddRmsNormQuantV2", chip)
+)
+
+
+def _dynamic(call: Arguments) -> Expected:
+    normed = _normed(call) + _or(getattr(call, "betaOptional", None), 0)
+    mask = getattr(call, "outputMask", None) or (True, call.smoothScale2Optional is not None)
+    expected: dict[str, Any] = {"xOut": Exact(call.x1 + call.x2)}
+    for n in itertools.compress((1, 2), mask):
+        values = normed * _or(call[f"smoothScale{n}Optional"], 1)
+        scale = np.abs(values).max(-1) / largest(call.dtype_of(f"y{n}Out"))
+        expected[f"y{n}Out"] = rounds(call, f"y{n}Out", values / scale[..., None])
+        expected[f"scale{n}Out"] = scale.reshape(call[f"scale{n}Out"].shape)
+    return expected
+
+
+def _dynamic_cases(op: str, chip: Chip) -> Iterator[Case]:
+    def make(dtype: DType = dt.FLOAT16, to: DType = dt.INT8) -> Case:
+        return _make(
+            op,
+            dtype,
+            y1Out=quantized(_SHAPE, to),
+            scale1Out=tensor((2, 3)),
+            y2Out=tensor(1, "int8"),
+            scale2Out=tensor(1),
+        )
+
+    yield from sweep(make, dt.HALVES)
+    yield from (lenient(make(to=to)) for to in targets(chip)[1:])
+    base, smooth = make(), tensor(16, "float16")
+    second = {
+        "smoothScale2Optional": smooth,
+        "y2Out": tensor(_SHAPE, "int8"),
+        "scale2Out": tensor((2, 3)),
+    }
+    both = accepted(base, "two results", smoothScale1Optional=smooth, **second)
+    yield both
+    yield lenient(reshaped(base, 0, "flat scales", scale1Out=(6,)))
+    yield from _mistakes(base)
+    yield refused(base, "the second smoothing alone", **second)
+    yield altered(both, "y2Out", dtype="int4")
+    yield altered(base, "x1", "x2", "xOut", shape=(16,))
+    yield altered(base, "scale1Out", dtype="float16")
+    yield altered(base, "scale1Out", shape=(2, 3, 1))
+    if "outputMask" in base.args:
+        first = {"y1Out": tensor(1, "int8"), "scale1Out": tensor(1)}
+        yield accepted(
+            base,
+            "the second alone",
+            **first,
+            **second,
+            outputMask=[False, True],
+            betaOptional=smooth,
+        )
+        yield refused(base, "no result", outputMask=[False, False])
+
+
+samples("aclnnAddRmsNormDynamicQuant", _dynamic)(
+    lambda chip: _dynamic_cases("aclnnAddRmsNormDynamicQuant", chip)
+)
+samples("aclnnAddRmsNormDynamicQuantV2", _dynamic)(
+    lambda chip: _dynamic_cases("aclnnAddRmsNormDynamicQuantV2", chip)
+)
