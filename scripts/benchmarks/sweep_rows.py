@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
+import torch_npu
 from torch.nn import functional as F
 
 
@@ -60,7 +61,136 @@ SMALL_JOBS = {
     "index_select from a transposed table": (on_table(lambda x, i, v: x.T.index_select(0, i)), 10),
 }
 
+
+def on_tensors(work: Callable[..., object], count: int, dtype=torch.float32) -> Job:
+    return Job(lambda n: [torch.randn(n * 512, 1024).to(dtype) for _ in range(count)], work)
+
+
+def on_heads(work: Callable[..., object]) -> Job:
+    """Queries in BSND, with their cosines and sines."""
+    return Job(lambda n: [torch.randn(1, n * 256, heads, 128) for heads in (16, 1, 1)], work)
+
+
+def fused(name: str, plain: Callable[..., object]) -> Callable[..., object]:
+    """torch_npu's function on its own tensors, and plain PyTorch on the CPU's."""
+    return lambda x, *others: (getattr(torch_npu, name) if x.is_npu else plain)(x, *others)
+
+
+def rotary(x: torch.Tensor, cos: torch.Tensor, sin: torch.Tensor) -> torch.Tensor:
+    return x * cos + torch.cat([-x[..., 64:], x[..., :64]], -1) * sin
+
+
+def add_rms_norm(x1: torch.Tensor, x2: torch.Tensor, gamma: torch.Tensor) -> torch.Tensor:
+    return F.rms_norm(x1 + x2, gamma.shape, gamma)
+
+
+def group_norm_silu(x: torch.Tensor, weight: None, bias: None, groups: int) -> torch.Tensor:
+    return F.silu(F.group_norm(x, groups))
+
+
+def cross_entropy(x: torch.Tensor, index: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
+    loss = fused("npu_cross_entropy_loss", F.cross_entropy)(x, index % x.shape[1])
+    return loss[0] if x.is_npu else loss
+
+
+def fused_adamw(weight: torch.Tensor, *others: torch.Tensor) -> None:
+    grad, mean, square = others
+    settings = {"lr": 1e-3, "beta1": 0.9, "beta2": 0.99, "weight_decay": 0.1, "eps": 1e-8}
+    lists = [weight], [grad], [mean], [square.abs()], [], [weight.new_ones(())]
+    torch._fused_adamw_(*lists, **settings, amsgrad=False, maximize=False)
+
+
+UNARY = [
+    "exp",
+    "log",
+    "sqrt",
+    "rsqrt",
+    "sin",
+    "cos",
+    "tan",
+    "tanh",
+    "sigmoid",
+    "erf",
+    "erfc",
+    "erfinv",
+    "expm1",
+    "log1p",
+    "asinh",
+    "atan",
+    "lgamma",
+    "round",
+    "sign",
+    "frac",
+    "isfinite",
+    "nan_to_num",
+    "logical_not",
+]
+ACTIVATIONS = [
+    "relu",
+    "gelu",
+    "silu",
+    "mish",
+    "softplus",
+    "elu",
+    "hardswish",
+    "leaky_relu",
+    "logsigmoid",
+    "glu",
+    "softshrink",
+]
+BINARY = [
+    "add",
+    "mul",
+    "div",
+    "remainder",
+    "fmod",
+    "floor_divide",
+    "pow",
+    "atan2",
+    "maximum",
+    "logaddexp",
+    "xlogy",
+    "eq",
+]
+
 FAMILIES = {
+    "elementwise": {
+        **{name: on_matrix(getattr(torch, name)) for name in UNARY},
+        **{name: on_matrix(getattr(F, name)) for name in ACTIVATIONS},
+        **{f"gradient of {name}": on_matrix(gradient(getattr(F, name))) for name in ACTIVATIONS},
+        **{name: on_tensors(getattr(torch, name), 2) for name in BINARY},
+        "add in float16": on_tensors(torch.add, 2, torch.float16),
+        "silu in bfloat16": on_matrix(F.silu, dtype=torch.bfloat16),
+        "add of a row": on_matrix(lambda x: x + x[0]),
+        "add of short rows": on_matrix(lambda x: x + x[0], 4),
+        "add of a transpose": on_matrix(lambda x: x.view(1024, -1).T + x),
+        "transposed copy": on_matrix(lambda x: x.T.contiguous()),
+        "cast to int64": on_matrix(lambda x: x.long()),
+        "power of a number": on_matrix(lambda x: x.abs() ** 1.7),
+        "integer division": on_matrix(lambda x: (x * 999).long() // 7),
+        "erf in float64": on_matrix(torch.erf, dtype=torch.float64),
+        "where": on_tensors(lambda x, y: torch.where(x > 0, x, y), 2),
+        "masked_fill": on_matrix(lambda x: x.masked_fill(x > 0, 1)),
+        "clamp": on_matrix(lambda x: x.clamp(-1, 1)),
+        "lerp": on_tensors(torch.lerp, 3),
+        "addcdiv": on_tensors(torch.addcdiv, 3),
+        "gradient of prelu": on_matrix(gradient(lambda x: F.prelu(x, x[0].detach()))),
+        "equal": on_matrix(lambda x: torch.equal(x, x.clone())),
+        "foreach": on_tensors(lambda *xs: torch._foreach_addcmul(xs, xs, xs), 4),
+    },
+    "training": {
+        "norms of a list": on_tensors(lambda *xs: torch._foreach_norm(xs), 4),
+        "fused AdamW": on_tensors(fused_adamw, 4),
+        "swiglu": on_matrix(
+            gradient(fused("npu_swiglu", lambda x: F.silu(x[:, :512]) * x[:, 512:]))
+        ),
+        "rotary_mul": on_heads(gradient(fused("npu_rotary_mul", rotary))),
+        "add_rms_norm": on_matrix(lambda x: fused("npu_add_rms_norm", add_rms_norm)(x, x, x[0])),
+        "cross_entropy_loss": with_index(gradient(cross_entropy)),
+        "group_norm_silu": on_images(
+            lambda x: fused("npu_group_norm_silu", group_norm_silu)(x, None, None, 8)
+        ),
+    },
     "reductions": {
         "sum of rows": on_matrix(lambda x: x.sum(1)),
         "sum of columns": on_matrix(lambda x: x.sum(0)),

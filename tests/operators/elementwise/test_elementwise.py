@@ -3,6 +3,7 @@
 import contextlib
 import math
 
+import ml_dtypes
 import numpy as np
 import pytest
 from hypothesis import given
