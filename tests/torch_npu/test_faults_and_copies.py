@@ -68,3 +68,12 @@ def test_swapped_memory_lies_on_the_host_and_serves_operators():
     assert torch.npu.mem_get_info()[0] == free
     swapped.fill_(2).mul_(x)
     assert (swapped + 1).tolist() == [1, 3, 5, 7, 9, 11]
+
+
+@pytest.mark.filterwarnings("error::aclnn_py.ChipMayDifferWarning")
+@pytest.mark.parametrize("training", [True, False])
+def test_outputs_that_a_layer_does_not_use_draw_no_warning(training):
+    layers = torch.nn.Conv2d(2, 2, 1, bias=False), torch.nn.BatchNorm2d(2), torch.nn.RReLU()
+    model = torch.nn.Sequential(*layers).train(training).npu()
+    model(torch.rand(2, 2, 3, 3).npu()).sum().backward()
+    assert layers[0].weight.grad.isfinite().all()

@@ -141,7 +141,9 @@ def batch_norm(
 
     if training:
         return Launch(train, [input, *per_channel], [output, running_mean, running_var, *saved])
-    return Launch(infer, [input, *per_channel], [output])
+    # Inference saves no statistics, though torch_npu passes tensors for them.
+    writes = [output, None, None]
+    return Launch(lambda *arrays: (infer(*arrays), None, None), [input, *per_channel], writes)
 
 
 @operator(
