@@ -55,6 +55,7 @@ class _Work:
         # The outputs whose contents need not reach the device, with the rule's formats.
         self._unread: dict[str, TensorSpec] = {}
         self._from_data: list[str] = []
+        self._turned_off: list[str] = []
         self._names = {
             slot: each_tensor(slot, slot.name, value, functools.partial(self._take, slot))
             for slot, value in bound.items()
@@ -81,6 +82,8 @@ class _Work:
                 self._stage.keep_changes(name)
 
         def result(name: str) -> Any:
+            if name in self._turned_off:
+                return None
             if name in self._fresh:
                 return self._stage.deliver(tensors[name])
             given = self._given[name]
@@ -148,12 +151,14 @@ class _Work:
             self._from_data.append(name)
         if given is None:
             self._fresh[name] = spec_of(name, outcome)
+            if not outcome.is_filled:
+                self._turned_off.append(name)
             return name
         spec = self._spec_of(name)
         if outcome.shape_from != "caller":
             staging.require_output(spec, outcome.shape, name)
             spec = spec_of(name, outcome)
-        if name in self._given:
+        if name in self._given and outcome.is_filled:
             self._unread[name] = spec
         return name
 

@@ -86,8 +86,14 @@ def complete(bound: Mapping[Slot, Any], name_of: Callable[[Slot], str]) -> dict[
     """The arguments with their defaults, judged and in plain types. Tensors are TensorSpecs."""
     done: dict[Slot, Any] = {}
     for slot, value in bound.items():
-        if value is None and slot.role != "out" and slot.default is not REQUIRED:
-            value = _applied(slot.default, done) if callable(slot.default) else slot.default
+        is_one_for_all = slot.kind == "int_array" and isinstance(value, int | np.integer)
+        if (
+            (value is None or is_one_for_all)
+            and slot.role != "out"
+            and slot.default is not REQUIRED
+        ):
+            default = _applied(slot.default, done) if callable(slot.default) else slot.default
+            value = [value] * max(len(default or ()), 1) if is_one_for_all else default
         done[slot] = value if slot.holds_tensors else _plain(slot, name_of(slot), value)
     return done
 

@@ -32,9 +32,9 @@ def by_a_raw_call(device, case, results):
 
     arguments = uploaded(device, case)
     for name in find_operator(case.op).names_of("out"):
-        if arguments.get(name) is None or results[name] is None:
+        if arguments.get(name) is None:
             arguments[name] = results[name] = None
-        else:
+        elif results[name] is not None:
             arguments[name] = each(output, arguments[name], results[name])
     return arguments | device.call_and_wait(case.op, **arguments)
 
@@ -53,7 +53,7 @@ def hold_against_raw_calls(device, cases):
             results[name] = each(lambda r: r if hasattr(r, "spec") else device.tensor(r), result)
         expected = by_a_raw_call(device, case, results)
         for name, result in results.items():
-            same = each(contents, result) == each(contents, expected.get(name))
+            same = result is None or each(contents, result) == each(contents, expected.get(name))
             assert same, f"{name} of sample {case.seed} ({case.why})"
 
 

@@ -58,6 +58,10 @@ class OnlyDLPack:
         (lambda: F.max_dim(X, 1)[1], X.argmax(1)),
         (lambda: F.arange(0, 5, 2), np.arange(0, 5, 2)),
         (lambda: F.arange(0, 3, out=aclnn.TensorSpec(3, "f32")), X[0]),
+        (
+            lambda: F.convolution(X[None, None], X[None, None, 1:, :1], stride=2)[0, 0],
+            3 * X[::2, ::2],
+        ),
         (lambda: F.nonzero(X > 3), np.argwhere(X > 3)),
         (lambda: F.nonzero(X > 9), np.argwhere(X > 9)),
         (lambda: F.masked_select(X, X > 3), X[X > 3]),
@@ -79,6 +83,11 @@ def test_results_are_of_the_operands_kind(npu):
     version = x._version
     assert F.inplace_muls(x, 2) is x
     assert (x.tolist(), x._version > version) == ([0, 2, 4, 6], True)
+
+
+def test_an_output_that_is_turned_off_is_none_and_not_junk():
+    values, inverse, counts = F.unique2(np.array([3, 1, 3]), return_counts=True)
+    assert (values.tolist(), inverse, counts.tolist()) == ([1, 3], None, [1, 2])
 
 
 def test_several_outputs_are_a_named_tuple():

@@ -20,6 +20,7 @@ from aclnn_py.operators.kit import registry
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.inference import described, outputs_of
 from aclnn_py.operators.kit.launch import NOTHING, tensors_in
+from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import nullable_of
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import find_operator
@@ -190,3 +191,17 @@ def test_an_installation_of_bytecode_alone_finds_records_and_functions(tmp_path)
         source.unlink()
     done = run(sys.executable, "-c", program, cwd=tmp_path, env=environment)
     assert done.stdout.split() == ["[2.]", str(tmp_path / "aclnn_py/functional/__init__.pyc")]
+
+
+@each_operator
+def test_the_rule_says_which_outputs_are_turned_off(name):
+    """A function returns None for those, where it would otherwise return junk."""
+    record = find_operator(name)
+    for chip, case, arguments in calls_of(name) if record.roles.count("out") > 1 else ():
+        written = parameters_of(record.plan(chip, *arguments.values()).writes)
+        if relay.collect() or case.lenient or not written:
+            continue
+        for output, outcome in inferred(record, chip, arguments).items():
+            if isinstance(outcome, Output) and arguments[output] and 0 not in outcome.shape:
+                where = f"Output.filled_if of {output} in sample {case.seed} ({case.why})"
+                assert outcome.is_filled == (output in written), where

@@ -130,7 +130,8 @@ def _within_best_groups(scores: Array, groups: int, kept: int, by_top_two: int) 
 def _top_k_rule(
     chip: Chip, x: TensorArg, bias: TensorArg | None, k: int, *options: Any
 ) -> tuple[Output, ...]:
-    return *_picks(x, k), like(x, dt.FLOAT32)
+    *_, wants_scores, _, _ = options
+    return *_picks(x, k), like(x, dt.FLOAT32).filled_if(wants_scores)
 
 
 @operator(
@@ -181,7 +182,7 @@ def gating_top_k(
     require_option("groupSelectMode", by_top_two, (0, 1) if size > 1 else (0,))
     require_option("renorm", renorm, (0,))
     require_option("normType", norm, (_SOFTMAX, _SIGMOID))
-    *picks, all_scores = _top_k_rule(chip, x, bias, k)
+    *picks, all_scores = _top_k_rule(chip, x, bias, k, wants_scores, 1.0, 0.0)
     writes = check_outputs([*picks, all_scores if wants_scores else None], *outputs)
 
     def kernel(logits: Array, shift: Array | None) -> tuple[Array, Array, Array]:

@@ -45,14 +45,14 @@ def _active_experts(experts: int, bounds: Shape | None) -> range:
 
 
 def _v3_rule(chip: Chip, x: TensorArg, choices: TensorArg, *others: Any) -> tuple[Output, ...]:
-    _, _, active, capacity, experts, pads, counting, _, mode, bounds, _ = others
+    scale, _, active, capacity, experts, pads, counting, wants_counts, mode, bounds, _ = others
     layout = layout_of(choices, active, capacity, experts, pads)
     counts = (experts, 2) if counting == _PAIRS else (len(_active_experts(experts, bounds)),)
     return (
         Output(layout.shape(*x.shape[1:]), x.dtype if mode < 0 else dt.INT8),
         Output((choices.size,), dt.INT32),
-        Output(counts, dt.INT64),
-        Output((layout.rows,), dt.FLOAT32),
+        Output(counts, dt.INT64).filled_if(wants_counts),
+        Output((layout.rows,), dt.FLOAT32).filled_if(mode == 1 or (mode < 0 and scale)),
     )
 
 
@@ -108,10 +108,9 @@ def init_routing_v3(
     if mode < 0:
         checks.require_shape(x.shape[:1], scale, status=TILING)
     options = active, capacity, experts, pads, counting, wants_counts, mode, bounds, lists_sources
-    is_wanted = True, True, wants_counts, mode == 1 or (mode < 0 and scale)
-    rule = zip(_v3_rule(chip, x, choices, scale, offset, *options), is_wanted, strict=True)
+    rule = _v3_rule(chip, x, choices, scale, offset, *options)
     expanded, rows, counts, scales = check_outputs(
-        [each if on else None for each, on in rule], *outputs
+        [each if each.is_filled else None for each in rule], *outputs
     )
     assert expanded is not None
 

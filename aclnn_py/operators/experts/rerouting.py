@@ -53,7 +53,7 @@ def _rule(
     each = tokens.shape[:1]
     return (
         like(tokens),
-        like(scales) if scales else Output(each, dt.FLOAT32),
+        like(scales) if scales else Output(each, dt.FLOAT32, is_filled=False),
         Output(each, dt.INT32),
         Output(counts.shape[1:], counts.dtype),
     )

@@ -80,7 +80,7 @@ def _rule(
         Output(shape, weight.dtype),
         Output((indices.size,), dtype),
         Output((offsets.size if chip.is_950 else count,), dtype),
-        Output(unused if mode in (_SUM, _MEAN) else shape, dtype),
+        Output(unused, dtype, is_filled=False) if mode in (_SUM, _MEAN) else Output(shape, dtype),
     )
 
 

@@ -20,25 +20,33 @@ _NOTE = "the chip's order when not sorted"
 _DEFAULTS = {"sorted": True, "returnInverse": False}
 
 
-def _outputs(self: TensorArg, dim: int | None) -> tuple[Output, Output, Output]:
+def _outputs(
+    self: TensorArg, dim: int | None, with_inverse: bool = True, with_counts: bool = True
+) -> tuple[Output, Output, Output]:
     """Room for the values, the inverse and the counts, whether or not they are asked for."""
     count = self.size if dim is None else length_along(self, checks.axis_of(self, dim))
     return (
         Output((count,) if dim is None else self.shape, self.dtype, shape_from="data"),
-        Output(self.shape if dim is None else (count,), dt.INT64),
-        Output((count,), dt.INT64, shape_from="data"),
+        Output(self.shape if dim is None else (count,), dt.INT64).filled_if(with_inverse),
+        Output((count,), dt.INT64, shape_from="data").filled_if(with_counts),
     )
 
 
 def _unique_rule(chip: Chip, self: TensorArg, *flags: bool) -> tuple[Output, ...]:
     """Each flag after `sorted` goes with one more output."""
-    return _outputs(self, None)[: len(flags)]
+    return _outputs(self, None, *flags[1:])[: len(flags)]
+
+
+def _consecutive_rule(
+    chip: Chip, self: TensorArg, with_inverse: bool, with_counts: bool, dim: int
+) -> tuple[Output, ...]:
+    return _outputs(self, None if dim == _NO_DIM else dim, with_inverse, with_counts)
 
 
 def _dim_rule(
-    chip: Chip, self: TensorArg, first: bool, second: bool, dim: int
+    chip: Chip, self: TensorArg, in_order: bool, with_inverse: bool, dim: int
 ) -> tuple[Output, ...]:
-    return _outputs(self, None if dim == _NO_DIM else dim)
+    return _consecutive_rule(chip, self, with_inverse, True, dim)
 
 
 def _distinct(x: Array, axis: int | None, sort: bool) -> tuple[Array, Array, Array]:
@@ -152,7 +160,7 @@ def unique_dim(
 
 @operator(
     "aclnnUniqueConsecutive",
-    _dim_rule,
+    _consecutive_rule,
     out=3,
     dtypes=dt.ALL_STANDARD,
     checks="main",

@@ -31,6 +31,11 @@ class Output(NamedTuple):
     dtype_from: Literal["inputs", "caller"] = "inputs"
     # Only for an output in a private format.
     storage_shape: Shape | None = None
+    # False where the call needs the tensor but a flag turns it off, so that it keeps its junk.
+    is_filled: bool = True
+
+    def filled_if(self, condition: object) -> Output:
+        return self._replace(is_filled=bool(condition))
 
 
 # For one `out` parameter: a list for a tensor list, and None for an output that is passed as NULL.

@@ -72,7 +72,8 @@ def _chosen(
 def _rule(
     chip: Chip, self: TensorArg, target: TensorArg, weight: TensorArg, reduction: int, ignored: int
 ) -> tuple[Output, Output]:
-    return Output(loss_shape(reduction, target.shape), self.dtype), Output((), self.dtype)
+    total_weight = Output((), self.dtype).filled_if(reduction != NONE)
+    return Output(loss_shape(reduction, target.shape), self.dtype), total_weight
 
 
 def _declare_forward(name: str, ranks: Sequence[int]) -> None:

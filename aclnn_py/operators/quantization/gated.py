@@ -103,7 +103,8 @@ def _for_rows(table: Array, ends: Array | None, rows: int) -> Array:
 
 
 def _dequant_rule(chip: Chip, x: TensorArg, *others: Any) -> tuple[Output, Output]:
-    return _outputs(x, others[8] if len(others) > 8 else dt.INT8.code)
+    y, scale = _outputs(x, others[8] if len(others) > 8 else dt.INT8.code)
+    return y, scale.filled_if(others[7] == "dynamic")
 
 
 @operator(
@@ -273,7 +274,8 @@ def _check_groups(chip: Chip, x: TensorArg, groups: TensorArg) -> None:
 
 
 def _swiglu_quant_rule(chip: Chip, x: TensorArg, *others: Any) -> tuple[Output, Output]:
-    return _outputs(x, others[-1])
+    y, scale = _outputs(x, others[-1])
+    return y, scale.filled_if(others[4] == "dynamic")
 
 
 @operator(

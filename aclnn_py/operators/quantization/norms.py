@@ -49,11 +49,12 @@ def _check_sum(x1: TensorArg, x2: TensorArg, gamma: TensorArg, *like_x: TensorAr
 
 
 def _static_rule(chip: Chip, x1: TensorArg, *others: Any) -> tuple[Output, ...]:
-    return like(x1, dt.INT8), like(x1, dt.INT8), like(x1)
+    _, _, _, second_scales, *_ = others
+    return like(x1, dt.INT8), like(x1, dt.INT8).filled_if(second_scales), like(x1)
 
 
 def _static_v2_rule(chip: Chip, x1: TensorArg, *others: Any) -> tuple[Output | None, ...]:
-    return *_static_rule(chip, x1), None
+    return *_static_rule(chip, x1, *others), None
 
 
 @operator(
@@ -216,8 +217,10 @@ def _dynamic_rule(
 ) -> tuple[Output, ...]:
     """An output that is turned off holds one element."""
     first, second, *_ = *_wanted(smooth2, others[2] if len(others) > 2 else None), False
-    y1, y2 = (Output(x1.shape if on else (1,), dt.INT8) for on in (first, second))
-    scales = (Output(x1.shape[:-1] if on else (1,), dt.FLOAT32) for on in (first, second))
+    y1, y2 = (Output(x1.shape if on else (1,), dt.INT8).filled_if(on) for on in (first, second))
+    scales = (
+        Output(x1.shape[:-1] if on else (1,), dt.FLOAT32).filled_if(on) for on in (first, second)
+    )
     return y1, y2, like(x1), *scales
 
 

@@ -66,8 +66,8 @@ def thnn_fused_lstm_cell(
 
 
 def _cell_backward_rule(chip: Chip, *inputs: Any) -> tuple[Output, ...]:
-    _, _, cx, _, storage, _ = inputs
-    return like(storage), like(cx), Output(storage.shape[-1:], cx.dtype)
+    _, _, cx, _, storage, has_bias = inputs
+    return like(storage), like(cx), Output(storage.shape[-1:], cx.dtype).filled_if(has_bias)
 
 
 @operator(

@@ -133,7 +133,8 @@ for _name, _axes in (("aclnnGridSampler2D", 2), ("aclnnGridSampler3D", 3)):
 def _gradients(
     chip: Chip, grad: TensorArg, input: TensorArg, grid: TensorArg, *others: Any
 ) -> tuple[Output, Output]:
-    return like(input), like(grid)
+    mask = (*(others[-1] or ()), True, True)
+    return like(input).filled_if(mask[0]), like(grid).filled_if(mask[1])
 
 
 def _backward(axes: int) -> Any:

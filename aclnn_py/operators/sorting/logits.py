@@ -88,11 +88,15 @@ def _candidates(
 
 
 def _sample_rule(chip: Chip, logits: TensorArg, *others: Any) -> tuple[Output, Output]:
-    return Output(logits.shape[:1], dt.INT64), like(logits, dt.FLOAT32)
+    *_, wants_logits, _ = others
+    return Output(logits.shape[:1], dt.INT64), like(logits, dt.FLOAT32).filled_if(wants_logits)
 
 
 def _sample_v2_rule(chip: Chip, logits: TensorArg, *others: Any) -> tuple[Output, ...]:
-    return *_sample_rule(chip, logits), like(logits, dt.INT64), like(logits, dt.FLOAT32)
+    *_, wants_logits, guess, _, _, wants_candidates = others
+    chosen, filtered = _sample_rule(chip, logits, wants_logits, guess)
+    candidates = (like(logits, each).filled_if(wants_candidates) for each in (dt.INT64, dt.FLOAT32))
+    return chosen.filled_if(not wants_candidates), filtered, *candidates
 
 
 @operator(

@@ -210,7 +210,7 @@ def _swish_grad_rule(
     beta: TensorArg,
     *settings: Any,
 ) -> tuple[Output, ...]:
-    return like(x), like(gamma), like(beta)
+    return like(x), like(gamma).filled_if(settings[-2]), like(beta).filled_if(settings[-1])
 
 
 @operator(

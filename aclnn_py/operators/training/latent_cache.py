@@ -94,7 +94,7 @@ def _results(
 def _rule(
     chip: Chip, kv: TensorArg, gamma: TensorArg, cos: TensorArg, *others: Any
 ) -> tuple[Output, ...]:
-    return _results(chip, kv, gamma, cos, None)
+    return tuple(each.filled_if(others[-1]) for each in _results(chip, kv, gamma, cos, None))
 
 
 def _rule_v2(

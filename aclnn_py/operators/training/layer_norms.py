@@ -52,7 +52,7 @@ def _add_rule(
     chip: Chip, x1: TensorArg, x2: TensorArg, gamma: TensorArg, *others: Any
 ) -> tuple[Output, ...]:
     total = like(x1, x1.dtype if x1.dtype is x2.dtype else dt.FLOAT32)
-    return total, one_per_row(x1, gamma), one_per_row(x1, gamma), total
+    return total, one_per_row(x1, gamma), one_per_row(x1, gamma), total.filled_if(others[-1])
 
 
 @operator(
@@ -78,7 +78,7 @@ def add_layer_norm(
     x: TensorArg,
 ) -> Launch:
     checks.require_dtype(dt.FLOATS, x1, x2)
-    result = _add_rule(chip, x1, x2, gamma)[0]
+    result = _add_rule(chip, x1, x2, gamma, True)[0]
     checks.require_dtype([result.dtype], bias, y, x)
     message = f"x1 is {x1.dtype} and x2 is {x2.dtype}; only float32 mixes with another dtype"
     checks.require({x1.dtype, x2.dtype} != set(dt.HALVES), message)

@@ -95,7 +95,7 @@ def rotary_v2(
 def _gradients_rule(
     chip: Chip, dy: TensorArg, cos: TensorArg, sin: TensorArg, *others: Any
 ) -> tuple[Output, ...]:
-    return like(dy), like(cos), like(sin)
+    return like(dy), like(cos).filled_if(others[0]), like(sin).filled_if(others[0])
 
 
 @operator(

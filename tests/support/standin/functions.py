@@ -41,7 +41,7 @@ def verify_functions(device, names, samples_of_each):
                 arguments[output] = ours
             device.call(name, **arguments)
             raw = as_received(last_launch(), outputs)
-            # The function fills in the defaults where a sample has NULL.
+            # Where this has NULL, the function has filled in a default or an unused output.
             wanted = [
                 ours if theirs is None else theirs
                 for ours, theirs in zip(echoes[0], raw, strict=True)
