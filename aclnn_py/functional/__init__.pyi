@@ -1601,8 +1601,11 @@ def grouped_dynamic_mx_quant_v2(x: T, group_index: Operand, round_mode: str, dst
 def grouped_matmul(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, group_list: Ints | None = None, split_item: Int = 0, *, y: Outs | None = None) -> list[T]:
     """out[g] = x[g] @ weight[g] + bias[g] for each group g, scaled where they are quantised."""
 
-def grouped_matmul_add(x: T, weight: Operand, group_list: Operand, y: Operand, transpose_x: bool, transpose_weight: bool, group_type: Int) -> T:
-    """Runs aclnnGroupedMatmulAdd."""
+def grouped_matmul_add(x: T, weight: Operand, group_list: Operand, y: Operand, transpose_x: bool = True, transpose_weight: bool = False, group_type: Int = 2) -> T:
+    """y[g] += x[g].T @ weight[g], where the groups g split the first axis of both."""
+
+def grouped_matmul_add_v2(x: T, weight: Operand, group_list: Operand, y: Operand, transpose_x: bool = True, transpose_weight: bool = False, group_type: Int = 2, group_list_type: Int = 0) -> T:
+    """y[g] += x[g].T @ weight[g], where the groups g split the first axis of both."""
 
 def grouped_matmul_all_reduce(x: _Sequence[T], weight: Operands, bias: Operands, group_list: Ints | None = None, split_item: Int = ..., group: str = ..., reduce_op: str = ..., comm_turn: Int = ..., stream_mode: Int = ..., *, y: Outs) -> list[T]:
     """Runs aclnnGroupedMatMulAllReduce."""
@@ -1616,6 +1619,24 @@ class _GroupedMatmulSwigluQuantResult(_NamedTuple, _Generic[T]):
     output_offset: T
 def grouped_matmul_swiglu_quant(x: T, weight: Operand, bias: Operand, offset: Operand, weight_scale: Operand, x_scale: Operand, group_list: Operand, *, output: Out, output_scale: Out, output_offset: Out) -> _GroupedMatmulSwigluQuantResult[T]:
     """Runs aclnnGroupedMatmulSwigluQuant."""
+
+class _GroupedMatmulSwigluQuantV2Result(_NamedTuple, _Generic[T]):
+    output: T
+    output_scale: T
+def grouped_matmul_swiglu_quant_v2(x: T, weight: Operands, weight_scale: Operands, weight_assist_matrix: Operands, bias: Operand | None = None, x_scale: Operand = ..., smooth_scale: Operand | None = None, group_list: Operand = ..., dequant_mode: Int = 0, dequant_dtype: Int = 0, quant_mode: Int = 0, group_list_type: Int = 0, tuning_config: Ints | None = None, *, output: Out | None = None, output_scale: Out | None = None) -> _GroupedMatmulSwigluQuantV2Result[T]:
+    """output, output_scale = quantised rows of silu(a) * b, where [a, b] = x[g] @ weight[g], scaled."""
+
+class _GroupedMatmulSwigluQuantWeightNZResult(_NamedTuple, _Generic[T]):
+    output: T
+    output_scale: T
+def grouped_matmul_swiglu_quant_weight_nz(x: T, weight: Operand, bias: Operand | None = None, offset: Operand | None = None, weight_scale: Operand = ..., x_scale: Operand = ..., group_list: Operand = ..., output_offset: Operand | None = None, *, output: Out | None = None, output_scale: Out | None = None) -> _GroupedMatmulSwigluQuantWeightNZResult[T]:
+    """output, output_scale = quantised rows of silu(a) * b, where [a, b] = x[g] @ weight[g], scaled."""
+
+class _GroupedMatmulSwigluQuantWeightNzV2Result(_NamedTuple, _Generic[T]):
+    output: T
+    output_scale: T
+def grouped_matmul_swiglu_quant_weight_nz_v2(x: T, weight: Operands, weight_scale: Operands, weight_assist_matrix: Operands, bias: Operand | None = None, x_scale: Operand = ..., smooth_scale: Operand | None = None, group_list: Operand = ..., dequant_mode: Int = 0, dequant_dtype: Int = 0, quant_mode: Int = 0, group_list_type: Int = 0, tuning_config: Ints | None = None, *, output: Out | None = None, output_scale: Out | None = None) -> _GroupedMatmulSwigluQuantWeightNzV2Result[T]:
+    """output, output_scale = quantised rows of silu(a) * b, where [a, b] = x[g] @ weight[g], scaled."""
 
 def grouped_matmul_v2(x: _Sequence[T], weight: Operands, bias: Operands | None = None, scale: Operands | None = None, offset: Operands | None = None, antiquant_scale: Operands | None = None, antiquant_offset: Operands | None = None, group_list: Ints | None = None, split_item: Int = 0, group_type: Int = ..., *, y: Outs | None = None) -> list[T]:
     """out[g] = x[g] @ weight[g] + bias[g] for each group g, scaled where they are quantised."""

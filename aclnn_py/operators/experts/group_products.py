@@ -17,6 +17,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.numerics import cast, round_to, widen
 from aclnn_py.operators.kit.outputs import Output
+from aclnn_py.operators.kit.parallel import slices
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.matmul.cube import Precision
 from aclnn_py.operators.quantization.codes import encode
@@ -54,10 +55,12 @@ class Extras(NamedTuple):
 
 
 def natural_dtype(groups: Groups, extras: Extras) -> DType:
-    """That of x, but for int8, where the scale decides."""
+    """That of x, but for integers, where the scale decides."""
     scales = extras.lists()[1]
-    if groups.x[0].dtype is not dt.INT8:
+    if not groups.x[0].dtype.is_integer:
         return groups.x[0].dtype
+    if groups.weight[0].dtype is dt.INT4:
+        return dt.FLOAT16
     if not scales:
         return dt.INT32
     return {dt.FLOAT32: dt.FLOAT16, dt.BFLOAT16: dt.BFLOAT16}.get(scales[0].dtype, dt.INT8)
@@ -68,7 +71,7 @@ def refuse_unemulated(chip: Chip, groups: Groups, extras: Extras) -> None:
     for x, weight in zip(groups.x[:1], groups.weight, strict=False):
         is_narrow = any(each.dtype.is_floating and each.dtype.bits <= 8 for each in (x, weight))
         is_narrow |= weight.dtype is dt.FLOAT32 and x.dtype is not dt.FLOAT32
-        if (chip.is_950 and is_narrow) or (weight.dtype is dt.INT4 and x.dtype.is_integer):
+        if chip.is_950 and (is_narrow or (weight.dtype is dt.INT4 and x.dtype.is_integer)):
             raise not_emulated(f"a grouped product of {x.dtype} and {weight.dtype}")
     if extras.lists()[-1]:
         raise not_emulated("a grouped product with an offset")
@@ -79,11 +82,13 @@ def product_of(chip: Chip, groups: Groups, extras: Extras, outs: Tensors) -> Pro
     for tensors in (groups.x, groups.weight, outs):
         checks.require_same_dtype(*tensors)
     bias, scale, weight_scale, weight_offset, row_scale, _ = extras.lists()
+    if weight is dt.INT4 and x in (dt.INT8, dt.INT4):
+        return _int4_product(groups, extras, outs[0])
     is_plain, is_whole = x is weight and x in dt.FLOATS, x is weight is dt.INT8
     checks.require(
         is_plain or is_whole or (x in dt.HALVES and weight in (dt.INT8, dt.INT4)),
-        f"x is {x} and weight is {weight}; they must be one floating dtype, both int8, or 16-bit "
-        "floats and int8 or int4",
+        f"x is {x} and weight is {weight}; they must be one floating dtype, or weight must be int8 "
+        "or int4 and x as wide, or a 16-bit float",
     )
     unused = [
         *(() if is_whole else (*scale, *row_scale)),
@@ -187,5 +192,54 @@ def _whole_product(chip: Chip, groups: Groups, extras: Extras, out: TensorArg) -
             values *= by_row[:, None]
         values = activate(values if added is None else values + widen(added))
         return encode(values, dt.INT8) if out.dtype is dt.INT8 else values
+
+    return product
+
+
+def scaled_sums(x: Array, weight: Array, scales: Array, restorer: Array | None = None) -> Array:
+    """The product of integers, with a row of scales for each block of terms.
+
+    The 910B takes int8 times int4 as two int4 products, which together stand for x - 8. The
+    caller's `restorer` must give the rest: 8 times each scaled column's sum.
+    """
+    scales = (scale_in(scales) if scales.dtype.kind in "iu" else widen(scales)).reshape(
+        -1, weight.shape[1]
+    )
+    sums = np.zeros((len(x), weight.shape[1]), np.float32)
+    for block, factors in zip(
+        slices(len(weight), 1, len(weight) // len(scales)), scales, strict=True
+    ):
+        whole = integer_product(x[:, block], weight[block])
+        if restorer is not None:
+            whole -= 8 * weight[block].sum(0, np.int32)
+        sums += whole.astype(np.float32) * factors
+    return sums if restorer is None else sums + restorer
+
+
+def _int4_product(groups: Groups, extras: Extras, out: TensorArg) -> Product:
+    bias, scale, *for_floats, row_scale, _ = extras.lists()
+    has_wide_x = groups.x[0].dtype is dt.INT8
+    checks.require(
+        groups.is_stacked
+        and scale
+        and not any(for_floats)
+        and not extras.act_type
+        and (bias and row_scale if has_wide_x else not bias),
+        "int4 weights and an integer x are one tensor each, with a scale and no activation. An x "
+        "in int8 needs a bias and perTokenScale, and one in int4 takes no bias",
+    )
+    checks.require_dtype(dt.HALVES, out)
+    checks.require_dtype(WORDS, *scale)
+    checks.require_dtype((dt.FLOAT32,), *bias, *row_scale)
+    _check_columns(groups, bias)
+    _check_columns(groups, scale, scale)
+    fits = all(each.shape in (out.shape[:1], (out.shape[0], 1)) for each in row_scale)
+    checks.require(fits, f"perTokenScale needs a value for each of the {out.shape[0]} rows")
+
+    def product(
+        x: Array, weight: Array, added: Any, factors: Any, _: Any, __: Any, by_row: Any
+    ) -> Array:
+        sums = scaled_sums(x, weight, factors, added)
+        return sums if by_row is None else sums * by_row.reshape(-1, 1)
 
     return product

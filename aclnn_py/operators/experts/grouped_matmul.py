@@ -42,7 +42,7 @@ from aclnn_py.operators.kit.storage import (
     require_tiles,
 )
 
-_NOTE = "4-bit x, int8 times int4, 8-bit and 4-bit floats, and an offset"
+_NOTE = "an offset; on the 950, 8-bit and 4-bit floats, and integers times int4"
 
 
 class _Reserved(NamedTuple):
@@ -63,15 +63,16 @@ class _Outputs(NamedTuple):
 
 
 def _unpacked(groups: Groups) -> Groups:
-    return groups._replace(weight=tuple(map(as_int4, groups.weight)))
+    return groups._replace(
+        x=tuple(map(as_int4, groups.x)), weight=tuple(map(as_int4, groups.weight))
+    )
 
 
 def _rule(
     chip: Chip, groups: Groups, extras: Extras, reserved: _Reserved
 ) -> dict[str, list[Output]]:
-    outputs = [
-        Output(shape, natural_dtype(groups, extras)) for shape in output_shapes(_unpacked(groups))
-    ]
+    groups = _unpacked(groups)
+    outputs = [Output(shape, natural_dtype(groups, extras)) for shape in output_shapes(groups)]
     return dict.fromkeys(_Outputs._fields, outputs)
 
 
@@ -100,7 +101,7 @@ def _plan(
     refuse_unemulated(chip, groups, extras)
     check_groups(chip, groups, outs)
     product = product_of(chip, groups, extras, outs)
-    checks.require_dtype(takes, groups.x[0])
+    checks.require_dtype((*takes, dt.INT4), groups.x[0])
     for weight in groups.weight:
         if weight.format.is_nz:
             _check_tiles(weight)

@@ -20,7 +20,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.outputs import Output, like
-from aclnn_py.operators.kit.refusal import chip_may_differ, device_fault, not_emulated
+from aclnn_py.operators.kit.refusal import chip_may_differ, not_emulated
 from aclnn_py.operators.kit.registry import operator
 
 _DTYPES = (*dt.HALVES, dt.INT8)
@@ -98,11 +98,13 @@ def re_routing(
     writes = check_outputs([rows, moved if scales else None, *others], *outputs)
 
     def kernel(x: Array, sizes: Array, factors: Array | None) -> tuple[Array | None, ...]:
-        if in_range(sizes, len(x) + 1, counts.name).sum() != len(x):
-            raise device_fault(
-                f"{counts.name} adds up to {sizes.sum()}, but there are {len(x)} tokens"
+        ends = np.cumsum(in_range(sizes, 2**31, counts.name))
+        if ends[-1] != len(x):
+            chip_may_differ(
+                f"aclnnMoeReRouting: {counts.name} adds up to {ends[-1]}, but there are {len(x)} "
+                "tokens. The chip goes by the counts, also past the end of a tensor"
             )
-        experts = np.repeat(np.arange(sizes.size) % sizes.shape[1], sizes.reshape(-1))
+        experts = np.searchsorted(ends[:-1], np.arange(len(x)), "right") % sizes.shape[1]
         order, places, _ = route(experts, Layout(len(x)))
         return (
             slices_at(x, order, 0),

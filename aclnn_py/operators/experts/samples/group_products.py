@@ -10,12 +10,18 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.kit.sampling.case import TensorCase
+from aclnn_py.operators.kit.sampling.cases import (
+    tensor,
+    tensor_of,
+)
 from aclnn_py.operators.kit.sampling.encoded import values_of
 from aclnn_py.operators.kit.sampling.expected import (
     Arguments,
     Expected,
     summed,
 )
+from aclnn_py.operators.kit.sampling.loops import known_values
 
 ACTIVATIONS: dict[int, Callable[[Array], Any]] = {
     0: lambda x: x,
@@ -24,6 +30,21 @@ ACTIVATIONS: dict[int, Callable[[Array], Any]] = {
     4: lambda x: x / 2 * (1 + np.tanh(0.851 * x)),
     5: lambda x: x / 2 * (1 + np.tanh(x / 2)),
 }
+
+
+def floats_of(scales: Array) -> Array:
+    """A 64-bit word holds a float32 in its low half."""
+    return scales.astype(np.uint32).view(np.float32) if scales.dtype.kind in "iu" else scales
+
+
+def words(shape: tuple[int, ...]) -> TensorCase:
+    """Scales that the 19 bits of a word hold exactly."""
+    return tensor_of(((known_values(shape) + 3) / 128).astype(np.float32).view(np.uint32), "int64")
+
+
+def in_int4(*shape: int) -> TensorCase:
+    """Eight to an int32. The offset keeps the generic tests from making a strided view of it."""
+    return tensor((*shape[:-1], shape[-1] // 8), "int32", between=(-(2**31), 2**31), offset=8)
 
 
 def grouped_product(call: Arguments) -> Expected:
@@ -40,6 +61,9 @@ def grouped_product(call: Arguments) -> Expected:
     )
     if len(weights) == 1:
         weights = [values_of(call, "weight", int32_as_int4=True)]
+    if call.dtype_of("x") is dt.INT32:
+        xs = [values_of(call, "x", int32_as_int4=True)]
+    is_split = call.dtype_of("x") is dt.INT8 and call.dtype_of("weight") is dt.INT32
     is_stacked, numbers = weights[0].ndim == 3, range(len(xs))
     if ends is not None and len(xs) == 1:
         kind = given("groupListType", 0)
@@ -65,13 +89,13 @@ def grouped_product(call: Arguments) -> Expected:
             width = weight.shape[1]
             blocks = np.arange(len(weight)) * (factor.size // width) // len(weight)
             weight = (weight + shift.reshape(-1, width)[blocks]) * factor.reshape(-1, width)[blocks]
-        result = (xs[0][start:end] if len(xs) == 1 else xs[number]) @ weight
-        if bias is not None and bias.dtype.kind == "i":
+        if scale is not None and scale.ndim == 2:
+            weight, scale = weight * np.repeat(floats_of(scale), len(weight) // len(scale), 0), None
+        result = ((xs[0][start:end] if len(xs) == 1 else xs[number]) - 8 * is_split) @ weight
+        if bias is not None and (bias.dtype.kind == "i" or is_split):
             result, bias = result + bias, None
         if scale is not None:
-            result *= (
-                scale.astype(np.uint32).view(np.float32) if scale.dtype.kind in "iu" else scale
-            )
+            result *= floats_of(scale)
         if by_row := given("perTokenScaleOptional"):
             result *= by_row[0][start:end, None]
         result = ACTIVATIONS[given("actType", 0)](result + (0 if bias is None else bias))

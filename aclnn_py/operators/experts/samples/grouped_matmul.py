@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
-from aclnn_py.operators.experts.samples.group_products import ACTIVATIONS, grouped_product
+from aclnn_py.operators.experts.samples.group_products import (
+    ACTIVATIONS,
+    grouped_product,
+    in_int4,
+    words,
+)
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
@@ -165,11 +168,9 @@ def _dtype_cases(chip: Chip, make: _Form) -> Iterator[Case]:
     yield make(
         "a narrow bias", "bfloat16", INVALID * (not chip.is_950), bias=make.each("bfloat16", _N)
     )
-    words = [
-        tensor_of(np.full(shape_of(each), 0x3D000000), "int64") for each in make.each("int64", _N)
-    ]
+    exact = [words(shape_of(each)) for each in make.each("int64", _N)]
     yield make("int8 into int32", "int8", bias=make.each("int32", _N))
-    yield make("int8 into int8", "int8", bias=make.each("int32", _N), scale=words, out=out("int8"))
+    yield make("int8 into int8", "int8", bias=make.each("int32", _N), scale=exact, out=out("int8"))
     yield make("two floats", status=INVALID, weight=make.weight("bfloat16"))
     yield make("out's dtype", status=INVALID, out=out("float32"))
     yield make(
@@ -188,7 +189,6 @@ def _dtype_cases(chip: Chip, make: _Form) -> Iterator[Case]:
     yield make(
         "a float scale for int8", "int8", INVALID, scale=make.each("float32", _N), out=out("int8")
     )
-    yield unemulated(make("", "int8", weight=[tensor((3, _K, _N // 8), "int32")]), "int8 by int4")
     yield unemulated(make("", "int8", offset=make.each("float32", _N)), "an offset")
     if "actType" not in make.names:
         return
@@ -215,10 +215,30 @@ def _dtype_cases(chip: Chip, make: _Form) -> Iterator[Case]:
                 name: make.each("float16", blocks, _N)
                 for name in ("antiquantScale", "antiquantOffset")
             }
-            packed = [tensor((3, _K, _N // 8), "int32", between=(-(2**31), 2**31), offset=8)]
+            packed = [in_int4(3, _K, _N)]
             yield make(
                 f"int4 in {blocks} blocks", status=INVALID * (blocks == 3), weight=packed, **factors
             )
+
+
+def _int4_cases(chip: Chip, make: _Form) -> Iterator[Case]:
+    usual = {
+        "weight": [in_int4(3, _K, _N)],
+        "scale": [words((3, 2, _N))],
+        "perTokenScale": [tensor(5)],
+        "out": [tensor((5, _N), "float16")],
+    }
+    base = make("int8 by int4", "int8", **usual, bias=[tensor((3, _N))])
+    if chip.is_950:
+        yield unemulated(base, base.why)
+        return
+    yield base
+    yield make("int4 by int4", x=[in_int4(5, _K)], **{**usual, "scale": [words((3, _N))]})
+    yield refused(base, "no bias", biasOptional=None)
+    yield refused(base, "a float32 result", out=[tensor((5, _N))])
+    yield refused(base, "a float scale", scaleOptional=[tensor((3, 2, _N))])
+    yield refused(base, "a 16-bit bias", biasOptional=[tensor((3, _N), "float16")])
+    yield refused(base, "too few rows' scales", perTokenScaleOptional=[tensor(4)])
 
 
 def _declare(op: str) -> None:
@@ -245,6 +265,8 @@ def _declare(op: str) -> None:
             )
             return
         yield from _shape_cases(make)
+        if "actType" in make.names:
+            yield from _int4_cases(chip, make)
         long = {"x": [tensor((5, 65536), "float16")], "weight": make.each("float16", 65536, _N)}
         yield replace(
             make("a long inner axis", status=INVALID * (not chip.is_950), **long), values=False

@@ -92,4 +92,4 @@ def re_routing(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, TILING, "one card", expertTokenNumPerRank=(3,))
     yield reshaped(base, TILING, "no hidden size", tokens=(7, 0))
     yield changed(base, TILING, "cumulative counts", expertTokenNumType=0)
-    yield faulty(base, "too few are counted", expertTokenNumPerRank=tensor_of([[1, 0, 2]], "int64"))
+    yield faulty(base, "a negative count", expertTokenNumPerRank=tensor_of([[8, 0, -1]], "int64"))
