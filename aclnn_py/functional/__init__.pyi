@@ -1364,8 +1364,8 @@ def fused_adamw(params: _Sequence[T], grads: Operands, exp_avgs: Operands, exp_a
 class _FusedCrossEntropyLossWithMaxSumResult(_NamedTuple, _Generic[T]):
     loss_out: T
     soft_max_out: T
-def fused_cross_entropy_loss_with_max_sum(logits_max: T, sum_exp_logits: Operand, predicted_logits: Operand, label_smoothing: Float, input: Operand | None = None, weight: Operand | None = None, vocab_parallel_logits: Operand | None = None, *, loss_out: Out, soft_max_out: Out | None = None) -> _FusedCrossEntropyLossWithMaxSumResult[T]:
-    """Runs aclnnFusedCrossEntropyLossWithMaxSum."""
+def fused_cross_entropy_loss_with_max_sum(logits_max: T, sum_exp_logits: Operand, predicted_logits: Operand, label_smoothing: Float = 0.0, input: Operand | None = None, weight: Operand | None = None, vocab_parallel_logits: Operand | None = None, *, loss_out: Out | None = None, soft_max_out: Out | None = None) -> _FusedCrossEntropyLossWithMaxSumResult[T]:
+    """loss_out = log(sum_exp_logits) - predicted_logits, and the softmax of the logits."""
 
 class _FusedInferAttentionScoreResult(_NamedTuple, _Generic[T]):
     attention_out: T
@@ -1400,8 +1400,8 @@ def fused_infer_attention_score_v5(query: T, key: Operands, value: Operands, pse
 class _FusedLinearCrossEntropyLossGradResult(_NamedTuple, _Generic[T]):
     input_grad_out: T
     weight_grad_out: T
-def fused_linear_cross_entropy_loss_grad(grad: T, input: Operand, weight: Operand, target_mask: Operand, masked_target: Operand, label_smoothing: Float, logits_max: Operand | None = None, sum_exp_logits: Operand | None = None, softmax: Operand | None = None, *, input_grad_out: Out, weight_grad_out: Out) -> _FusedLinearCrossEntropyLossGradResult[T]:
-    """Runs aclnnFusedLinearCrossEntropyLossGrad."""
+def fused_linear_cross_entropy_loss_grad(grad: T, input: Operand, weight: Operand, target_mask: Operand, masked_target: Operand, label_smoothing: Float = 0.0, logits_max: Operand | None = None, sum_exp_logits: Operand | None = None, softmax: Operand | None = None, *, input_grad_out: Out | None = None, weight_grad_out: Out | None = None) -> _FusedLinearCrossEntropyLossGradResult[T]:
+    """The gradients of input and weight under the cross entropy of input @ weight^T."""
 
 class _FusedLinearOnlineMaxSumResult(_NamedTuple, _Generic[T]):
     logits_max_local_out: T
@@ -1410,8 +1410,8 @@ class _FusedLinearOnlineMaxSumResult(_NamedTuple, _Generic[T]):
     target_mask_out: T
     masked_target_out: T
     vocab_parallel_logits_out: T
-def fused_linear_online_max_sum(input: T, weight: Operand, target: Operand, vocab_start_index: Int, vocab_end_index: Int, *, logits_max_local_out: Out, sum_exp_logits_local_out: Out, predicted_logits_local_out: Out, target_mask_out: Out, masked_target_out: Out, vocab_parallel_logits_out: Out | None = None) -> _FusedLinearOnlineMaxSumResult[T]:
-    """Runs aclnnFusedLinearOnlineMaxSum."""
+def fused_linear_online_max_sum(input: T, weight: Operand, target: Operand, vocab_start_index: Int, vocab_end_index: Int, *, logits_max_local_out: Out | None = None, sum_exp_logits_local_out: Out | None = None, predicted_logits_local_out: Out | None = None, target_mask_out: Out | None = None, masked_target_out: Out | None = None, vocab_parallel_logits_out: Out | None = None) -> _FusedLinearOnlineMaxSumResult[T]:
+    """The row maxima, sums of exponentials and target logits of input @ weight^T."""
 
 def fused_matmul(x1: T, x2: Operand, bias: Operand, x3: Operand, fused_op_type: str, cube_math_type: Int = 0, *, y: Out) -> T:
     """Runs aclnnFusedMatmul."""
@@ -3138,7 +3138,7 @@ def s_where(condition: T, input: Operand, other: Operand, *, out: Out | None = N
 def scale(x: T, scale: Operand, bias: Operand, axis: Int, num_axes: Int, scale_from_blob: bool, *, y: Out) -> T:
     """Runs aclnnScale."""
 
-def scaled_masked_softmax(x: T, mask: Operand | None = None, scale: Float = 1.0, fixed_triu_mask: bool = False, *, y: Out | None = None) -> T:
+def scaled_masked_softmax(x: T, mask: Operand, scale: Float = 1.0, fixed_triu_mask: bool = False, *, y: Out | None = None) -> T:
     """y = softmax(where(mask, -10000, scale * x)) along the last axis."""
 
 def scaled_masked_softmax_backward(grad_output: T, y: Operand, mask: Operand, scale: Float = 1.0, fix_triu_mask: bool = False, *, out: Out | None = None) -> T:

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* lossOut = log(sumExpLogits) - predictedLogits, and the softmax of the logits. */
 ACLNN_API aclnnStatus aclnnFusedCrossEntropyLossWithMaxSumGetWorkspaceSize(
     const aclTensor* logitsMax, const aclTensor* sumExpLogits, const aclTensor* predictedLogits,
     float labelSmoothing, const aclTensor* inputOptional, const aclTensor* weightOptional,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* The gradients of input and weight under the cross entropy of input @ weight^T. */
 ACLNN_API aclnnStatus aclnnFusedLinearCrossEntropyLossGradGetWorkspaceSize(
     const aclTensor* grad, const aclTensor* input, const aclTensor* weight,
     const aclTensor* targetMask, const aclTensor* maskedTarget, float labelSmoothing,

@@ -203,6 +203,29 @@ def test_kv_rmsnorm_rope_cache_fills_its_slots():
         assert_near(cache.view(64, -1), expected, torch.bfloat16)
 
 
+@pytest.mark.skipif(IS_950, reason="the 950 lacks the gradient")
+@pytest.mark.parametrize("keeps_logits", [False, True])
+def test_the_three_steps_of_the_parallel_loss(keeps_logits):
+    inputs = [x / 4 for x in drawn(torch.float16, (70, 16), (1100, 16))]
+    x, weight = (each.npu() for each in inputs)
+    *statistics, mask, classes, logits = torch_npu.npu_fused_linear_online_max_sum(
+        x, weight, TARGET.npu(), 0, 1100, keeps_logits
+    )
+    loss, softmax = torch_npu.npu_fused_cross_entropy_loss_with_max_sum(
+        *statistics, vocab_parallel_logits=logits
+    )
+    gradients = torch_npu.npu_fused_linear_cross_entropy_loss_with_max_sum_backward(
+        torch.ones_like(loss), x, weight, mask, classes, 0, *statistics[:2], softmax
+    )
+    plain = [each.double().requires_grad_() for each in inputs]
+    expected = F.cross_entropy(F.linear(*plain), TARGET, reduction="none")
+    assert_near(loss, expected.detach(), torch.float16)
+    for actual, reference in zip(
+        gradients, torch.autograd.grad(expected.sum(), plain), strict=True
+    ):
+        assert_near(actual, reference, torch.float16)
+
+
 def test_apply_adam_w_follows_pytorchs_adamw():
     start, *gradients = drawn(torch.float32, *[(300, 300)] * 4)
     weight = start.double().requires_grad_()

@@ -45,6 +45,7 @@ from aclnn_py.operators.elementwise.rule import (
     common_dtype,
     elementwise,
 )
+from aclnn_py.operators.elementwise.special import arctan2
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -280,7 +281,7 @@ elementwise("aclnnMinimum", None, np.minimum, _EXTREME)
 elementwise(
     "aclnnAtan2",
     "aclnnInplaceAtan2",
-    np.arctan2,
+    arctan2,
     Rule(dt.ORDERED, promotion=inexact, result=floating),
 )
 elementwise("aclnnXLogYTensor", "aclnnInplaceXLogYTensor", xlogy, _XLOGY)

@@ -46,6 +46,24 @@ def floored_quotient(x: Array, y: Array) -> Any:
     return np.floor(x / y) if x.dtype.kind == "f" else x // y
 
 
+def _left_over(exact: np.ufunc, rounding: np.ufunc) -> Formula:
+    """The C library's loop is slow. In float64, float32 operands give the same bits."""
+
+    def formula(x: Array, y: Array) -> Any:
+        if x.dtype != np.float32:
+            return exact(x, y)
+        whole = rounding(np.divide(x, y, dtype=np.float64))
+        if not (np.abs(whole).max() < 2**28 and np.isfinite(y).all()):
+            return exact(x, y)
+        whole *= y
+        return np.copysign((x - whole).astype(np.float32), x if exact is np.fmod else y)
+
+    return formula
+
+
+fmod, modulo = _left_over(np.fmod, np.trunc), _left_over(np.mod, np.floor)
+
+
 def divide(x: Array, y: Array, mode: int) -> Any:
     return (np.divide, truncated_quotient, floored_quotient)[mode](x, y)
 
@@ -184,10 +202,10 @@ _REMAINDER_OF_SCALAR = _REMAINDER_BY_SCALAR._replace(
     reproduces="main",
 )
 
-elementwise("aclnnFmodTensor", "aclnnInplaceFmodTensor", np.fmod, _FMOD)
-elementwise("aclnnFmodScalar", "aclnnInplaceFmodScalar", np.fmod, _FMODS)
-elementwise("aclnnRemainderTensorTensor", "aclnnInplaceRemainderTensorTensor", np.mod, _REMAINDER)
+elementwise("aclnnFmodTensor", "aclnnInplaceFmodTensor", fmod, _FMOD)
+elementwise("aclnnFmodScalar", "aclnnInplaceFmodScalar", fmod, _FMODS)
+elementwise("aclnnRemainderTensorTensor", "aclnnInplaceRemainderTensorTensor", modulo, _REMAINDER)
 elementwise(
-    "aclnnRemainderTensorScalar", "aclnnInplaceRemainderTensorScalar", np.mod, _REMAINDER_BY_SCALAR
+    "aclnnRemainderTensorScalar", "aclnnInplaceRemainderTensorScalar", modulo, _REMAINDER_BY_SCALAR
 )
-elementwise("aclnnRemainderScalarTensor", None, np.mod, _REMAINDER_OF_SCALAR)
+elementwise("aclnnRemainderScalarTensor", None, modulo, _REMAINDER_OF_SCALAR)

@@ -56,7 +56,7 @@ foreach("aclnnForeachExp", np.exp, _EXPONENTIAL)
 foreach("aclnnForeachExpm1", np.expm1, _EXPONENTIAL)
 foreach("aclnnForeachLog", np.log, _REAL)
 foreach("aclnnForeachLog10", np.log10, _REAL)
-foreach("aclnnForeachLog1p", np.log1p, Each(dt.FLOATS, limit_on_950=128))
+foreach("aclnnForeachLog1p", special.log1p, Each(dt.FLOATS, limit_on_950=128))
 foreach("aclnnForeachLog2", np.log2, _REAL)
 foreach("aclnnForeachReciprocal", np.reciprocal, _REAL)
 foreach("aclnnForeachSigmoid", special.sigmoid, _REAL)
@@ -69,18 +69,25 @@ foreach("aclnnForeachNeg", np.negative, Each(_NARROW_ON_910B))
 foreach("aclnnForeachSign", sign, Each((*_TO_INT32, dt.INT8, dt.INT64)))
 
 
-def _half(values: Any) -> Array:
-    return round_to(np.asarray(values), dt.FLOAT16)
+def _add_in_steps(x: Array, y: Array, alpha: Array) -> Any:
+    return x + round_to(y * alpha, dt.FLOAT16)
 
 
-_ADD_LIST = Each(_NARROW_ON_910B, "neither")
-_SUB_LIST = _ADD_LIST._replace(in_float16=lambda x, y, alpha: x - _half(alpha * y))
+_ADD_LIST = Each(_NARROW_ON_910B, "neither", in_float16=_add_in_steps)
+_SUB_LIST = _ADD_LIST._replace(in_float16=lambda x, y, alpha: _add_in_steps(x, y, -alpha))
 _ADD, _MUL = Each(_NARROW_ON_910B, "950"), Each(_TO_INT32, "950")
 _DIV, _BY_SCALAR = Each(dt.FLOATS, "neither"), Each(_TO_INT32, "neither")
-_ADDCMUL = _MUL._replace(in_float16=lambda x, y, z, value: x + value * _half(y * z))
-_ADDCDIV = _DIV._replace(in_float16=lambda x, y, z, value: x + value * _half(y / z))
-_ADDCMUL_EACH = _ADDCMUL._replace(per_member=True)
-_ADDCDIV_EACH = _ADDCDIV._replace(per_member=True)
+# The other forms of these two widen float16, as most kernels do.
+_ADDCMUL_EACH = Each(
+    _TO_INT32,
+    per_member=True,
+    in_float16=lambda x, y, z, k: _add_in_steps(x, round_to(y * z, dt.FLOAT16), k),
+)
+_ADDCDIV_EACH = Each(
+    dt.FLOATS,
+    per_member=True,
+    in_float16=lambda x, y, z, k: _add_in_steps(x, round_to(y / z, dt.FLOAT16), k),
+)
 
 foreach("aclnnForeachAddList", add, _ADD_LIST)
 foreach("aclnnForeachAddListV2", add, _ADD_LIST._replace(factor="alpha"))
@@ -115,12 +122,16 @@ foreach("aclnnForeachPowScalarList", power, _NUMERIC)
 foreach("aclnnForeachPowScalarAndTensor", power, _NUMERIC)
 foreach("aclnnForeachLerpList", lerp, _REAL)
 foreach("aclnnForeachLerpScalar", lerp, _REAL)
-foreach("aclnnForeachAddcmulScalar", add_product, _ADDCMUL)
-foreach("aclnnForeachAddcmulScalarV2", add_product, _ADDCMUL._replace(factor="scalar"))
+foreach("aclnnForeachAddcmulScalar", add_product, _MUL)
+foreach("aclnnForeachAddcmulScalarV2", add_product, _MUL._replace(factor="scalar"))
 foreach("aclnnForeachAddcmulList", add_product, _ADDCMUL_EACH)
-foreach("aclnnForeachAddcmulScalarList", add_product, _ADDCMUL_EACH._replace(limit_on_950=128))
-foreach("aclnnForeachAddcdivScalar", add_quotient, _ADDCDIV)
-foreach("aclnnForeachAddcdivScalarV2", add_quotient, _ADDCDIV._replace(factor="scalar"))
+foreach(
+    "aclnnForeachAddcmulScalarList",
+    add_product,
+    _ADDCMUL_EACH._replace(in_float16=None, limit_on_950=128),
+)
+foreach("aclnnForeachAddcdivScalar", add_quotient, _DIV)
+foreach("aclnnForeachAddcdivScalarV2", add_quotient, _DIV._replace(factor="scalar"))
 foreach("aclnnForeachAddcdivList", add_quotient, _ADDCDIV_EACH)
 foreach("aclnnForeachAddcdivScalarList", add_quotient, _ADDCDIV_EACH)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.elementwise.choosing import chosen, kept_where
 from aclnn_py.operators.elementwise.conditions import (
     castable,
     inputs_of_one_dtype,
@@ -27,14 +28,6 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import chip_may_differ
-
-
-def kept_where(kept: Array, values: Array, out: Array | None = None) -> Array:
-    """np.where(kept, values, 0), but by masking bits: branching on random signs is far slower."""
-    bits = f"i{values.itemsize}"
-    target = None if out is None else out.view(bits)
-    masked: Array = np.multiply(values.view(bits), kept, out=target)
-    return masked.view(values.dtype)
 
 
 def relu(x: Array, *, out: Array | None = None) -> Any:
@@ -88,18 +81,18 @@ def leaky_relu(x: Array, slope: Array) -> Any:
 
 
 def elu(x: Array, alpha: Array, scale: Array, input_scale: Array) -> Any:
-    return scale * np.where(x > 0, x, alpha * np.expm1(x * input_scale))
+    return scale * chosen(x > 0, x, alpha * np.expm1(kept_where(~(x > 0), x) * input_scale))
 
 
 def elu_backward(
     grad: Array, alpha: Array, scale: Array, input_scale: Array, is_result: bool, x: Array
 ) -> Any:
     below = x + alpha * scale if is_result else alpha * scale * np.exp(x * input_scale)
-    return grad * np.where(x > 0, scale, input_scale * below)
+    return grad * chosen(x > 0, scale, input_scale * below)
 
 
 def celu(x: Array, alpha: Array) -> Array:
-    return np.where(x > 0, x, alpha * np.expm1(x / alpha))
+    return chosen(x > 0, x, alpha * np.expm1(kept_where(~(x > 0), x) / alpha))
 
 
 def _result_shows_sign(call: Call) -> None:
@@ -150,11 +143,11 @@ def hardsigmoid(x: Array) -> Any:
 
 
 def hardswish_backward(grad: Array, x: Array) -> Array:
-    return np.where(x < -3, 0, np.where(x > 3, grad, grad * (x / 3 + 0.5)))
+    return kept_where(~(x < -3), chosen(x > 3, grad, grad * (x / 3 + 0.5)))
 
 
 def hardswish_backward_flat_at_corners(grad: Array, x: Array) -> Array:
-    return np.where(x <= -3, 0, np.where(x >= 3, grad, grad * (x / 3 + 0.5)))
+    return kept_where(~(x <= -3), chosen(x >= 3, grad, grad * (x / 3 + 0.5)))
 
 
 def hardshrink_backward(grad: Array, x: Array, limit: Array) -> Array:
@@ -222,7 +215,7 @@ def _warn_of_integers(call: Call) -> None:
 
 
 def selu(x: Array) -> Any:
-    return _SELU_SCALE * np.where(x > 0, x, _SELU_ALPHA * np.expm1(x))
+    return _SELU_SCALE * chosen(x > 0, x, _SELU_ALPHA * np.expm1(kept_where(~(x > 0), x)))
 
 
 def selu_backward(grad: Array, result: Array) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array
+from aclnn_py.operators.elementwise.choosing import chosen
 from aclnn_py.operators.elementwise.conditions import (
     castable,
     inputs_of_one_dtype,
@@ -27,7 +28,7 @@ def lerp(start: Array, end: Array, weight: Array) -> Any:
     gap, near_start = end - start, np.abs(weight) < 0.5
     if weight.ndim == 0:
         return start + weight * gap if near_start else end - (1 - weight) * gap
-    return np.where(near_start, start + weight * gap, end - (1 - weight) * gap)
+    return chosen(near_start, start + weight * gap, end - (1 - weight) * gap)
 
 
 def add_product(x: Array, first: Array, second: Array, value: Array) -> Any:

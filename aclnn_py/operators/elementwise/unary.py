@@ -110,7 +110,10 @@ elementwise("aclnnLog", "aclnnInplaceLog", np.log, _LOG)
 elementwise("aclnnLog2", "aclnnInplaceLog2", np.log2, _LOG)
 elementwise("aclnnLog10", "aclnnInplaceLog10", np.log10, _to_float(dt.STANDARD, out_is_promoted))
 elementwise(
-    "aclnnLog1p", "aclnnInplaceLog1p", np.log1p, _REAL._replace(promotion=_whole_numbers_as_out)
+    "aclnnLog1p",
+    "aclnnInplaceLog1p",
+    special.log1p,
+    _REAL._replace(promotion=_whole_numbers_as_out),
 )
 elementwise(
     "aclnnSqrt", "aclnnInplaceSqrt", np.sqrt, _CASTABLE._replace(promotion=_int64_as_double)

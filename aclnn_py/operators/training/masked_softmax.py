@@ -9,7 +9,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.operators.elementwise.rectifiers import kept_where
+from aclnn_py.operators.elementwise.choosing import kept_where
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import not_null
@@ -67,7 +67,7 @@ def _rule(chip: Chip, x: TensorArg | None, *others: Any) -> Output:
     _rule,
     dtypes=dt.FLOATS,
     checks="all",
-    defaults={**_DEFAULTS, "fixedTriuMask": False},
+    defaults={**_DEFAULTS, "fixedTriuMask": False, "x": ..., "mask": ...},
 )
 def masked_softmax(
     chip: Chip,

@@ -86,11 +86,14 @@ def test_rounding_keeps_large_integers(npu, name):
 
 
 A = half(1 + 2**-10)
-# In float16 the 910B rounds after each step, and rounds the scalars of a list too.
+BELOW = half(-1 - 2**-9)
+# In float16 most of the 910B's kernels round after each step, and round their scalars too.
 FOREACH_DIFFERENCES = {
-    "AddcmulScalarV2": (([half(-1 - 2**-9)], [A], [A], 1.0), 0, 2**-20),
-    "AddcdivScalarV2": (
-        ([half(-1 / 3)], [half(1)], [half(3)], 1.0),
+    "AddListV2": (([BELOW], [A], 1 + 2**-10), 0, 2**-20),
+    "AddcmulList": (([BELOW], [A], [A], half(1)), 0, 2**-20),
+    "AddcmulScalarV2": (([BELOW], [A], [A], 1.0), 2**-20, 2**-20),
+    "AddcdivList": (
+        ([half(-1 / 3)], [half(1)], [half(3)], half(1)),
         0,
         single(1 / 3)[0] - 1365 / 4096,
     ),
@@ -102,12 +105,14 @@ FOREACH_DIFFERENCES = {
 @pytest.mark.parametrize("name", FOREACH_DIFFERENCES)
 def test_each_chip_rounds_a_list_where_its_source_does(npu, name):
     arguments, on_910b, on_950 = FOREACH_DIFFERENCES[name]
-    is_list = [isinstance(each, list) and isinstance(each[0], np.ndarray) for each in arguments]
-    uploaded = [
-        [npu.tensor(x[0])] if flag else x for x, flag in zip(arguments, is_list, strict=True)
-    ]
+
+    def uploaded(value):
+        if isinstance(value, list):
+            return list(map(uploaded, value))
+        return npu.tensor(value) if isinstance(value, np.ndarray) else value
+
     out = npu.empty(1, "float16")
-    npu.call(f"aclnnForeach{name}", *uploaded, [out])
+    npu.call(f"aclnnForeach{name}", *map(uploaded, arguments), [out])
     assert out.numpy() == half(on_950 if "950" in npu.soc else on_910b)
 
 
@@ -191,6 +196,40 @@ def test_the_error_functions_are_good_to_float32():
     x = np.concatenate([np.linspace(-9, 9, 20001), np.geomspace(1e-30, 1, 2001)]).astype(np.float32)
     for ours, exact, error in [(special.erf, math.erf, 4e-7), (special.erfc, math.erfc, 1e-7)]:
         np.testing.assert_allclose(ours(x), [exact(value) for value in x.tolist()], rtol=error)
+
+
+def test_the_error_functions_are_good_to_float64():
+    x = np.concatenate(
+        [np.linspace(-26, 26, 20001), np.geomspace(1e-300, 1, 2001), [np.inf, np.nan]]
+    )
+    for ours, exact in [(special.erf, math.erf), (special.erfc, math.erfc)]:
+        with np.errstate(invalid="ignore"):
+            np.testing.assert_allclose(ours(x), [exact(value) for value in x.tolist()], rtol=2e-15)
+
+
+@pytest.mark.parametrize(
+    ("name", "exact"), [("FmodTensor", np.fmod), ("RemainderTensorTensor", np.mod)]
+)
+@pytest.mark.parametrize("span", [3, 30])
+def test_float32_remainders_have_the_c_librarys_bits(npu, name, exact, span):
+    random = np.random.default_rng(0)
+    x, y = (
+        random.choice([-1, 1], (2, 9999)) * 10 ** random.uniform(-span, span, (2, 9999))
+    ).astype(np.float32)
+    x[:3333] = y[:3333] * random.integers(-99, 99, 3333)
+    np.testing.assert_array_equal(run(npu, name, x, y).view(np.int32), exact(x, y).view(np.int32))
+
+
+def test_log1p_and_arctan2_are_good_to_float32():
+    x = np.geomspace(1e-30, 1e30, 9999, dtype=np.float32)
+    both = np.concatenate([x, -x[x < 1], [0, -0.0, -1, np.inf]], dtype=np.float32)
+    others = np.random.default_rng(0).normal(size=both.size).astype(np.float32)
+    with np.errstate(all="ignore"):
+        np.testing.assert_allclose(special.log1p(both), np.log1p(both, dtype=float), rtol=5e-7)
+        for pair in [(both, others), (others, both)]:
+            np.testing.assert_allclose(
+                special.arctan2(*pair), np.arctan2(*pair, dtype=float), rtol=3e-7
+            )
 
 
 def test_erfinv_is_good_to_float32():
