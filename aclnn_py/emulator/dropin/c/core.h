@@ -149,7 +149,7 @@ int queue_wait(Stream* stream, Ticket ticket);
  * success: Python raises as soon as the call returns, and an error would hide that. */
 bool glance(bool (*holds)(uint64_t), uint64_t subject, int milliseconds);
 bool wait_until(bool (*holds)(uint64_t), uint64_t subject);
-/* Fails after the timeout, if that is positive, or once only an unwritten value is left to wait for. */
+/* Fails after the timeout, if that is positive, or once only unwritten values are waited for. */
 int await_ticket(const char* caller, Ticket ticket, int timeout);
 
 /* detours.c. native.py repeats the kinds. */
@@ -172,6 +172,10 @@ ACL_API void* aclnnPyDetourOf(aclrtStream stream, bool adds_task);
 void deliver_after_wait(const void* stream, uint64_t its_own_until, uint64_t any_until);
 void deliver_to(const char* data, size_t count);
 
+/* registered.c */
+bool is_registered(const void* pointer);
+void unregister_all_in(const char* data, size_t size);
+
 /* memory.c */
 typedef enum { PAGEABLE, PINNED, ON_DEVICE } Place;
 typedef struct {
@@ -185,6 +189,9 @@ int locate(const char* caller, const char* name, const void* pointer, size_t cou
 void keep_data(char* counted);
 void drop_data(char* counted);
 Place place_of(const void* pointer);
+/* A device address for host memory, which stays its owner's. */
+bool add_mapping(char* data, size_t size, int device, void** address);
+void remove_mapping(const void* address);
 void free_memory_of(int device);
 /* The memory that one launch has found. It outlives a free by another thread, until the end. */
 typedef struct Loans {

@@ -1,4 +1,4 @@
-/* Device memory, and host memory that is pinned or registered.
+/* Device memory, and pinned host memory.
  *
  * A device address lies above any that a process can map, so the host cannot read through it, as
  * with a chip. No address is used twice, so use after a free is always recognised.
@@ -30,19 +30,11 @@ typedef struct {
     char* counted;
 } Block;
 
-typedef struct Registration {
-    struct Registration* next;
-    char* data;
-    size_t size;
-    void* mapped_at;
-} Registration;
-
 /* Sorted by address. */
 static Block* blocks;
 static size_t block_count, block_capacity;
 static uintptr_t next_address = FIRST_ADDRESS;
 static size_t bytes_on[MAX_DEVICES];
-static Registration* registrations;
 static _Thread_local Loans* open_loans;
 
 static Header* header_of(char* data) { return (Header*)(void*)data - 1; }
@@ -148,6 +140,15 @@ static void remove_block(Block* block) {
     memmove(block, block + 1, (size_t)(blocks + block_count - block) * sizeof(Block));
 }
 
+bool add_mapping(char* data, size_t size, int device, void** address) {
+    return add_block(size, device, data, address);
+}
+
+void remove_mapping(const void* address) {
+    Block* mapping = block_holding((uintptr_t)address);
+    if (mapping) remove_block(mapping);
+}
+
 void free_memory_of(int device) {
     for (size_t index = block_count; index-- > 0;) {
         if (blocks[index].device == device) remove_block(&blocks[index]);
@@ -187,24 +188,6 @@ aclError aclrtMallocHost(void** hostPtr, size_t size) {
     return 0;
 }
 
-/* The link to the first registration that overlaps a range, or to NULL. */
-static Registration** registration_in(const char* data, size_t size) {
-    Registration** link = &registrations;
-    while (*link && ((*link)->data >= data + size || (*link)->data + (*link)->size <= data)) {
-        link = &(*link)->next;
-    }
-    return link;
-}
-
-static void unregister(Registration** link) {
-    Registration* registration = *link;
-    Block* mapping = block_holding((uintptr_t)registration->mapped_at);
-    if (mapping) remove_block(mapping);
-    deliver_to(registration->data, registration->size);
-    *link = registration->next;
-    free(registration);
-}
-
 static int release(const char* caller, const void* pointer, bool on_host) {
     LOCKED;
     if (!pointer) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "the pointer is NULL");
@@ -216,9 +199,8 @@ static int release(const char* caller, const void* pointer, bool on_host) {
                        on_host ? "aclrtMallocHost" : "aclrtMalloc");
     }
     if (on_host) {
-        size_t size = block->size;
-        deliver_to(pointer, size);
-        for (Registration** link; *(link = registration_in(pointer, size));) unregister(link);
+        deliver_to(pointer, block->size);
+        unregister_all_in(pointer, block->size);
     }
     remove_block(block_holding((uintptr_t)pointer));
     return 0;
@@ -242,74 +224,9 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
     return 0;
 }
 
-static int register_range(const char* caller, void* ptr, size_t size, bool maps, void** devPtr) {
-    LOCKED;
-    if (!ptr || !size) return fail_in(caller, ACL_ERROR_INVALID_PARAM, "ptr is NULL, or size is 0");
-    Context* context;
-    Location at;
-    TRY(current_context(caller, &context));
-    TRY(locate(caller, "ptr", ptr, size, &at));
-    if (at.place == ON_DEVICE || size > settings()->memory) {
-        return fail_in(caller, ACL_ERROR_RT_PARAM_INVALID,
-                       "ptr is device memory, or size is more than ACLNN_PY_MEMORY");
-    }
-    if (*registration_in(ptr, size)) {
-        return fail_in(caller, ACL_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
-                       "a part of this range is registered already");
-    }
-    Registration* added = malloc(sizeof *added);
-    if (added) *added = (Registration){registrations, ptr, size, NULL};
-    if (!added || (maps && !add_block(size, context->device, ptr, &added->mapped_at))) {
-        free(added);
-        return fail_in(caller, ACL_ERROR_RT_MEMORY_ALLOCATION, "the host is out of memory");
-    }
-    registrations = added;
-    if (devPtr) *devPtr = added->mapped_at;
-    return 0;
-}
-
-aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType type, void** devPtr) {
-    NOT_NULL(devPtr);
-    REQUIRE(!(type & ~(ACL_HOST_REGISTER_IOMEMORY | ACL_HOST_REGISTER_READONLY)),
-            ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "type %d is unknown", (int)type);
-    return register_range(__func__, ptr, size, true, devPtr);
-}
-
-aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t flag) {
-    uint32_t maps = ACL_HOST_REG_MAPPED | ACL_HOST_REG_IOMEMORY | ACL_HOST_REG_READONLY;
-    NOT_NULL(ptr);
-    REQUIRE(flag && !(flag & ~(maps | ACL_HOST_REG_PINNED)), ACL_ERROR_RT_PARAM_INVALID,
-            "flag is %#x; it must combine ACL_HOST_REG_ values", flag);
-    return register_range(__func__, ptr, size, flag & maps, NULL);
-}
-
-aclError aclrtHostUnregister(void* ptr) {
-    LOCKED;
-    NOT_NULL(ptr);
-    Context* context;
-    TRY(current_context(__func__, &context));
-    Registration** link = registration_in(ptr, 1);
-    REQUIRE(*link && (*link)->data == ptr, ACL_ERROR_HOST_MEMORY_NOT_REGISTERED,
-            "%p is not the start of registered memory", ptr);
-    unregister(link);
-    return 0;
-}
-
-aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t flag) {
-    LOCKED;
-    NOT_NULL(pHost);
-    NOT_NULL(pDevice);
-    REQUIRE(!flag, ACL_ERROR_INVALID_PARAM, "flag is reserved, and must be 0");
-    const Registration* found = *registration_in(pHost, 1);
-    REQUIRE(found && found->mapped_at, ACL_ERROR_RT_PARAM_INVALID,
-            "%p was not registered with ACL_HOST_REG_MAPPED", pHost);
-    *pDevice = (char*)found->mapped_at + ((char*)pHost - found->data);
-    return 0;
-}
-
 Place place_of(const void* pointer) {
     if (is_device_address((uintptr_t)pointer)) return ON_DEVICE;
-    return block_holding((uintptr_t)pointer) || *registration_in(pointer, 1) ? PINNED : PAGEABLE;
+    return block_holding((uintptr_t)pointer) || is_registered(pointer) ? PINNED : PAGEABLE;
 }
 
 int locate(const char* caller, const char* name, const void* pointer, size_t count, Location* at) {

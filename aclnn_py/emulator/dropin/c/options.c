@@ -152,7 +152,8 @@ static int64_t system_options[SYSTEM_OPTIONS];
 
 aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value) {
     LOCKED;
-    REQUIRE((unsigned)option < SYSTEM_OPTIONS, ACL_ERROR_INVALID_PARAM, "option %u is unknown", option);
+    REQUIRE((unsigned)option < SYSTEM_OPTIONS, ACL_ERROR_INVALID_PARAM,
+            "option %u is unknown", option);
     system_options[option] = value;
     return 0;
 }
@@ -160,7 +161,8 @@ aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value) {
 aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
     LOCKED;
     NOT_NULL(value);
-    REQUIRE((unsigned)option < SYSTEM_OPTIONS, ACL_ERROR_INVALID_PARAM, "option %u is unknown", option);
+    REQUIRE((unsigned)option < SYSTEM_OPTIONS, ACL_ERROR_INVALID_PARAM,
+            "option %u is unknown", option);
     *value = system_options[option];
     return 0;
 }
@@ -185,8 +187,8 @@ static const char* compile_option(unsigned option) {
 aclError aclSetCompileopt(aclCompileOpt option, const char* value) {
     LOCKED;
     NOT_NULL(value);
-    REQUIRE((unsigned)option < COMPILE_OPTIONS && strlen(value) < OPTION_SIZE, ACL_ERROR_INVALID_PARAM,
-            "option %u is unknown, or its value is too long", option);
+    REQUIRE((unsigned)option < COMPILE_OPTIONS && strlen(value) < OPTION_SIZE,
+            ACL_ERROR_INVALID_PARAM, "option %u is unknown, or its value is too long", option);
     strcpy(compile_options[option], value);
     return 0;
 }
