@@ -16,7 +16,8 @@ from aclnn_py.abi.relay import ChipMayDifferWarning
 from aclnn_py.abi.signature import Parameter, Signature
 from aclnn_py.abi.specs import Scalar, TensorSpec
 from aclnn_py.abi.status import Status
-from aclnn_py.binding.device import Device, current_device, device_count, set_default_device
+from aclnn_py.binding.current import current_device, set_default_device
+from aclnn_py.binding.device import Device, device_count
 from aclnn_py.binding.errors import (
     AclError,
     BackendError,

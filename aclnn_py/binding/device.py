@@ -1,4 +1,4 @@
-"""A device, and which one is current."""
+"""A device."""
 
 from __future__ import annotations
 
@@ -8,13 +8,11 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from aclnn_py.abi import forks
 from aclnn_py.abi.dtypes import Array, DTypeLike, as_dtype
-from aclnn_py.abi.ffi import address_of, ffi
 from aclnn_py.abi.formats import FormatLike, as_format
 from aclnn_py.abi.headers import bundled_index
 from aclnn_py.abi.specs import Scalar, ShapeLike, TensorSpec, as_int, as_ints
-from aclnn_py.binding import copies, launch, torch_tensors, transfer
+from aclnn_py.binding import copies, foreign, launch, torch_tensors, transfer
 from aclnn_py.binding.call import Call
 from aclnn_py.binding.card import Card, entered_streams, leave_block, open_card
 from aclnn_py.binding.descriptor import Descriptor, row_major
@@ -25,7 +23,6 @@ from aclnn_py.binding.plan import Plan
 from aclnn_py.binding.pool import MemoryInfo
 from aclnn_py.binding.queue import Queue, wait_for_values
 from aclnn_py.binding.resource import Resource
-from aclnn_py.binding.storage import OwnerUses, Part, Storage
 from aclnn_py.binding.stream import Event, Stream
 from aclnn_py.binding.tensor import Tensor
 
@@ -34,9 +31,8 @@ if TYPE_CHECKING:
 
 Held = TypeVar("Held", bound=Resource)
 
-# Past this many owners of wrapped memory that wait for one stream, wrapping more waits too.
-_RETAINED_LIMIT = 256
-
+# The devices of the enclosing `with` blocks, innermost first.
+entered_devices: ContextVar[tuple[Device, ...]] = ContextVar("entered_devices", default=())
 # What must forget its operators when a user adds some.
 call_caches: list[Callable[[], None]] = []
 
@@ -49,7 +45,7 @@ class Device:
     `backend` and `soc` say what was chosen, `emulated` whether it is no chip, and `reason` why.
 
     Devices for one card share its memory and its default stream. Any thread may use one. Inside
-    `with device:`, typed functions send NumPy arrays to it.
+    `with device:`, functions send NumPy arrays to it.
     """
 
     def __init__(self, index: int = 0, backend: str | None = None, soc: str | None = None) -> None:
@@ -126,44 +122,11 @@ class Device:
         describes. `owner` is kept alive until the tensor is dropped and its work has run. With a
         Tensor as the owner, this views that tensor's memory in any layout.
         """
-        card = self._open_card()
-        start, descriptor = _as_address(address), _describe(spec)
-        if start % spec.acl_dtype.alignment or (descriptor.storage_nbytes and not start):
-            raise ValueError(
-                f"address is {start:#x}; it must be the start of the storage, aligned for "
-                f"{spec.acl_dtype}"
-            )
-        size = descriptor.storage_nbytes
-        if isinstance(owner, Tensor) and owner._card is card:
-            whole = owner._storage
-            if whole.address <= start < whole.address + whole.nbytes:
-                if start + size > whole.address + whole.nbytes:
-                    raise ValueError(f"{spec} reaches past the memory of its owner, {owner}")
-                return Tensor(self, Part(start, size, whole), descriptor)
-        if len((queue := card.current_queue()).retained) > _RETAINED_LIMIT:
-            queue.synchronize()
-        return Tensor(self, Storage(start, size, OwnerUses(owner)), descriptor)
+        return foreign.wrap(self, address, _describe(spec), owner)
 
     def from_dlpack(self, source: Any) -> Tensor:
         """A tensor from any DLPack producer: on the same memory if it is on this device."""
-        from aclnn_py.binding import dlpack
-
-        card = self._open_card()
-        if not hasattr(source, "__dlpack__"):
-            raise TypeError(f"source must speak DLPack, and a {type(source).__name__} does not")
-        if isinstance(source, Tensor) and source._card is card:
-            return source
-        if torch_tensors.is_on_npu(source):  # it knows its storage and its format; a capsule not
-            borrowed = torch_tensors.borrow(self, "source", source)
-            torch_tensors.torch_queue(card, ()).synchronize()
-            return self.wrap(borrowed._storage.address, borrowed.spec, owner=source)
-        place = kind, index = source.__dlpack_device__()
-        if kind == dlpack.CPU:
-            return self.tensor(source)
-        if (kind, index) != (dlpack.NPU, self.index) or card.in_process or type(source) is Tensor:
-            raise ValueError(f"source is on the DLPack device {place}, not on {card.name}")
-        address, spec, owner = dlpack.borrow(source)
-        return self.wrap(address, spec, owner=owner)
+        return foreign.from_dlpack(self, source)
 
     def call(self, name: str, /, *args: Any, **kwargs: Any) -> None:
         """Queue any operator, with its parameters by the names or in the order of its header.
@@ -273,11 +236,11 @@ class Device:
 
     def __enter__(self) -> Device:
         self._open_card()
-        _entered.set((self, *_entered.get()))
+        entered_devices.set((self, *entered_devices.get()))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        leave_block(_entered, self)
+        leave_block(entered_devices, self)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Device) and other._card is self._card
@@ -338,33 +301,6 @@ class Device:
         return call, torch_tensors.current_queue(card, call)
 
 
-_entered: ContextVar[tuple[Device, ...]] = ContextVar("entered_devices", default=())
-_default: Device | None = None
-_default_lock = forks.ProcessLock()
-
-
-def set_default_device(device: Device | None) -> None:
-    """Choose the device for NumPy arguments outside any `with device:`, in every thread.
-
-    None returns to a `Device()` that is made on first need.
-    """
-    global _default
-    if device is not None and not isinstance(device, Device):
-        raise TypeError(f"device must be a Device or None, not {type(device).__name__}")
-    _default = device
-
-
-def current_device() -> Device:
-    """The device that typed functions send NumPy arrays to."""
-    global _default
-    if entered := _entered.get():
-        return entered[0]
-    with _default_lock:
-        if _default is None or _default._closed:
-            _default = Device()
-        return _default
-
-
 def device_count(backend: str | None = None, soc: str | None = None) -> int:
     """How many devices the backend has."""
     return choose_backend(backend, soc).device_count
@@ -376,13 +312,3 @@ def _describe(spec: TensorSpec) -> Descriptor:
     descriptor = Descriptor(spec)
     descriptor.require_inside_storage()
     return descriptor
-
-
-def _as_address(address: Any) -> int:
-    import ctypes
-
-    if isinstance(address, ctypes.c_void_p | ctypes._Pointer):
-        return ctypes.cast(address, ctypes.c_void_p).value or 0
-    if isinstance(address, ffi.CData):
-        return address_of(address)
-    return as_int("address", address, 0, 2**64 - 1)

@@ -17,14 +17,15 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.binding import torch_tensors
 from aclnn_py.binding.call import Call
+from aclnn_py.binding.current import current_device
 from aclnn_py.binding.descriptor import Descriptor, row_major
-from aclnn_py.binding.device import Device, current_device
+from aclnn_py.binding.device import Device
 from aclnn_py.binding.errors import FallbackWarning, MissingSymbolError
 from aclnn_py.binding.launch import launch, launch_and_resize
 from aclnn_py.binding.queue import Queue
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.binding.transfer import host_array, is_torch_tensor
-from aclnn_py.functional.shortcuts import journal
+from aclnn_py.functional.shortcuts import Journal, journal
 
 Result = TypeVar("Result")
 
@@ -132,9 +133,12 @@ class Stage:
     def run(self, work: Callable[[], Result]) -> Result:
         """Do the work where the operands want it, and bring what it wrote back to them."""
         token = _torch_results.set(self._allocated)
+        # A shortcut would not go to torch's stream, and none is taken while a journal is open.
+        notes = journal.set(journal.get() if self._allocated is None else Journal())
         try:
             results = work()
         finally:
+            journal.reset(notes)
             _torch_results.reset(token)
         for name in self._written:
             if name in self._on_host:

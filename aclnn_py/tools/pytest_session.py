@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import pytest
 
 from aclnn_py.abi.chips import CHIPS, chip_from_soc, is_family_name, parse_chip
-from aclnn_py.binding import device as devices
+from aclnn_py.binding import current
 from aclnn_py.binding.device import Device
 from aclnn_py.binding.errors import AclError, BackendError
 from aclnn_py.binding.loading.backend import Backend, choose_backend, requested_soc
@@ -102,14 +102,14 @@ class NpuSession:
         except AclError as fault:
             warnings.warn(f"an earlier test left a fault pending: {fault}", stacklevel=1)
         watch.before = self._baseline(watch.device)
-        device, default = open_device(), devices._default
+        device, default = open_device(), current._default
         device.reason = target.backend.reason
-        devices.set_default_device(device)  # for the test's threads
+        current.set_default_device(device)  # for the test's threads
         try:
             with device:
                 yield device
         finally:
-            devices.set_default_device(default)
+            current.set_default_device(default)
         try:
             device.close()
         except AclError as fault:

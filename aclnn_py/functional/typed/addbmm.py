@@ -12,15 +12,10 @@ from aclnn_py.binding.call import TENSOR, Call
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.binding.values import as_real
+from aclnn_py.functional.staging import new_result, require_output, submit
 from aclnn_py.functional.typed.arguments import Operand, cube_mode, labelled_by_rank, real_scalar
+from aclnn_py.functional.typed.operands import cached_call, takes_any_operands
 from aclnn_py.functional.typed.overlap import submit_apart
-from aclnn_py.functional.typed.staging import (
-    cached_call,
-    new_result,
-    require_output,
-    submit,
-    takes_any_operands,
-)
 from aclnn_py.operators.matmul.shapes import summed_product_shape
 
 

@@ -14,7 +14,7 @@ from aclnn_py.functional.typed.arguments import Operand, cube_mode
 from aclnn_py.functional.typed.convolution_calls import Gradients as Gradients
 from aclnn_py.functional.typed.convolution_calls import like
 from aclnn_py.functional.typed.convolution_settings import PerAxis, settings_for
-from aclnn_py.functional.typed.staging import takes_any_operands
+from aclnn_py.functional.typed.operands import takes_any_operands
 from aclnn_py.operators.convolution.geometry import tbc_output_shape
 
 

@@ -18,9 +18,9 @@ from aclnn_py.abi.relay import ChipMayDifferWarning
 from aclnn_py.binding.call import Call
 from aclnn_py.binding.launch import check
 from aclnn_py.binding.tensor import Tensor
+from aclnn_py.functional.staging import new_result, submit
 from aclnn_py.functional.typed.arguments import labelled_by_rank
 from aclnn_py.functional.typed.convolution_settings import Settings, settings_for
-from aclnn_py.functional.typed.staging import new_result, submit
 from aclnn_py.operators.convolution.geometry import tbc_output_shape
 
 # The orders of axes that turn TBC data and weights into a 1-D convolution's.

@@ -9,15 +9,10 @@ from aclnn_py.abi.specs import Scalar
 from aclnn_py.binding.call import TENSOR, Call
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.tensor import Tensor
+from aclnn_py.functional.staging import require_output, submit
 from aclnn_py.functional.typed.arguments import Operand, real_scalar
+from aclnn_py.functional.typed.operands import cached_call, output_for, takes_any_operands
 from aclnn_py.functional.typed.overlap import submit_apart
-from aclnn_py.functional.typed.staging import (
-    cached_call,
-    output_for,
-    require_output,
-    submit,
-    takes_any_operands,
-)
 
 
 def hardtanh(

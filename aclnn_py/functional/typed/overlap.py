@@ -6,7 +6,8 @@ from aclnn_py.abi.layout import element_range
 from aclnn_py.binding.call import TENSOR, Call
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.tensor import Tensor
-from aclnn_py.functional.typed.staging import cached_call, new_result, submit
+from aclnn_py.functional.staging import new_result, submit
+from aclnn_py.functional.typed.operands import cached_call
 
 
 def submit_apart(call: Call, *tensors: Tensor) -> None:

@@ -13,15 +13,10 @@ from aclnn_py.abi.specs import as_ints
 from aclnn_py.binding.call import TENSOR, Call
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.tensor import Tensor
+from aclnn_py.functional.staging import new_result, submit
 from aclnn_py.functional.typed.arguments import Operand, labelled_by_rank
+from aclnn_py.functional.typed.operands import cached_call, output_for, takes_any_operands
 from aclnn_py.functional.typed.overlap import submit_apart
-from aclnn_py.functional.typed.staging import (
-    cached_call,
-    new_result,
-    output_for,
-    submit,
-    takes_any_operands,
-)
 from aclnn_py.operators.padding.rules import padded_shape
 
 

@@ -6,15 +6,13 @@ import functools
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
+from aclnn_py import _speedups
 from aclnn_py.abi.layout import Shape
 from aclnn_py.binding.call import Call
 from aclnn_py.binding.device import call_caches
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.functional.shortcuts import with_shortcuts
-from aclnn_py.functional.staging import Stage, choose_device
-from aclnn_py.functional.staging import new_result as new_result
-from aclnn_py.functional.staging import require_output as require_output
-from aclnn_py.functional.staging import submit as submit
+from aclnn_py.functional.staging import Stage, choose_device, new_result, require_output
 from aclnn_py.functional.typed.arguments import Operand
 
 Builder = TypeVar("Builder", bound=Callable[..., Call])
@@ -82,6 +80,7 @@ def takes_any_operands(
                 return stage.deliver(results)
             return type(results)(*map(stage.deliver, results))
 
-        return with_shortcuts(dispatch)
+        # In Python, looking for a shortcut takes as long as a typed function's own work.
+        return with_shortcuts(dispatch) if _speedups.native else dispatch
 
     return decorate
