@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -47,9 +47,11 @@ class Access(NamedTuple):
 class Job:
     """Building one checks every address. `accesses` is all the memory that `run` touches."""
 
-    def __init__(self, name: str, launch: Launch, memory: Memory) -> None:
+    def __init__(
+        self, name: str, launch: Launch, memory: Memory, addresses: Mapping[int, int] = {}
+    ) -> None:
         self.name = name
-        self.resizes_outputs = launch.resizes_outputs
+        self._addresses = addresses
         self.accesses: list[Access] = []
         self.resizes_outputs = launch.resizes_outputs
         self._launch = launch
@@ -68,59 +70,8 @@ class Job:
         self.accesses.append(Access("the workspace", allocation, scratch, True))
 
     def run(self) -> None:
-        try:
-            with np.errstate(all="ignore"):
-                self._run()
-        except Refusal as refusal:
-            raise Refusal(f"{self.name}: {refusal}", refusal.status) from None
-        except MemoryError:
-            message = f"{self.name}: the host has too little memory to emulate this call"
-            raise Refusal(message, Status.RT_MEMORY_ALLOCATION) from None
-        except Exception as error:
-            note = f"raised by the emulation of {self.name}"
-            error.__notes__ = [*getattr(error, "__notes__", ()), note]
-            raise
-
-    def _run(self) -> None:
-        launch = self._launch
-        if launch.fills_outputs:
-            launch.kernel(*map(self._apart_from_outputs, self._inputs), *self._outputs)
-        elif len(self._outputs) == 1:
-            self._store(launch.writes[0], self._outputs[0], launch.kernel(*self._inputs))
-        else:
-            results = launch.kernel(*self._inputs)
-            for row in zip(launch.writes, self._outputs, results, strict=True):
-                self._store(*row)
-
-    def _store(self, operand: Operand, out: Any, result: Any) -> None:
-        if operand is None:
-            return
-        if not isinstance(operand, TensorArg):
-            for row in zip(operand, out, result, strict=True):
-                self._store(*row)
-        elif self._launch.resizes_outputs:
-            self._store_resized(operand, out, np.asarray(result))
-        else:
-            store(out, np.asarray(result))
-
-    def _store_resized(self, tensor: TensorArg, out: Array, result: Array) -> None:
-        if result.size > out.size:
-            raise device_fault(f"the result is {result.shape}, too large for {tensor.name}")
-        if out.flags.c_contiguous:
-            store(out.reshape(-1)[: result.size], result.reshape(-1))
-        else:
-            out.flat[: result.size] = result.reshape(-1)
-        self._memory.set_view_shape(tensor.handle, result.shape)
-
-    def _apart_from_outputs(self, operand: Any) -> Any:
-        if isinstance(operand, list):
-            return [self._apart_from_outputs(member) for member in operand]
-        for access in self.accesses:
-            if access.writes and operand is not None and np.may_share_memory(operand, access.array):
-                if self._launch.elementwise and _is_same_view(operand, access.array):
-                    continue
-                return operand.copy(order="K")
-        return operand
+        inputs = kept_apart(self._launch, self._inputs, self._outputs)
+        run_kernel(self.name, self._launch, inputs, self._outputs, self._memory)
 
     def _bind(self, operand: Operand, *, writes: bool) -> Any:
         if operand is None:
@@ -138,20 +89,16 @@ class Job:
         if tensor.is_empty:
             return np.empty(tensor.shape, dtype)
         width = dtype.itemsize
+        address = self._addresses.get(id(tensor), tensor.address)
         # The vendor's pages ask for 32 bytes, but torch_npu packs tensors end to end.
-        allocation, base = self._locate(tensor.name, tensor.address, width)
+        allocation, base = self._locate(tensor.name, address, width)
         first, end = layout.element_range(tensor.shape, tensor.strides, tensor.offset)
         if first < 0 or base + end * width > allocation.bytes.size:
             raise Refusal(
                 f"{tensor.name} is a view of bytes {first * width}..{end * width}, past its "
                 f"allocation, which has {allocation.bytes.size - base} from that address"
             )
-        # The stride of an axis of length one may be anything, even too large for NumPy.
-        axes = zip(tensor.shape, tensor.strides, strict=True)
-        strides = [stride * width if size > 1 else 0 for size, stride in axes]
-        start = base + tensor.offset * width
-        array: Array = np.ndarray(tensor.shape, dtype, allocation.bytes, start, strides)
-        array.flags.writeable = writes
+        array = view_of(tensor, allocation.bytes, base, writes)
         self.accesses.append(Access(tensor.name, allocation, array, writes))
         return array
 
@@ -165,6 +112,94 @@ class Job:
                 f"{alignment} bytes"
             )
         return allocation, address - allocation.address
+
+
+def view_of(tensor: TensorArg, memory: Any, base: int, writes: bool) -> Array:
+    """`base` is where the tensor's address lies in `memory`."""
+    dtype = tensor.dtype.numpy
+    # The stride of an axis of length one may be anything, even too large for NumPy.
+    axes = zip(tensor.shape, tensor.strides, strict=True)
+    strides = [stride * dtype.itemsize if size > 1 else 0 for size, stride in axes]
+    start = base + tensor.offset * dtype.itemsize
+    array: Array = np.ndarray(tensor.shape, dtype, memory, start, strides)
+    array.flags.writeable = writes
+    return array
+
+
+def run_kernel(
+    name: str, launch: Launch, inputs: list[Any], outputs: list[Any], memory: Memory | None = None
+) -> None:
+    """`memory` is needed for a launch that resizes its outputs."""
+    try:
+        with np.errstate(all="ignore"):
+            if launch.fills_outputs:
+                launch.kernel(*inputs, *outputs)
+                return
+            results = launch.kernel(*inputs)
+            results = [results] if len(outputs) == 1 else results
+            _store(launch.writes, outputs, results, memory if launch.resizes_outputs else None)
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {refusal}", refusal.status) from None
+    except MemoryError:
+        message = f"{name}: the host has too little memory to emulate this call"
+        raise Refusal(message, Status.RT_MEMORY_ALLOCATION) from None
+    except Exception as error:
+        error.__notes__ = [*getattr(error, "__notes__", ()), f"raised by the emulation of {name}"]
+        raise
+
+
+def _store(writes: Sequence[Operand], outputs: Any, results: Any, resizes: Memory | None) -> None:
+    for operand, out, result in zip(writes, outputs, results, strict=True):
+        if not isinstance(operand, TensorArg):
+            if operand is not None:
+                _store(operand, out, result, resizes)
+        elif resizes:
+            _store_resized(operand, out, np.asarray(result), resizes)
+        else:
+            store(out, np.asarray(result))
+
+
+def _store_resized(tensor: TensorArg, out: Array, result: Array, memory: Memory) -> None:
+    if result.size > out.size:
+        raise device_fault(f"the result is {result.shape}, too large for {tensor.name}")
+    if out.flags.c_contiguous:
+        store(out.reshape(-1)[: result.size], result.reshape(-1))
+    else:
+        out.flat[: result.size] = result.reshape(-1)
+    memory.set_view_shape(tensor.handle, result.shape)
+
+
+def kept_apart(launch: Launch, inputs: list[Any], outputs: list[Any]) -> list[Any]:
+    """The inputs, with a copy of each that the kernel would overwrite before it has read it."""
+    if not launch.fills_outputs:
+        return inputs
+    written = list(_arrays_in(outputs))
+
+    def apart(operand: Any) -> Any:
+        if isinstance(operand, list):
+            return list(map(apart, operand))
+        is_at_risk = operand is not None and _is_overwritten(operand, written, launch)
+        return operand.copy(order="K") if is_at_risk else operand
+
+    return list(map(apart, inputs))
+
+
+def needs_copies(launch: Launch, inputs: list[Any], outputs: list[Any]) -> bool:
+    written = list(_arrays_in(outputs)) if launch.fills_outputs else []
+    return any(_is_overwritten(array, written, launch) for array in _arrays_in(inputs))
+
+
+def _arrays_in(operands: list[Any]) -> Iterator[Array]:
+    for operand in operands:
+        members = operand if isinstance(operand, list) else [operand]
+        yield from (member for member in members if member is not None)
+
+
+def _is_overwritten(array: Array, written: list[Array], launch: Launch) -> bool:
+    return any(
+        np.may_share_memory(array, out) and not (launch.elementwise and _is_same_view(array, out))
+        for out in written
+    )
 
 
 def _is_same_view(first: Array, second: Array) -> bool:

@@ -13,7 +13,7 @@ from aclnn_py.abi import layout
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import dtype_from_code
 from aclnn_py.abi.ffi import ffi
-from aclnn_py.abi.signature import ParameterKind, parameter_kind
+from aclnn_py.abi.signature import ParameterKind, Signature, parameter_kind
 from aclnn_py.abi.status import Status, describe_status
 from aclnn_py.emulator import tracing
 from aclnn_py.emulator.doubts import warn_of_doubts
@@ -63,13 +63,21 @@ class Runtime(Memory, Protocol):
 
 class Executor:
     def __init__(
-        self, name: str, launch: Launch, device: int, descriptors: dict[int, str], key: int
+        self,
+        signature: Signature,
+        values: Sequence[Any],
+        launch: Launch,
+        device: int,
+        descriptors: dict[int, str],
     ) -> None:
-        self.name = name
+        self.name = signature.name
+        self.signature, self.values = signature, values
         self.launch = launch
         self.device = device
         self.descriptors = descriptors
-        self.key = key
+        self.key = hash((self.name, *map(_without_addresses, values)))
+        # By `id`, where tensors are now, if the launch was planned for another call like this.
+        self.addresses: dict[int, int] = {}
         self.tensors = tensors_in([*launch.reads, *launch.writes])
         self.workspace_size = workspace_size(launch, self.tensors)
         self.from_cache = False
@@ -90,8 +98,10 @@ class Phases:
         self._latest: dict[int, int] = {}
         self._remembers = "DISABLE_L2_CACHE" not in os.environ
         self._tracing = tracing.is_on()
+        # If not, the drop-in libraries may answer a repeated call without coming here.
+        self.sees_every_call = self._tracing
 
-    def phase_one(self, name: str, *c_arguments: Any) -> None:
+    def phase_one(self, name: str, *c_arguments: Any) -> Executor:
         *raw, size_out, executor_out = c_arguments
         operator = find_operator(name)
         if operator is None:
@@ -115,6 +125,7 @@ class Phases:
         self._latest[threading.get_ident()] = handle
         size_out[0] = executor.workspace_size
         executor_out[0] = handle
+        return executor
 
     def phase_two(self, name: str, workspace: int, size: int, handle: int, stream: int) -> None:
         try:
@@ -123,6 +134,10 @@ class Phases:
             if self._tracing:
                 tracing.log(f"{name} launch -> {describe_status(refusal.status)}: {refusal}")
             raise
+
+    def forget_latest(self) -> None:
+        """This thread has had another phase one, which did not come here."""
+        self._latest.pop(threading.get_ident(), None)
 
     def set_repeatable(self, handle: int) -> None:
         executor = self._executor(handle)
@@ -188,14 +203,12 @@ class Phases:
             if tensor.shape and min(tensor.shape) < 0:
                 raise Refusal(f"{tensor.name} is {tensor.shape}; no size may be negative")
         launch = operator.plan(runtime.chip, *values)
-        name = operator.signature.name
         warn_of_doubts(operator, runtime.chip, values, launch)
-        key = hash((name, *map(_without_addresses, values)))
-        executor = Executor(name, launch, device, descriptors, key)
+        executor = Executor(operator.signature, values, launch, device, descriptors)
         if operator.checks == "user":
             executor.slots = _slots(values, tensors_in(launch.writes))
         else:
-            executor.from_cache = key in self._has_run
+            executor.from_cache = executor.key in self._has_run
         for tensor in executor.tensors:
             _require_inside_storage(tensor)
         return executor
@@ -229,7 +242,7 @@ class Phases:
         try:
             if late := executor.launch.refusal:
                 raise late
-            job = Job(name, executor.launch, runtime)
+            job = Job(name, executor.launch, runtime, executor.addresses)
             if executor.workspace_size:
                 job.use_workspace(workspace, executor.workspace_size)
         except Refusal as refusal:

@@ -45,6 +45,9 @@ CONVOLUTION_ROWS = [
     ConvolutionRow("DCGAN transposed", (8, 256, 16, 16), (256, 128, 4, 4), 2, 1, transposed=True),
     ConvolutionRow("wav2vec 2.0 1-D", (2, 512, 800), (512, 512, 3), stride=2),
     ConvolutionRow("3D U-Net 3x3x3", (1, 32, 16, 32, 32), (32, 32, 3, 3, 3), padding=1),
+    ConvolutionRow("Inception-v3 3x3, 35x35", (6, 96, 35, 35), (96, 96, 3, 3), padding=1),
+    ConvolutionRow("Inception-v3 5x5, 35x35", (6, 48, 35, 35), (64, 48, 5, 5), padding=2),
+    ConvolutionRow("EfficientNet-B3 1x1, 19x19", (6, 816, 19, 19), (136, 816, 1, 1)),
 ]
 
 CONV_TBC_ROWS = [

@@ -30,7 +30,7 @@ def measure(group: str, workload: Workload, dtype: str, limit: float | None) -> 
 for dtype in ("float32", "float16", "bfloat16"):
     full_width = dtype == "float32"
     for workload in products():
-        limit = (3 if workload.depthwise else 2) if full_width else None
+        limit = 1.5 if full_width and workload.depthwise else None
         measure(f"Products in {dtype} / PyTorch", workload, dtype, limit)
     for workload in streaming():
-        measure("4M elements / PyTorch", workload, dtype, 2 if full_width else 3)
+        measure("4M elements / PyTorch", workload, dtype, 1)

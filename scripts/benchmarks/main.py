@@ -13,8 +13,8 @@ from pathlib import Path
 from measure import Row
 from report import draw, markdown
 
-SECTIONS = ("launches", "kernels", "sweep", "training", "collectives", "startup", "memory")
-ON_TORCH_NPU = ("collectives", "launches", "sweep", "training")
+SECTIONS = ("launches", "kernels", "sweep", "models", "collectives", "startup", "memory")
+ON_TORCH_NPU = ("collectives", "launches", "sweep", "models")
 
 
 def rows_of(section: str, words: list[str], environment: dict[str, str]) -> list[Row]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from measure import Row
 
 MEAN_LIMITS = {
-    "Products in float32 / PyTorch": 1.0,
-    "Products in float16 / PyTorch": 0.5,
+    "Products in float32 / PyTorch": 0.9,
+    "Products in float16 / PyTorch": 0.1,
     "Products in bfloat16 / PyTorch": 0.5,
 }
 

@@ -14,6 +14,7 @@ ADDBMM_ROWS = {
     "256 batches of 64x64x64": (256, 64, 64, 64),
     "12 attention heads, 512x64x768": (12, 512, 64, 768),
     "4 batches of 1024x1024x1024": (4, 1024, 1024, 1024),
+    "7 batches of 333x190x471": (7, 333, 190, 471),
 }
 
 
@@ -80,6 +81,13 @@ def streaming() -> Iterator[Workload]:
         (0, 1),
         aclnn.hardtanh_backward,
         lambda *operands: torch.ops.aten.hardtanh_backward(*operands, -1.0, 1.0),
+    )
+    yield Workload(
+        "HardtanhBackward from 0 to 6",
+        [(16, 64, 64, 64)] * 2,
+        (0, 1),
+        lambda *operands: aclnn.hardtanh_backward(*operands, 0, 6),
+        lambda *operands: torch.ops.aten.hardtanh_backward(*operands, 0, 6),
     )
     yield Workload(
         "ReflectionPad3dBackward",

@@ -31,7 +31,7 @@ def live_objects():
     from aclnn_py.emulator.dropin.descriptors import KINDS
 
     core = ctypes.CDLL("libascendcl.so")
-    kinds = {**KINDS, "event": 10}
+    kinds = {**KINDS, "event": 10, "repeated executor": 13}
     counts = {f"{kind}s": core.aclnnPyCountObjects(number) for kind, number in kinds.items()}
     counts["allocations"] = core.aclnnPyCountAllocations()
     counts["executors"] = sum(len(bridge.phases.executors) for bridge in bridges.values())

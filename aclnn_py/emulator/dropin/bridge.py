@@ -17,6 +17,7 @@ from aclnn_py.emulator.callbacks import as_c_function, c_functions
 from aclnn_py.emulator.dropin.forwarded import ArgumentReader, reader_for
 from aclnn_py.emulator.dropin.graph import run_graph_operator
 from aclnn_py.emulator.dropin.native import Native, c_text, pointer_type
+from aclnn_py.emulator.dropin.repeats import Repeats
 from aclnn_py.emulator.dropin.runtime import DropInRuntime
 from aclnn_py.emulator.phases import Phases
 from aclnn_py.emulator.plugins import load_plugins
@@ -44,6 +45,7 @@ class Bridge:
         self._embedded = embedded
         self._runtime = DropInRuntime(native)
         self.phases = Phases(self._runtime)
+        self._repeats = Repeats(native)
         self._capture_functions = c_functions(self._runtime.captures)
         self._readers: dict[str, tuple[Signature, ArgumentReader]] = {}
         self._found: dict[str, Any] = {}
@@ -52,6 +54,7 @@ class Bridge:
         self._entries = [
             self._callback(pointer_type("int", "char*", "void*"), self._forward),
             self._callback(launch_type, self._launch),
+            self._callback(pointer_type("int", "char*", "size_t", "void*"), self._repeats.run),
         ]
 
     def connect(self) -> None:
@@ -81,7 +84,7 @@ class Bridge:
     def _forward(self, c_name: Any, arguments: int) -> None:
         function = c_text(c_name)
         if function.endswith(PHASE_ONE_SUFFIX):
-            self._phase_one(function.removesuffix(PHASE_ONE_SUFFIX), arguments)
+            self._phase_one(function.removesuffix(PHASE_ONE_SUFFIX), arguments, c_name)
         elif function.endswith("GetMaxWorkspaceSize"):  # lengths do not change our workspace
             self._phase_one(function.removesuffix("GetMaxWorkspaceSize"), arguments)
         elif function.startswith("Hccl"):
@@ -116,9 +119,18 @@ class Bridge:
         if function == "aclopCompileAndExecute":
             run_graph_operator(self._runtime, executor, workspace, stream)
         else:
-            self.phases.phase_two(function, workspace, size, executor, stream)
+            self._phase_two(function, workspace, size, executor, stream)
 
-    def _phase_one(self, name: str, arguments: int) -> None:
+    def _phase_two(self, name: str, workspace: int, size: int, executor: int, stream: int) -> None:
+        self._take_over(executor)
+        self.phases.phase_two(name, workspace, size, executor, stream)
+
+    def _take_over(self, handle: int) -> None:
+        if handle not in self.phases.executors and (executor := self._repeats.taken(handle)):
+            self.phases.executors[handle] = executor
+
+    def _phase_one(self, name: str, arguments: int, function: Any = None) -> None:
+        """With `function`, C may answer the same call by itself from now on."""
         operator = find_operator(name)
         # Without a signature there are no arguments to read, and the phases refuse by name.
         values: list[Any] = [None, None]
@@ -128,11 +140,14 @@ class Bridge:
                 reader = reader_for(phase_one_type(operator.signature))
                 self._readers[name] = operator.signature, reader
             values = reader.read(self._native, arguments)
-        self._plan(name, *values)
+        self._plan(name, *values, source=function and (function, arguments))
 
-    def _plan(self, name: str, *values: Any) -> None:
-        self.phases.phase_one(name, *values)
+    def _plan(self, name: str, *values: Any, source: tuple[Any, int] | None = None) -> None:
+        self._native.has_answered()  # the calls that C has answered came before this one
+        executor = self.phases.phase_one(name, *values)
         try:
+            if source and not self.phases.sees_every_call:
+                self._repeats.offer(*source, executor)
             _issue_warnings()
         except BaseException:
             self.phases.destroy_executor(values[-1][0])
@@ -145,13 +160,16 @@ class Bridge:
             raise Refusal("")
         if address:
             ctype = phase_two_type() if name == symbol else phase_one_type(operator.signature)
-            phase: Any = self.phases.phase_two if name == symbol else self._plan
+            phase: Any = self._phase_two if name == symbol else self._plan
             callback = self._callback(ctype, functools.partial(phase, name))
             address[0] = address_of(self._found.setdefault(symbol, callback))
 
     def _change_executor(self, function: str, arguments: Sequence[int]) -> None:
         executor = arguments[0]
+        self._take_over(executor)
         if function == "aclSetAclOpExecutorRepeatable":
+            if self._native.has_answered():
+                self.phases.forget_latest()
             self.phases.set_repeatable(executor)
         elif function == "aclDestroyAclOpExecutor":
             self.phases.destroy_executor(executor)

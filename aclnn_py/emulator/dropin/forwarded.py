@@ -18,7 +18,7 @@ class ArgumentReader:
 
     def __init__(self, ctype: Any) -> None:
         codes = list(map(_struct_code, ctype.args))
-        self._classes = bytes(b"if"[code[0] in "fd"] for code in codes)
+        self._classes = "".join(map(number_class, ctype.args)).encode()
         self._words = struct.Struct("=" + "".join(codes))
         self._pointers = [(i, each) for i, each in enumerate(ctype.args) if each.kind == "pointer"]
 
@@ -29,6 +29,11 @@ class ArgumentReader:
         for position, ctype in self._pointers:
             values[position] = ffi.cast(ctype, values[position])
         return values
+
+
+def number_class(ctype: Any) -> str:
+    """The letter for its width, in the way of `struct`."""
+    return _struct_code(ctype)[0].lower().replace("?", "b")
 
 
 def _struct_code(ctype: Any) -> str:

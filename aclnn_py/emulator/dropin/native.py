@@ -15,7 +15,7 @@ from aclnn_py.emulator.dropin import DropInError
 from aclnn_py.operators.kit.refusal import Refusal
 
 # As in c/core.h.
-INTERFACE_VERSION = 2
+INTERFACE_VERSION = 3
 
 
 class Detour(enum.IntEnum):
@@ -33,7 +33,7 @@ class Native:
         bind = self._bind
         if bind("aclnnPyEmulatorVersion", "int")() != INTERFACE_VERSION:
             raise DropInError("the libraries were built by another release of aclnn-py")
-        self.connect = bind("aclnnPyConnect", "void", "void*", "void*")
+        self.connect = bind("aclnnPyConnect", "void", "void*", "void*", "void*")
         self.interrupted = bind("aclnnPyInterrupted", "void")
         self.read_arguments = bind("aclnnPyReadArguments", "void", "void*", "char*", "char*")
         self.read_descriptor = bind(
@@ -63,6 +63,12 @@ class Native:
         self.await_closing = bind("aclnnPyAwaitClosing", "bool", "void*", "int")
         self.destroy_communicator = bind("HcclCommDestroy", "int", "void*")
         self.forget_communicator = bind("aclnnPyForgetCommunicator", "void", "void*")
+        self.remember = bind(
+            "aclnnPyRemember", "bool", "char*", "void*", "char*", "uint64_t", "uint64_t"
+        )
+        self.forget_repeats = bind("aclnnPyForgetRepeats", "void")
+        self.has_answered = bind("aclnnPyHasAnswered", "bool")
+        self.take_executor = bind("aclnnPyTakeExecutor", "size_t", "void*", "uint64_t*")
         self._set_error = bind("aclnnPySetError", "void", "char*")
 
     def function(self, name: str) -> Any:

@@ -18,7 +18,7 @@ from aclnn_py.operators.kit.axes import not_null
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, store, widen
 from aclnn_py.operators.kit.outputs import Output
-from aclnn_py.operators.kit.parallel import fill_in_blocks
+from aclnn_py.operators.kit.parallel import BLOCK_SIZE, fill_in_blocks
 from aclnn_py.operators.kit.promotion import promote, result_type
 from aclnn_py.operators.kit.record import DTypes, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
@@ -186,8 +186,16 @@ def _launch(call: Call, formula: Formula, operands: int) -> Launch:
     ]
     fill = filler(formula, values, call.dtype)
 
-    def kernel(*arrays: Array) -> None:
+    def in_blocks(*arrays: Array) -> None:
         fill_in_blocks(fill, arrays[-1], *arrays[:-1])
+
+    def at_once(*arrays: Array) -> None:
+        fill(arrays[-1], *arrays[:-1])
+
+    shape = call.out.shape
+    # Only a ufunc is sure to broadcast its operands, and to take them with no axis.
+    needs_no_help = isinstance(formula, np.ufunc) or all(t.shape == shape for t in call.tensors)
+    kernel = at_once if shape and call.out.size <= BLOCK_SIZE and needs_no_help else in_blocks
 
     return Launch(kernel, call.tensors, [call.out], fills_outputs=True, elementwise=True)
 
@@ -196,14 +204,16 @@ def filler(formula: Formula, values: Sequence[Any], dtype: DType) -> Callable[..
     """A function of an output block and one block for each TensorArg among `values`."""
     slots = [position for position, each in enumerate(values) if isinstance(each, TensorArg)]
     is_half = dtype in dt.HALVES
+    wanted = dtype.numpy
     keywords = getattr(formula, "__kwdefaults__", None) or ()
     takes_out = isinstance(formula, np.ufunc) or "out" in keywords
 
     def fill(out: Array, *blocks: Array) -> None:
         arguments = list(values)
         for slot, block in zip(slots, blocks, strict=True):
-            arguments[slot] = round_to(block, dtype)
-        if takes_out and not is_half and out.dtype == dtype.numpy:
+            is_ready = not is_half and block.dtype is wanted
+            arguments[slot] = block if is_ready else round_to(block, dtype)
+        if takes_out and not is_half and out.dtype == wanted:
             formula(*arguments, out=out)
             return
         result = formula(*arguments)

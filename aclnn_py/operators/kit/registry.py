@@ -22,6 +22,8 @@ Planner = TypeVar("Planner", bound=Callable[..., Launch])
 
 declared: dict[str, Callable[[], Record]] = {}
 _from_users: dict[str, Record] = {}
+# Called when a user's record may come to stand for one of ours.
+on_change: list[Callable[[], object]] = []
 # Called when a user adds or removes an operator.
 listeners: list[Callable[[], None]] = []
 _lock = threading.RLock()
@@ -83,6 +85,8 @@ def operator(
 
 def add_user_operator(record: Record) -> None:
     _from_users[record.signature.name] = record
+    for listener in on_change:
+        listener()
     for listener in listeners:
         listener()
 

@@ -257,3 +257,45 @@ def test_a_call_that_has_run_is_not_repeatable_and_keeps_its_addresses(raw):
     assert raw.run(size, executor) == 0
     assert raw.aclrtSynchronizeStream(0) == 0
     assert (raw.download(first), raw.download(second)) == (MASKED, VALUES)
+
+
+@pytest.fixture
+def seen_before(raw):
+    """The call of `raw.launch` has run so often that the drop-in libraries answer it in C."""
+    for _ in range(3):
+        assert raw.launch(raw.upload([0] * 4), raw.malloc(16)) == 0
+
+
+@pytest.mark.parametrize(
+    ("misuse", "words"),
+    [
+        ("destroy", "destroyed before phase two"),
+        ("free", "freed"),
+        ("short", "past its allocation"),
+        ("misalign", "misaligned"),
+        ("spend", "spent"),
+        ("stream", "stream"),
+    ],
+)
+@pytest.mark.usefixtures("seen_before")
+def test_a_call_that_was_seen_before_is_checked_like_a_new_one(raw, misuse, words):
+    source = raw.tensor(raw.upload([0.5] * 4))
+    memory = raw.malloc(8 if misuse == "short" else 32, owned=misuse != "free")
+    out = raw.tensor(memory + (misuse == "misalign"), owned=misuse != "destroy")
+    plan = raw.plan(source, source, out)
+    if misuse == "destroy":
+        assert raw.aclDestroyTensor(out) == 0
+    elif misuse == "free":
+        assert raw.aclrtFree(memory) == 0
+    elif misuse == "spend":
+        assert raw.run(*plan) == 0
+    raw.refused(raw.run(*plan, raw.event() if misuse == "stream" else 0), words)
+
+
+@pytest.mark.usefixtures("seen_before")
+def test_a_call_that_was_seen_before_has_its_own_memory_and_numbers(raw):
+    for bound, expected in [(1, [0.5, 0, 0, 0])] * 3 + [(2.5, [0.5, 1, 2, 0])] * 3:
+        source, target = raw.tensor(raw.upload([0.5, 1, 2, 3])), raw.malloc(16)
+        assert raw.run(*raw.plan(source, source, raw.tensor(target), bound)) == 0
+        assert raw.aclrtSynchronizeStream(0) == 0
+        assert raw.download(target) == expected

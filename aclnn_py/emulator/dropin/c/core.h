@@ -17,7 +17,7 @@
 #include "aclnn/aclnn_base.h"
 
 /* Of the aclnnPy functions, through which Python and these libraries reach each other. */
-#define INTERFACE_VERSION 2
+#define INTERFACE_VERSION 3
 #define MAX_DEVICES 64
 #define MESSAGE_SIZE 4096
 
@@ -62,6 +62,7 @@ typedef enum {
     EVENT,
     COMMUNICATOR,
     DETOUR,
+    EXECUTOR,
     GRAPH_TENSOR,
     GRAPH_BUFFER,
     GRAPH_ATTRIBUTES,
@@ -73,9 +74,22 @@ typedef enum {
 void* new_object(Kind kind, size_t size, void** handle);
 void* find_object(Kind kind, const void* handle);
 void* resize_object(const void* handle, size_t size);
+bool is_alive(const void* handle);
 void delete_object(const void* handle);
 /* The next live handle of this kind after `previous`, which is NULL at first. */
 void* next_handle(Kind kind, const void* previous);
+
+/* descriptors.c */
+typedef struct {
+    int64_t size; /* Of `words`, in bytes. */
+    int64_t words[];
+} Descriptor;
+
+/* A tensor's words. Its dims, strides and storage dims follow them. */
+enum { DTYPE, FORMAT, OFFSET, ADDRESS, RANK, STORAGE_RANK, DIMS };
+/* A scalar's words are its dtype and its value. Those of an array or list are a length and items.
+ */
+enum { LENGTH, ITEMS };
 
 /* settings.c */
 typedef struct {
@@ -201,9 +215,28 @@ typedef struct Loans {
 } Loans;
 void begin_loans(Loans* loans);
 void end_loans(Loans* loans);
+/* Lends `size` bytes from `address + first`, or gives NULL unless they are plain memory of that
+ * device, in the allocation that holds the address. */
+char* borrow(uintptr_t address, int64_t first, int64_t size, int device);
 
-/* operators.c. Calls a function of bridge.py with two words, without the lock. */
+/* operators.c */
+typedef struct {
+    uint64_t integers[8];
+    double floats[8];
+    va_list* stack;
+} Arguments;
+typedef struct {
+    uint64_t workspace, size, executor, stream;
+} Launching;
+ACL_API void aclnnPyReadArguments(Arguments* arguments, const char* classes, uint64_t* words);
+/* Calls a function of bridge.py with two words, without the lock. */
 int ask_python(const char* function, const void* first, const void* second);
+
+/* repeats.c. Neither has the lock. The second spends the executor, and gives the number of words
+ * for repeats.py, or 0 if the launch must take the full path. */
+#define MAX_OPERANDS 512
+bool answers_phase_one(const char* function, Arguments* arguments);
+size_t prepare_repeat(const char* function, const Launching* call, uint64_t words[1 + MAX_OPERANDS]);
 
 /* python.c */
 int start_python(const char* caller);

@@ -5,17 +5,6 @@
 
 #define MAX_LENGTH ((uint64_t)1 << 28)
 
-typedef struct {
-    int64_t size; /* Of `words`, in bytes. */
-    int64_t words[];
-} Descriptor;
-
-/* A tensor's words. Its dims, strides and storage dims follow them. */
-enum { DTYPE, FORMAT, OFFSET, ADDRESS, RANK, STORAGE_RANK, DIMS };
-/* A scalar's words are its dtype and its value. Those of an array or list are a length and items.
- */
-enum { LENGTH, ITEMS };
-
 static const char* const NAMES[] = {
     [TENSOR] = "aclTensor",          [SCALAR] = "aclScalar",        [INT_ARRAY] = "aclIntArray",
     [FLOAT_ARRAY] = "aclFloatArray", [BOOL_ARRAY] = "aclBoolArray", [TENSOR_LIST] = "aclTensorList",

@@ -123,9 +123,13 @@ void* next_handle(Kind kind, const void* previous) {
     return NULL;
 }
 
+bool is_alive(const void* handle) {
+    return index_of(handle) < capacity && find_object(slots[index_of(handle)].kind, handle);
+}
+
 ACL_API bool aclnnPyIsAlive(const void* handle) {
     LOCKED;
-    return index_of(handle) < capacity && find_object(slots[index_of(handle)].kind, handle);
+    return is_alive(handle);
 }
 
 ACL_API uint64_t aclnnPyCountObjects(int kind) {

@@ -6,6 +6,7 @@
  */
 #include "core.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -40,9 +41,17 @@ static bool may_be_pythons(const struct sigaction* action) {
            action->sa_handler != SIG_IGN && action->sa_handler != on_signal;
 }
 
+/* Known after the first question, as a system call costs as much as a small kernel. */
+static _Thread_local pid_t this_process, this_thread;
+
+static void forget_ids(void) { this_process = 0; }
+
+__attribute__((constructor)) static void guard_forks(void) { pthread_atfork(NULL, NULL, forget_ids); }
+
 bool hold_interrupts(void) {
-    pid_t process = getpid();
-    if (python_is_embedded() || syscall(SYS_gettid) != process || holder == process) return false;
+    if (!this_process) this_process = getpid(), this_thread = (pid_t)syscall(SYS_gettid);
+    pid_t process = this_process;
+    if (python_is_embedded() || this_thread != process || holder == process) return false;
     holder = process;
     for (Stop* stop = stops; stop < STOPS_END; stop++) {
         struct sigaction now, ours = {.sa_handler = on_signal};

@@ -288,6 +288,15 @@ ACL_API uint64_t aclnnPyCountAllocations(void) {
     return block_count;
 }
 
+char* borrow(uintptr_t address, int64_t first, int64_t size, int device) {
+    const Block* block = is_device_address(address) ? block_holding(address) : NULL;
+    if (!block || block->device != device || is_mapping(block) || first < 0) return NULL;
+    size_t start = address - block->address + (size_t)first;
+    if (start > block->size || (size_t)size > block->size - start) return NULL;
+    lend(block->counted);
+    return block->data + start;
+}
+
 /* Fills in the address, size, host address and device of the allocation around a device address,
  * then this thread's device. Returns 1 if there is one, 0 if it is gone, and -1 for an address of
  * the host. */

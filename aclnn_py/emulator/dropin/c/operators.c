@@ -5,22 +5,20 @@
 
 #include "forward.h"
 
-typedef struct {
-    uint64_t integers[8];
-    double floats[FLOAT_REGISTERS];
-    va_list* stack;
-} Arguments;
-
 typedef int (*Forward)(const char* function, Arguments* arguments);
 typedef int (*Launch)(const char* function, uint64_t workspace, uint64_t size, uint64_t executor,
                       uint64_t stream);
 
+typedef int (*Repeat)(const uint64_t* words, size_t size, uint64_t stream);
+
 static _Atomic(Forward) forward;
+static _Atomic(Repeat) repeat;
 static _Atomic(Launch) launch;
 static _Thread_local bool interrupted;
 
 /* Called by bridge.py when it is ready. */
-ACL_API void aclnnPyConnect(Forward forward_to, Launch launch_by) {
+ACL_API void aclnnPyConnect(Forward forward_to, Launch launch_by, Repeat repeat_by) {
+    repeat = repeat_by;
     launch = launch_by;
     forward = forward_to;
 }
@@ -54,26 +52,30 @@ static int forward_call(const char* function, Arguments* arguments) {
     return leave_python(forward(function, arguments), holding);
 }
 
-/* Writes one word for each letter of `classes`: 'i' for an integer or pointer, else a float. */
-ACL_API void aclnnPyReadArguments(Arguments* arguments, const char* classes, uint64_t* words) {
+/* Writes one word for each letter of `classes`: 'f' or 'd' for a float, else an integer. */
+void aclnnPyReadArguments(Arguments* arguments, const char* classes, uint64_t* words) {
     int integers = 0, floats = 0, named = INTEGER_REGISTERS;
+    va_list stack;
+    if (arguments->stack) va_copy(stack, *arguments->stack);
     for (; *classes; classes++, words++) {
-        if (*classes == 'i' && integers < INTEGER_REGISTERS) {
+        bool is_float = *classes == 'f' || *classes == 'd';
+        if (!is_float && integers < INTEGER_REGISTERS) {
             *words = arguments->integers[integers++];
-        } else if (*classes != 'i' && floats < FLOAT_REGISTERS) {
+        } else if (is_float && floats < FLOAT_REGISTERS) {
             memcpy(words, &arguments->floats[floats++], sizeof *words);
         } else if (named < 8) {
             *words = arguments->integers[named++]; /* The first words of x86-64's stack. */
         } else {
-            *words = va_arg(*arguments->stack, uint64_t);
+            *words = va_arg(stack, uint64_t);
         }
     }
+    if (arguments->stack) va_end(stack);
 }
 
 int aclnnPyForward(REGISTERS, const char* function, va_list* stack) {
     Arguments arguments = {
         {i0, i1, i2, i3, i4, i5, i6, i7}, {f0, f1, f2, f3, f4, f5, f6, f7}, stack};
-    return forward_call(function, &arguments);
+    return answers_phase_one(function, &arguments) ? 0 : forward_call(function, &arguments);
 }
 
 int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t stream,
@@ -82,7 +84,10 @@ int aclnnPyLaunch(uint64_t workspace, uint64_t size, uint64_t executor, uint64_t
     TRY(enter_python(function, &holding));
     Loans loans;
     begin_loans(&loans);
-    int status = launch(function, workspace, size, executor, stream);
+    uint64_t words[1 + MAX_OPERANDS];
+    size_t count = prepare_repeat(function, &(Launching){workspace, size, executor, stream}, words);
+    int status = count ? repeat(words, count * sizeof *words, stream)
+                       : launch(function, workspace, size, executor, stream);
     end_loans(&loans);
     return leave_python(status, holding);
 }
