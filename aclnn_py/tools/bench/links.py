@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from aclnn_py.tools import options, output
-from aclnn_py.tools.output import CommandError, Styled, link_name, say
+from aclnn_py.tools.card_reports import backend_notice, conclude, in_binary_units, link_name
+from aclnn_py.tools.output import CommandError, Styled, say
 from aclnn_py.tools.workers.cards import Card, Cards, survey_backend
 from aclnn_py.tools.workers.machine import Survey
 
@@ -86,7 +87,7 @@ def _filled(ways: list[dict[str, Any]], card: Card, *request: Any) -> list[dict[
 
 
 def _print(survey: Survey, report: dict[str, Any]) -> None:
-    output.backend_notice(survey, "These figures are this CPU's, and say nothing about a chip.")
+    backend_notice(survey, "These figures are this CPU's, and say nothing about a chip.")
     indices = report["devices"]
     cells = {(each["from"], each["to"], each["memory"]): _cell(each) for each in report["links"]}
     say(f"{survey.soc}: GB/s between the host and each device", output.HEADING)
@@ -102,7 +103,7 @@ def _print(survey: Survey, report: dict[str, Any]) -> None:
         rows = [[str(at), *(cells.get((at, to, None), "-") for to in indices)] for at in indices]
         output.print_table(["", *map(str, indices)], rows, right=range(1, len(indices) + 1))
     say()
-    copies = f"{report['repeat']:,} of {output.in_binary_units(report['bytes'])}"
+    copies = f"{report['repeat']:,} of {in_binary_units(report['bytes'])}"
     say(f"Each figure is the median of verified copies, {copies}, by the host's clock.")
     for reason in sorted({each["skipped"] for each in report["links"] if "skipped" in each}):
         say(f"Links marked ? could not be verified: {reason}.", output.DOUBTFUL)
@@ -112,7 +113,7 @@ def _print(survey: Survey, report: dict[str, Any]) -> None:
     if any(each.get("wrong_bytes") for each in failed):
         say("Bad memory looks the same from here: run `aclnn-py memtest` on those cards.")
     names = output.listed([f"[{link_name(each)}]" for each in failed], 4)
-    output.conclude(report, f"bad links: {names}" if failed else "every copy arrived unchanged")
+    conclude(report, f"bad links: {names}" if failed else "every copy arrived unchanged")
 
 
 def _cell(link: dict[str, Any]) -> str | Styled:

@@ -12,6 +12,7 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.tools import options, output
 from aclnn_py.tools.bench import peers
 from aclnn_py.tools.bench.workloads import BUILT_IN
+from aclnn_py.tools.card_reports import backend_notice, conclude
 from aclnn_py.tools.case_files import CaseFiles, print_unusable
 from aclnn_py.tools.output import Styled, say
 from aclnn_py.tools.workers.cards import Cards, survey_backend
@@ -92,7 +93,7 @@ def _why_not_timed(case: Case, soc: str) -> str:
 
 
 def _print(survey: Survey, report: dict[str, Any], unusable: list[Unusable]) -> None:
-    output.backend_notice(survey, "These times are this CPU's, and say nothing about a chip.")
+    backend_notice(survey, "These times are this CPU's, and say nothing about a chip.")
     results, indices = report["results"], report["devices"]
     which = f"device{'s' * (len(indices) > 1)} {', '.join(map(str, indices))}"
     say(", ".join(filter(None, [f"{survey.soc} {which}", report["dtype"]])), output.HEADING)
@@ -122,7 +123,7 @@ def _print(survey: Survey, report: dict[str, Any], unusable: list[Unusable]) -> 
     verdicts = [f"device {index} is slower than its peers" for index in report["slow_devices"]]
     verdicts += [f"something did not run on device {index}" for index in failed]
     fine = "no card is slower than its peers" if len(indices) > 1 else f"{len(results):,} timed"
-    output.conclude(report, "; ".join(verdicts) or fine)
+    conclude(report, "; ".join(verdicts) or fine)
 
 
 def _cells(result: dict[str, Any]) -> list[str | Styled]:

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from aclnn_py.tools import timing
+from aclnn_py.tools.card_reports import in_binary_units, link_name
 from aclnn_py.tools.compare.reports import Report, did_not_start, kind_of
-from aclnn_py.tools.output import in_binary_units, link_name
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")

@@ -143,96 +143,11 @@ MEANINGS = {
         "The stream waits for an event, or for another device, that never gets there.",
         "More work was queued than fits in the time limit.",
     ),
-    Status.RT_FFTS_PLUS_TIMEOUT: _means(
-        "A task, usually a collective, did not finish in time.",
-        "Another rank has died, is late, or makes other calls; find the first error of any rank.",
-    ),
     Status.RT_DRV_INTERNAL_ERROR: _means(
         "The driver reported an error of its own.",
         "The driver is not working, or the container lacks its device nodes.",
         "A pointer that was given to a copy or a free is not the device's, or is stale.",
         _DOCTOR,
-    ),
-    Status.RT_MODEL_CONTEXT: _means(
-        "A graph is used outside its context.",
-        "It was captured on one device and is replayed on another.",
-    ),
-    Status.RT_INVALID_MEMORY_TYPE: _means(
-        "The kind of memory is unknown.",
-        "An enum value is out of range, or newer than the installed CANN.",
-    ),
-    Status.RT_INVALID_HANDLE: _means(
-        "A handle is not a live object of its kind.",
-        "A stream, an event or a graph was destroyed already, or two arguments are swapped.",
-    ),
-    Status.RT_CAPTURE_DEPENDENCY: _means(
-        "A capture would depend on work outside it.",
-        "A capturing stream waits for an event that was recorded before the capture.",
-    ),
-    Status.RT_STREAM_UNJOINED: _means(
-        "A capture ended while a side stream was still in it.",
-        "The capturing stream must wait for each side stream after that stream's last work.",
-    ),
-    Status.RT_MODEL_CAPTURED: _means(
-        "The graph is still being captured.",
-        "It was replayed or destroyed before its capture ended.",
-    ),
-    Status.RT_STREAM_CAPTURED: _means(
-        "The call is illegal on a stream that is in a graph capture.",
-        "A result is read in the capture: .item(), .cpu(), print, or a shape that depends on data.",
-    ),
-    Status.RT_EVENT_CAPTURED: _means(
-        "The call is illegal on an event that is in a graph capture.",
-        "The host waits for the event, queries it or times it.",
-    ),
-    Status.RT_STREAM_NOT_CAPTURED: _means(
-        "The stream is not in a graph capture.",
-        "The capture was never begun, has ended, or is on another stream.",
-    ),
-    Status.RT_CAPTURE_MODE_NOT_SUPPORT: _means(
-        "A synchronous copy or fill was made during a graph capture.",
-        "A tensor is moved between host and device in the capture, or by another thread.",
-    ),
-    Status.RT_STREAM_CAPTURE_IMPLICIT: _means(
-        "The default stream would become a part of a graph capture.",
-        "It waits for an event that was recorded in the capture.",
-    ),
-    Status.ACL_STREAM_CAPTURE_CONFLICT: _means(
-        "Two graph captures are mixed.", "A stream in one capture waits for an event of another."
-    ),
-    Status.ACL_STREAM_TASK_GROUP_STATUS: _means(
-        "The calls for a task group are out of order.",
-        "A group or an update was begun twice, never begun, or left open.",
-    ),
-    Status.ACL_STREAM_TASK_GROUP_INTR: _means(
-        "A task group holds a task that cannot be updated.",
-        "A copy or a fill lies between its beginning and its end.",
-    ),
-    Status.RT_STREAM_CAPTURE_UNMATCHED: _means(
-        "A capture was ended on another stream than it began on.",
-        "The current stream changed during the capture.",
-    ),
-    Status.RT_STREAM_CAPTURE_WRONG_THREAD: _means(
-        "A capture was ended in another thread than it began in.",
-        "Only the relaxed capture mode allows that.",
-    ),
-    Status.RT_INTERNAL_ERROR: _means(
-        "The runtime failed, and has no better status for it.",
-        "An event is timed that was never recorded.",
-        "A graph's update has other operators than its task group.",
-    ),
-    Status.RT_CONTEXT_RELEASE_ERROR: _means(
-        "The device cannot be reset.", "It was never set, or was reset more often than set."
-    ),
-    Status.RT_STREAM_CAPTURE_INVALIDATED: _means(
-        "The capture is void.", "An earlier call in it failed; look for the first error."
-    ),
-    Status.ACL_HOST_MEMORY_ALREADY_REGISTERED: _means(
-        "The host memory is registered already.", "Two registered ranges overlap."
-    ),
-    Status.ACL_HOST_MEMORY_NOT_REGISTERED: _means(
-        "The host memory is not registered.",
-        "It was unregistered already, or the pointer is not the start of the range.",
     ),
     Status.PARAM_NULLPTR: _means(
         "An operator got NULL for an argument that it needs.",

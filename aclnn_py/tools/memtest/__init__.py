@@ -8,7 +8,8 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from aclnn_py.tools import options, output
-from aclnn_py.tools.output import Styled, in_binary_units, say
+from aclnn_py.tools.card_reports import backend_notice, conclude, in_binary_units
+from aclnn_py.tools.output import Styled, say
 
 if TYPE_CHECKING:
     from aclnn_py.tools.workers.cards import Card
@@ -95,7 +96,7 @@ def _describe(index: int, state: Any, error: str | None) -> dict[str, Any]:
 
 
 def _print(survey: Survey, report: dict[str, Any]) -> None:
-    output.backend_notice(survey, "The memory that was tested is this computer's, not a chip's.")
+    backend_notice(survey, "The memory that was tested is this computer's, not a chip's.")
     rows: list[list[str | Styled]] = []
     for each in report["devices"]:
         sizes = [in_binary_units(each[key]) for key in ("tested_bytes", "free_bytes")]
@@ -115,4 +116,4 @@ def _print(survey: Survey, report: dict[str, Any]) -> None:
         for detail in filter(None, [*details, each["error"]]):
             say(detail, indent=2)
     names = ", ".join(f"device {each['device']}" for each in failed)
-    output.conclude(report, f"{names} failed" if failed else "no byte came back wrong")
+    conclude(report, f"{names} failed" if failed else "no byte came back wrong")
