@@ -163,7 +163,7 @@ def _pieces(
         )
         return
     total = xs[0].shape[groups.split == BY_TERMS]
-    for number, part in spans(group_list, groups.group_list_type, total, groups.count):
+    for number, part in spans(group_list, groups.group_list_type, total, groups.number):
         if groups.split == BY_ROWS:
             yield (
                 number,

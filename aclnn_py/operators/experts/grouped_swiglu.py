@@ -117,9 +117,8 @@ def _swiglu(
     ) -> None:
         for number, part in spans(ends, call.list_type, rows, experts):
             if part.stop > part.start:
-                factors, restorer, smoothing = (
-                    None if each is None else each[number] for each in by_expert
-                )
+                factors = by_expert[0][number]
+                restorer, smoothing = (None if a is None else a[number] for a in by_expert[1:])
                 sums = scaled_sums(tokens[part], matrix_of(matrices, number), factors, restorer)
                 active, gate = np.split(sums * by_row[part, None], 2, 1)
                 values = active / (1 + np.exp(-active)) * gate

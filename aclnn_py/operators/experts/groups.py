@@ -64,7 +64,7 @@ class Groups(NamedTuple):
         return length_along(given, 0) if isinstance(given, TensorArg) else len(given or ())
 
     @property
-    def count(self) -> int:
+    def number(self) -> int:
         if self.split == BY_TERMS and self.has_one_output:
             return self.listed
         return self.weight[0].shape[0] if self.is_stacked else len(self.weight)
@@ -78,7 +78,7 @@ def output_shapes(groups: Groups) -> list[Shape]:
     rows, widths = xs[0].shape[0], [weight.shape[-1] for weight in weights]
     if groups.split == BY_TERMS:
         return (
-            [(groups.count, rows, widths[0])]
+            [(groups.number, rows, widths[0])]
             if groups.has_one_output
             else [(rows, n) for n in widths]
         )
@@ -161,11 +161,13 @@ def _check_list(chip: Chip, groups: Groups) -> None:
         checks.require(not is_needed, "x is one tensor for all groups, so groupList is needed")
         return
     most = 1024 if isinstance(given, TensorArg) else 128
-    message = f"groupList has {groups.listed} entries for {groups.count} groups; {most} is the most"
-    checks.require(groups.count == groups.listed <= most, message)
+    message = (
+        f"groupList has {groups.listed} entries for {groups.number} groups; {most} is the most"
+    )
+    checks.require(groups.number == groups.listed <= most, message)
     if isinstance(given, TensorArg):
         checks.require_dtype((dt.INT64,), given)
-        checks.require_shape((groups.count, 2) if kind == PAIRS else (groups.count,), given)
+        checks.require_shape((groups.number, 2) if kind == PAIRS else (groups.number,), given)
         return
     assert given is not None
     sizes, total = np.diff(given, prepend=0).tolist(), groups.x[0].shape[groups.split == BY_TERMS]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
@@ -36,9 +38,8 @@ def require_within(index: TensorArg, tensor: TensorArg, but_along: int | None = 
 
 def slices_at(x: Array, chosen: Array, axis: int) -> Array:
     """`np.take`, which would first copy all of an array that is not contiguous."""
-    return np.asarray(
-        x.take(chosen, axis) if x.flags.c_contiguous else x[(*[slice(None)] * axis, chosen)]
-    )
+    subscript: Any = (*[slice(None)] * axis, chosen)
+    return np.asarray(x.take(chosen, axis) if x.flags.c_contiguous else x[subscript])
 
 
 def _check_lookup(self: TensorArg, index: TensorArg, out: TensorArg) -> None:

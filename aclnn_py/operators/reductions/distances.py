@@ -66,7 +66,7 @@ def _euclidean(a: Array, b: Array) -> Array:
     for block in slices(close.size, a.shape[-1]):
         *batch, first, second = pairs = np.unravel_index(close[block], squares.shape)
         squares[pairs] = np.square(a[(*batch, first)] - b[(*batch, second)]).sum(-1)
-    return np.sqrt(squares.astype(np.float32))
+    return np.asarray(np.sqrt(squares.astype(np.float32)))
 
 
 @operator(

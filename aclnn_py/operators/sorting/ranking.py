@@ -28,7 +28,7 @@ def top_positions(lanes: Array, k: int, largest: bool = True) -> Array:
     rows = np.ascontiguousarray(lanes).reshape(-1, length)
     rank = length - k if largest else k - 1
     last = np.partition(rows, rank, -1)[:, rank, None]
-    flat = np.flatnonzero(rows >= last if largest else rows <= last)
+    flat: Array = np.flatnonzero(rows >= last if largest else rows <= last)
     if flat.size > len(rows) * k:  # drop each row's latest ties for the last place
         owners = flat // length
         ties = rows.take(flat) == last[owners, 0]

@@ -85,7 +85,7 @@ def grouped_product(call: Arguments) -> Expected:
             for part in ("bias", "scale", "antiquantScale", "antiquantOffset")
         )
         weight = (weights[0] if is_stacked else weights)[number] * 1.0
-        if factor is not None:
+        if factor is not None and shift is not None:
             width = weight.shape[1]
             blocks = np.arange(len(weight)) * (factor.size // width) // len(weight)
             weight = (weight + shift.reshape(-1, width)[blocks]) * factor.reshape(-1, width)[blocks]

@@ -56,9 +56,7 @@ class _Form:
     def ends(self, values: Any) -> Any:
         return values if self.takes_array else tensor_of(values, "int64")
 
-    def __call__(
-        self, why: str, dtype: DTypeLike = "float16", status: int = 0, **args: Any
-    ) -> Case:
+    def __call__(self, why: str, dtype: Any = "float16", status: Any = 0, **args: Any) -> Case:
         usual = {
             "x": [tensor((5, _K), dtype)],
             "weight": self.weight(dtype),

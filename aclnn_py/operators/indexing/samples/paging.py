@@ -55,7 +55,8 @@ def _written(tokens: Array, cache: Array, slots: Array, mode: str) -> Exact:
     cache = cache.copy()
     for number, slot in enumerate(slots if cache.ndim else ()):
         if slot >= 0:
-            target = _token(cache, *divmod(slot, cache.shape[2 if mode == "PA_NZ" else 1]), mode)
+            block, place = divmod(slot, cache.shape[2 if mode == "PA_NZ" else 1])
+            target = _token(cache, block, place, mode)
             target[...] = tokens[number].reshape(target.shape)
     return Exact(cache)
 
