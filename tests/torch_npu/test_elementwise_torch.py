@@ -1,8 +1,12 @@
 """Elementwise work through torch_npu, against the CPU: other dtypes, gradients and optimisers."""
 
+import itertools
+
 import pytest
 import torch
 import torch.nn.functional as F
+
+import aclnn_py as aclnn
 
 IS_950 = "950" in torch.npu.get_device_name()
 FLOATS = [torch.float32, torch.float16, torch.bfloat16]
@@ -186,3 +190,23 @@ def test_fused_adam(amsgrad):
         return weight.detach()
 
     assert_same(trained, values(torch.float32, 0), values(torch.float32, 1))
+
+
+NATURAL_DTYPES = {
+    "aclnnMul": torch.mul,
+    "aclnnDiv": torch.div,
+    "aclnnAtan2": torch.atan2,
+    "aclnnMaximum": torch.maximum,
+    "aclnnGeTensor": torch.ge,
+    "aclnnXLogYTensor": torch.xlogy,
+}
+
+
+@pytest.mark.parametrize("name", NATURAL_DTYPES)
+def test_the_rule_gives_the_dtype_that_torch_npu_allocates(name):
+    kinds = [((3,), "float16"), ((3,), "int32"), ((), "float32"), ((3,), "uint8")]
+    for pair in itertools.product(kinds, repeat=2):
+        tensors = [torch.ones(shape, dtype=getattr(torch, dtype)).npu() for shape, dtype in pair]
+        first, second = (aclnn.TensorSpec(*kind) for kind in pair)
+        ours = aclnn.infer(name, soc="950" if IS_950 else "910B", self=first, other=second)["out"]
+        assert f"torch.{ours.dtype}" == str(NATURAL_DTYPES[name](*tensors).dtype), pair

@@ -1,4 +1,4 @@
-"""Sums, products, powers and the other functions of two numbers, apart from division."""
+"""Sums, products and the other functions of two numbers, apart from division and powers."""
 
 from __future__ import annotations
 
@@ -31,7 +31,6 @@ from aclnn_py.operators.elementwise.promotions import (
     scalar_guided_by_out,
     scalar_of_higher_kind,
     strong_scalar,
-    weak_scalar,
     weak_scalar_unrounded,
     weak_zero_dim,
 )
@@ -46,14 +45,12 @@ from aclnn_py.operators.elementwise.rule import (
     elementwise,
 )
 from aclnn_py.operators.elementwise.special import arctan2
-from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to
 from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.promotion import result_type
 from aclnn_py.operators.kit.record import PerChip
-from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
 
 
@@ -161,70 +158,6 @@ elementwise(
     Rule(dt.STANDARD, [out_in(dt.STANDARD), on_910b(castable)]),
 )
 elementwise("aclnnMuls", "aclnnInplaceMuls", np.multiply, _MULS)
-
-
-def power(x: Array, y: Array) -> Any:
-    if x.dtype.kind == "i":  # NumPy refuses negative exponents; only 1 and -1 survive them
-        return np.where(y < 0, np.where(np.abs(x) == 1, x ** (y & 1), 0), x ** np.maximum(y, 0))
-    return np.power(x, y)
-
-
-_QUICK_POWERS: dict[complex, Formula] = {
-    2: lambda x, _: x * x,
-    3: lambda x, _: x * x * x,
-    0.5: lambda x, _: np.sqrt(x),
-    -0.5: lambda x, _: 1 / np.sqrt(x),
-    -1: lambda x, _: 1 / x,
-    -2: lambda x, _: 1 / (x * x),
-}
-
-
-def _quick_power(call: Call) -> Formula | None:
-    return _QUICK_POWERS.get(call.scalars[0].value) if call.dtype in dt.FLOATS else None
-
-
-def _not_both_bool(call: Call) -> None:
-    first, second = call.arguments[:2]
-    if first.dtype is second.dtype is dt.BOOL:
-        raise Refusal(f"{first.name} and {second.name} are both bool; one must be a number")
-
-
-def _strong_scalar_castable(call: Call) -> None:
-    checks.require_castable(strong_scalar(call), call.out)
-
-
-def _exponent_fits(call: Call) -> None:
-    exponent = call.scalars[0].real
-    if call.out.is_empty:
-        return
-    if call.dtype.is_integer:
-        largest = np.iinfo(call.dtype.numpy).max
-        message = f"exponent is {exponent}; for {call.dtype} it must be in 0..{largest}"
-        checks.require(0 <= exponent <= largest, message)
-    elif call.dtype in dt.FLOATS:
-        largest_float = float(np.finfo(np.float16 if call.dtype is dt.FLOAT16 else np.float32).max)
-        overflows = largest_float < abs(exponent) < np.inf
-        checks.require(not overflows, f"exponent is {exponent}, which {call.dtype} cannot hold")
-
-
-def _power_on_910b(call: Call) -> DType:
-    if call.arguments[1].dtype is dt.FLOAT64 and call.out.dtype is dt.FLOAT32:
-        return dt.FLOAT32
-    return scalar_of_higher_kind(call)
-
-
-_POW_CHECKS = (scalar_in(dt.STANDARD), _not_both_bool, _strong_scalar_castable, castable)
-_POW_OF_SCALAR = Rule(dt.STANDARD, _POW_CHECKS, per_chip(_power_on_910b, weak_scalar), operands=2)
-_POWS = _POW_OF_SCALAR._replace(
-    checks=(*_POW_CHECKS, on_950(_exponent_fits)),
-    variant=_quick_power,
-    inplace_dtypes=dt.ALL_NUMBERS,
-)
-_POW = Rule(dt.STANDARD, [_not_both_bool, castable], inplace_dtypes=dt.ALL_NUMBERS)
-
-elementwise("aclnnPowTensorTensor", "aclnnInplacePowTensorTensor", power, _POW)
-elementwise("aclnnPowTensorScalar", "aclnnInplacePowTensorScalar", power, _POWS)
-elementwise("aclnnPowScalarTensor", None, power, _POW_OF_SCALAR)
 
 
 def xlogy(x: Array, y: Array) -> Array:

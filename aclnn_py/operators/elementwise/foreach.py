@@ -13,7 +13,7 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.elementwise import special
-from aclnn_py.operators.elementwise.arithmetic import add, power, subtract
+from aclnn_py.operators.elementwise.arithmetic import add, subtract
 from aclnn_py.operators.elementwise.copying import copy_into
 from aclnn_py.operators.elementwise.lists import (
     Each,
@@ -25,6 +25,7 @@ from aclnn_py.operators.elementwise.lists import (
     require_few,
     require_same_length,
 )
+from aclnn_py.operators.elementwise.powers import power
 from aclnn_py.operators.elementwise.rule import Formula
 from aclnn_py.operators.elementwise.ternary import add_product, add_quotient, lerp
 from aclnn_py.operators.elementwise.unary import fraction, of_floats, sign

@@ -13,7 +13,7 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.elementwise.rule import Formula, filler, scalar_value
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
-from aclnn_py.operators.kit.axes import require_scalar_dtype
+from aclnn_py.operators.kit.axes import not_null, require_scalar_dtype
 from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
 from aclnn_py.operators.kit.numerics import cast
@@ -50,7 +50,8 @@ def require_same_length(*lists: Sequence[object]) -> None:
 
 def like_members(chip: Chip, *inputs: Any) -> list[Output]:
     """One output for each member of the first tensor list."""
-    return [like(member) for member in next(each for each in inputs if isinstance(each, tuple))]
+    lists = [each for each in inputs if isinstance(each, tuple)]
+    return [like(member) for member in not_null(lists[0] if lists else None, "x")]
 
 
 def require_few(chip: Chip, members: Tensors, limit_on_950: int = MAX_MEMBERS) -> None:

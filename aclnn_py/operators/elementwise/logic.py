@@ -20,7 +20,6 @@ from aclnn_py.operators.elementwise.promotions import boolean, per_chip, strong_
 from aclnn_py.operators.elementwise.results import truth
 from aclnn_py.operators.elementwise.rule import Call, Rule, elementwise
 from aclnn_py.operators.kit import checks
-from aclnn_py.operators.kit.outputs import dtype_of_first
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import chip_may_differ
@@ -99,5 +98,5 @@ elementwise(
     "aclnnRightShift",
     None,
     right_shift,
-    Rule(_SHIFTED, [out_in(_SHIFTED)], result=dtype_of_first),
+    Rule(_SHIFTED, [out_in(_SHIFTED)]),
 )

@@ -20,7 +20,8 @@ def _pairs(x: Array, mode: int) -> tuple[Array, Array]:
     """Views of each pair's first and second elements."""
     if mode == INTERLEAVE:
         return x[..., ::2], x[..., 1::2]
-    parts = x.reshape(*x.shape[:-1], 2 if mode == QUARTER else 1, 2, -1)
+    runs = 2 if mode == QUARTER else 1
+    parts = x.reshape(*x.shape[:-1], runs, 2, x.shape[-1] // runs // 2)
     return parts[..., 0, :], parts[..., 1, :]
 
 

@@ -77,6 +77,13 @@ def argument(parameter: Any, dtype: DType) -> Any:
     return parameter.of(dtype) if isinstance(parameter, Number) else parameter
 
 
+def too_long(chip: Chip, make: Callable[[list[TensorCase]], Case]) -> Iterator[Case]:
+    """The 950 refuses a list of 257. The V2 forms do so in phase two."""
+    if chip.is_950:
+        case = make([tensor(1)] * 257)
+        yield replace(case, status=0, fault=LATE) if case.status == LATE else case
+
+
 def foreach(
     name: str,
     formula: Callable[..., Any],
@@ -106,10 +113,9 @@ def foreach(
         yield call(INVALID, "an output too few", *usual, members(dt.FLOAT32)[:1])
         yield call(INVALID, "an output of another shape", *usual, members(dt.FLOAT32)[::-1])
         yield call(NULL, "NULL", *usual, None)
-        if chip.is_950 and name in ("aclnnForeachSqrt", "aclnnForeachMulScalarV2"):
-            many = [tensor(1)] * 257
-            too_many = call(TILING, "257 tensors", many, *usual[1:], many)
-            yield replace(too_many, status=0, fault=LATE) if "V2" in name else too_many
+        if name in ("aclnnForeachSqrt", "aclnnForeachMulScalarV2"):
+            status = LATE if name.endswith("V2") else TILING
+            yield from too_long(chip, lambda x: call(status, "257 tensors", x, *usual[1:], x))
         if name == "aclnnForeachExp":
             narrow = members(dt.INT8)
             yield call(INVALID if chip.is_950 else NOT_EMULATED, "int8", narrow, narrow)
@@ -225,6 +231,7 @@ def round_off(chip: Chip, call: Call) -> Iterator[Case]:
     yield call(INVALID if chip.is_950 else 0, "int16", members(dt.INT16), 3, members(dt.INT16))
     yield call(INVALID, "float64", members(dt.FLOAT64), 1, members(dt.FLOAT64))
     yield call(NOT_EMULATED, "to odd", members(dt.FLOAT32), 6, members(dt.FLOAT32))
+    yield from too_long(chip, lambda many: call(LATE, "257 tensors", many, 1, many))
     yield call(INVALID, "a float mode", members(dt.FLOAT32), 1.0, members(dt.FLOAT32))
 
 
@@ -240,6 +247,7 @@ def round_off_by_tensor(chip: Chip, call: Call) -> Iterator[Case]:
     yield call(
         INVALID if chip.is_950 else 0, "int16", members(dt.INT16), ceiling, members(dt.INT16)
     )
+    yield from too_long(chip, lambda many: call(TILING, "257 tensors", many, ceiling, many))
     yield call(INVALID, "an int64 mode", x, tensor_of([1], "int64"), x)
     yield call(INVALID, "two modes", x, tensor_of([1, 2], "int8"), x)
     yield replace(call(0, "to odd", x, tensor_of([6], "int8"), x), fault=NOT_EMULATED, values=False)
@@ -252,6 +260,7 @@ def copy(chip: Chip, call: Call) -> Iterator[Case]:
     yield call(INVALID, "complex", members(dt.COMPLEX64), members(dt.FLOAT32))
     yield call(INVALID, "into complex", members(dt.FLOAT32), members(dt.COMPLEX64))
     yield call(NOT_EMULATED, "another size", [tensor(2)], [tensor(3)])
+    yield from too_long(chip, lambda many: call(TILING, "257 tensors", many, many))
     yield call(0, "narrowed", members(dt.FLOAT32), members(dt.BFLOAT16))
     yield call(0, "widened", members(dt.FLOAT16), members(dt.FLOAT32))
     yield call(INVALID, "between 16-bit floats", members(dt.FLOAT16), members(dt.BFLOAT16))
@@ -265,3 +274,4 @@ def zero(chip: Chip, call: Call) -> Iterator[Case]:
     for dtype in (*TO_INT32, dt.INT16):
         yield call(0, dtype, members(dtype))
     yield call(INVALID, dt.INT64, members(dt.INT64))
+    yield from too_long(chip, lambda many: call(TILING, "257 tensors", many))

@@ -9,6 +9,8 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.operators.elementwise.samples.table import (
+    DEEP,
+    NINE_AXES,
     NUMBER,
     Extra,
     Operand,
@@ -17,16 +19,29 @@ from aclnn_py.operators.elementwise.samples.table import (
     boolean,
     sample,
 )
-from aclnn_py.operators.kit.sampling.cases import INVALID, LATE, tensor_of
+from aclnn_py.operators.kit.sampling.cases import INVALID, LATE, tensor, tensor_of
 
 LOGICAL = Row(dt.STANDARD, (X, X), boolean, casts_in_place=True, integer_out=(0, 0))
+STRIDED = Extra(
+    "nine axes with gaps",
+    INVALID,
+    INVALID,
+    changes={0: tensor(NINE_AXES, strides=(2,) * 9), -1: DEEP},
+)
+DEEP_COMPLEX = Extra(
+    "eight complex axes",
+    INVALID,
+    INVALID,
+    changes=dict.fromkeys(range(3), tensor(NINE_AXES[1:], "complex64")),
+)
 WIDE_OUT = Extra("a uint32 output", INVALID, 0, changes={-1: dt.UINT32})
 NARROW = Extra("a scalar wraps round", 0, 0, dt.INT8, {1: 300})
 BOOL_BY_INT = Extra("booleans and an integer, into booleans", INVALID, INVALID, dt.BOOL, {1: 1})
+FLOAT_BITS = Extra("a float scalar", INVALID, INVALID, dt.INT32, {1: 1.0})
 ALL_WHOLE = (*dt.WHOLE, *dt.WIDE_UNSIGNED)
 AND = Row((*dt.WHOLE, dt.UINT16), (X, X))
 XOR = Row(dt.WHOLE, (X, X), on_950=ALL_WHOLE)
-BY_SCALAR: dict[str, Any] = {"parameters": (X, NUMBER), "extras": [NARROW, BOOL_BY_INT]}
+BY_SCALAR: dict[str, Any] = {"parameters": (X, NUMBER), "extras": [NARROW, BOOL_BY_INT, FLOAT_BITS]}
 CLAMPED = [
     Extra(
         "counts are clamped",
@@ -43,7 +58,7 @@ sample(
     "aclnnLogicalNot",
     "aclnnInplaceLogicalNot",
     lambda x: x == 0,
-    LOGICAL.but(dtypes=dt.ORDERED, parameters=(X,), nine_axes=0),
+    LOGICAL.but(dtypes=dt.ORDERED, parameters=(X,), nine_axes=0, extras=[STRIDED]),
 )
 sample("aclnnLogicalAnd", "aclnnInplaceLogicalAnd", lambda x, y: (x != 0) & (y != 0), LOGICAL)
 sample(
@@ -52,7 +67,9 @@ sample(
     lambda x, y: (x != 0) | (y != 0),
     LOGICAL.but(extras=[WIDE_OUT]),
 )
-sample("aclnnLogicalXor", None, lambda x, y: (x != 0) != (y != 0), LOGICAL)
+sample(
+    "aclnnLogicalXor", None, lambda x, y: (x != 0) != (y != 0), LOGICAL.but(extras=[DEEP_COMPLEX])
+)
 sample(
     "aclnnBitwiseNot", None, lambda x: ~x, XOR.but(parameters=(X,), null=LATE, keeps_dtypes=True)
 )

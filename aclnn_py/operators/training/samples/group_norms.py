@@ -31,7 +31,7 @@ from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancel
 from aclnn_py.operators.training.samples.layer_norms import normalized, through_norm
 
 
-def _affine(call: Arguments, standard: Array) -> Array:
+def _affine(call: Arguments, standard: Array) -> Any:
     channels_last = np.moveaxis(standard, 1, -1) * (1 if call.gamma is None else call.gamma)
     return np.moveaxis(channels_last + (0 if call.beta is None else call.beta), -1, 1)
 
@@ -95,6 +95,7 @@ def _silu_cases(chip: Chip, **settings: bool) -> Iterator[Case]:
     yield changed(make(shape=(0, 6, 5)), 0 if chip.is_950 else INVALID, "no samples")
     wide = ["gamma", "beta", *(["meanOut", "rstdOut"] if chip.is_950 else [])]
     yield retyped(make(dt.FLOAT16), 0, "a wide gamma", **dict.fromkeys(wide, "float32"))
+    yield retyped(make(), INVALID, "a narrow gamma", gamma="float16", beta="float16")
     yield refused(make(), "no eps", eps=0.0)
     yield from nulls(make(), "self", "meanOut")
 

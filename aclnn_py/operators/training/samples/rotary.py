@@ -150,6 +150,7 @@ def interleave_rope(chip: Chip) -> Iterator[Case]:
 
     yield from sweep(make, dt.FLOATS if chip.is_950 else dt.HALVES)
     yield make(table=(2, 1, 1, 64))
+    yield reshaped(make(), 0, "no heads", x=(2, 0, 3, 64), out=(2, 0, 3, 64))
     for table in [(1, 1, 3, 64), (2, 1, 3, 32)]:
         yield changed(make(table=table), 0 if chip.is_950 else TILING, f"by {table}")
     yield changed(make(table=(2, 1, 2, 64)), TILING, "another length")

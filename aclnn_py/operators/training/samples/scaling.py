@@ -87,8 +87,8 @@ def update_scale(chip: Chip, call: Call) -> Iterator[Case]:
     ]:
         state = tensor_of([scale], dtype), tensor_of([count], dt.INT32), tensor_of([found], dtype)
         yield call(status, why, *state, 2.0, 0.5, 3, tensor((1,), dtype), tensor((1,), dt.INT32))
-    one, count = tensor(1), tensor(1, "int32")
-    usual = call(0, "", one, count, one, 2.0, 0.5, 3, one, count)
+    one, tracker = tensor(1), tensor(1, "int32")
+    usual = call(0, "", one, tracker, one, 2.0, 0.5, 3, one, tracker)
     yield retyped(usual, INVALID, "a narrow flag", foundInf="float16")
     yield retyped(usual, INVALID, "an int64 count", growthTracker="int64")
     yield reshaped(usual, INVALID, "two scales", currentScale=(2,))

@@ -77,6 +77,7 @@ def _cases(chip: Chip, **settings: int) -> Iterator[Case]:
     usual = make()
     yield from sweep(make, dt.FLOATS)
     yield make(tokens=0)
+    yield reshaped(usual, 0, "no keys", keyIn=(3, 0), keyOut=(3, 0))
     yield accepted(usual, "GPT-J's style", isNeoxStyle=False, mropeSection=[0, 0, 0])
     yield accepted(usual, "sections, but one row", mropeSection=[16, 0, 0])
     three = accepted(
