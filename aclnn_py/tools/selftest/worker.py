@@ -29,7 +29,6 @@ class Service:
         self._target, self._from_files = target, from_files
         self._devices: dict[str | None, OurNames] = {}
         plugins.load_plugins()
-        catalog.sampled_operators()
         self._device(target.chip.soc).tensor([0])
         yield None
 
