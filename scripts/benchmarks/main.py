@@ -13,7 +13,7 @@ from pathlib import Path
 from measure import Row
 from report import draw, markdown
 
-SECTIONS = ("launches", "kernels", "sweep", "models", "collectives", "startup", "memory")
+SECTIONS = ("launches", "core", "sweep", "models", "collectives", "startup", "memory")
 ON_TORCH_NPU = ("collectives", "launches", "sweep", "models")
 
 
@@ -58,9 +58,7 @@ def main() -> None:
         environment[name] = str(options.threads)
     rows = []
     for section in options.only or SECTIONS:
-        rows += rows_of(
-            section, options.rows if section in ("kernels", "sweep") else [], environment
-        )
+        rows += rows_of(section, options.rows if section in ("core", "sweep") else [], environment)
     print(f"{machine(options.threads)}\n\n{markdown(rows)}")
     if options.chart:
         draw(rows, options.chart)

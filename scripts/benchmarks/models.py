@@ -82,8 +82,9 @@ def decoding(dtype, device):
     cache, token = model(prompt.to(device)).past_key_values, prompt[:, :1].to(device)
 
     def step():
-        cache.crop(CONTEXT)
-        return model(token, past_key_values=cache).logits.argmax().item()
+        chosen = model(token, past_key_values=cache).logits.argmax().item()
+        cache.crop(-1)
+        return chosen
 
     return step
 

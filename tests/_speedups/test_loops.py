@@ -102,6 +102,33 @@ def test_hardtanh_backward(both_ways, soc, dtype, bounds):
         assert ("hardtanh_backward" in used) == finite
 
 
+@pytest.mark.parametrize("name", ["Add", "Sub", "Mul", "Div"])
+@pytest.mark.parametrize("dtype", HALVES)
+def test_arithmetic(both_ways, dtype, name):
+    device, alpha = aclnn.Device(backend="emulator", soc="950"), [1] * (name in ("Add", "Sub"))
+    for usable in (np.isfinite, lambda x: True):
+        values = np.where(usable(BITS.view(dtype)) & (BITS << 1 != 0), BITS.view(dtype), dtype(3))
+        values = np.concatenate([values, values[:257]]).reshape(-1, 273)
+        x, y = values, np.random.default_rng(0).permutation(values.ravel()).reshape(values.shape)
+        for second in (y, y[0], y[:, :1], 1.7):
+
+            def computed(x=x, second=second):
+                is_number = isinstance(second, float)
+                first, other = device.tensor(x), second if is_number else device.tensor(second)
+                out, op = device.empty(x.shape, dtype), name + "s" * is_number
+                device.call(f"aclnn{op}", first, other, *alpha, out)
+                device.call(f"aclnnInplace{op}", first, other, *alpha)
+                return np.stack([out.numpy(), first.numpy()])
+
+            in_c, in_numpy, used = both_ways(computed)
+            assert_same_bits(in_c, in_numpy)
+            assert (
+                usable is not np.isfinite
+                or any(loop.startswith("arithmetic") for loop in used)
+                or (name, second) == ("Div", 1.7)
+            )
+
+
 def drawn(shape, dtype=np.float32):
     return np.random.default_rng(shape).standard_normal(shape).astype(dtype)
 

@@ -8,7 +8,7 @@ from support.emulate import ROOT, run
 
 # It picks its own chip, so the two runs of this folder take one part each.
 OPTIONS, ROWS = {
-    False: ("--only kernels --rows depthwise float32", 3),
+    False: ("--only core --rows depthwise float32", 3),
     True: ("--only launches --threads 1", 9),
 }["950" in torch.npu.get_device_name()]
 

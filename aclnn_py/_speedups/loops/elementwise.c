@@ -1,4 +1,4 @@
-/* Conversions and Hardtanh's gradient, on arrays of one shape. */
+/* Conversions, 16-bit arithmetic and Hardtanh's gradient. Inputs broadcast to the output. */
 #include "vectors.h"
 
 #define MOST 3
@@ -18,9 +18,14 @@ typedef Floats Formula(Floats first, Floats second, const float* settings, Bits*
 INLINE bool map(Row row, Formula* formula, const float* settings, Kind to, Kind from) {
     Bits nans = {0};
     ptrdiff_t at = 0;
+    char repeated[sizeof(Floats)];
+    const char* seconds = row.strides[2] ? row.data[2] : repeated;
+    for (int lane = 0; !row.strides[2] && lane < LANES; lane++) {
+        memcpy(repeated + lane * width_of(from), row.data[2], width_of(from));
+    }
     for (; row.is_dense && at + LANES <= row.count; at += LANES) {
         Floats first = load(row.data[1] + at * width_of(from), from);
-        Floats second = load(row.data[2] + at * width_of(from), from);
+        Floats second = load(seconds + at * row.strides[2], from);
         store(row.data[0] + at * width_of(to), formula(first, second, settings, &nans), to);
     }
     for (; at < row.count; at += LANES) {
@@ -33,16 +38,27 @@ INLINE bool map(Row row, Formula* formula, const float* settings, Kind to, Kind 
     return !any(nans);
 }
 
+static bool broadcast(const Array* in, const Array* out, Array* result) {
+    *result = (Array){.data = in->data, .kind = in->kind};
+    int added = out->rank - in->rank;
+    for (int axis = 0; added >= 0 && axis < in->rank; axis++) {
+        if (in->shape[axis] != 1 && in->shape[axis] != out->shape[added + axis]) return false;
+        result->strides[added + axis] = in->shape[axis] == 1 ? 0 : in->strides[axis];
+    }
+    return added >= 0;
+}
+
 /* Axes that run on into the last one are merged with it. A lone input stands for both. */
 static bool by_rows(const Array* arrays, int count, const double* numbers, bool (*work)(Row)) {
-    const Array* operands[MOST] = {&arrays[0], &arrays[1], &arrays[count - 1]};
+    Array first, second;
+    const Array* operands[MOST] = {&arrays[0], &first, &second};
+    if (!broadcast(&arrays[1], arrays, &first) || !broadcast(&arrays[count - 1], arrays, &second)) {
+        return false;
+    }
     const ptrdiff_t* shape = arrays->shape;
     Row row = {.count = 1, .to = arrays[0].kind, .from = arrays[1].kind, .numbers = numbers};
     int outer = arrays->rank;
-    for (int each = 1; each < MOST; each++) {
-        if (operands[each]->rank != outer || operands[each]->kind != row.from) return false;
-        if (memcmp(operands[each]->shape, shape, sizeof arrays->shape)) return false;
-    }
+    if (second.kind != row.from) return false;
     for (; outer; row.count *= shape[--outer]) {
         bool merges = true;
         for (int each = 0; each < MOST && shape[outer - 1] != 1; each++) {
@@ -52,7 +68,7 @@ static bool by_rows(const Array* arrays, int count, const double* numbers, bool 
         if (!merges) break;
     }
     row.is_dense = row.strides[0] == width_of(row.to) && row.strides[1] == width_of(row.from) &&
-                   row.strides[2] == width_of(row.from);
+                   (row.strides[2] == width_of(row.from) || !row.strides[2]);
     ptrdiff_t index[MAX_RANK] = {0};
     for (ptrdiff_t left = size_of(arrays); left > 0; left -= row.count) {
         for (int each = 0; each < MOST; each++) {
@@ -111,6 +127,42 @@ static bool hf32_row(Row row) {
 /* The number is that of the bits to drop. */
 bool round_to_hf32(const Array* arrays, const double* numbers) {
     return by_rows(arrays, 2, numbers, hf32_row);
+}
+
+#define OPERATION(name, sign)                                               \
+    FORMULA(name) {                                                         \
+        Floats result = x sign (settings ? all(*settings) : y);             \
+        return *nans |= are_nan(result), result;                            \
+    }
+OPERATION(plus, +)
+OPERATION(minus, -)
+OPERATION(times, *)
+OPERATION(over, /)
+
+INLINE bool operate(Row row, const float* number, Kind kind) {
+    switch ((int)row.numbers[0]) {
+        case '+': return map(row, plus, number, kind, kind);
+        case '-': return map(row, minus, number, kind, kind);
+        case '*': return map(row, times, number, kind, kind);
+        default: return map(row, over, number, kind, kind);
+    }
+}
+
+INLINE bool operate_on_halves(Row row, const float* number) {
+    if (row.to != row.from || row.to == FLOAT32) return false;
+    return row.to == FLOAT16 ? operate(row, number, FLOAT16) : operate(row, number, BFLOAT16);
+}
+
+static bool arrays_row(Row row) { return operate_on_halves(row, NULL); }
+static bool number_row(Row row) { return operate_on_halves(row, &(float){(float)row.numbers[1]}); }
+
+/* The first number is the character of the operation. */
+bool arithmetic(const Array* arrays, const double* numbers) {
+    return by_rows(arrays, 3, numbers, arrays_row);
+}
+
+bool arithmetic_with_number(const Array* arrays, const double* numbers) {
+    return by_rows(arrays, 2, numbers, number_row);
 }
 
 /* A product with zero keeps the sign, and is NaN for infinity. */

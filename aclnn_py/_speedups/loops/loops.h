@@ -19,8 +19,8 @@ typedef struct {
 /* Outputs come first, and overlap no input. A loop returns false to leave the work to NumPy: for a
  * layout that it lacks, or a NaN, whose bits each processor passes on in its own way. */
 typedef bool Run(const Array* arrays, const double* numbers);
-Run convert, round_through, round_to_hf32, hardtanh_backward, fold_reflection, thin_product,
-    depthwise;
+Run convert, round_through, round_to_hf32, arithmetic, arithmetic_with_number, hardtanh_backward,
+    fold_reflection, thin_product, depthwise;
 
 typedef struct {
     const char* name;
@@ -32,6 +32,8 @@ static const Loop LOOPS[] __attribute__((unused)) = {
     {"convert", convert, 2, 0},
     {"round_through", round_through, 2, 1},
     {"round_to_hf32", round_to_hf32, 2, 1},
+    {"arithmetic", arithmetic, 3, 1},
+    {"arithmetic_with_number", arithmetic_with_number, 2, 2},
     {"hardtanh_backward", hardtanh_backward, 3, 3},
     {"fold_reflection", fold_reflection, 2, 3},
     {"thin_product", thin_product, 3, 0},

@@ -69,7 +69,7 @@ class Hccl:
         self._tracing = tracing.is_on()
         self._others: dict[str, Callable[..., None]] = {
             "HcclGetRootInfo": self._get_root_info,
-            "HcclCommInitRootInfo": lambda *values: self._init(*values[:3], 0, values[3]),
+            "HcclCommInitRootInfo": self._init_without_config,
             "HcclCommInitRootInfoConfig": self._init_with_config,
             "HcclCommInitAll": self._init_all,
             "HcclGroupStart": self._start_group,
@@ -178,6 +178,9 @@ class Hccl:
         out = self.host_memory("rootInfo", address, rendezvous.ROOT_INFO_BYTES)
         self._runtime.current_device()
         out[:] = rendezvous.new_root_info()
+
+    def _init_without_config(self, size: int, info: int, rank: int, out: int) -> None:
+        self._init(size, info, rank, 0, out)
 
     def _init_with_config(self, size: int, info: int, rank: int, config: int, out: int) -> None:
         not_null(config=config)

@@ -63,7 +63,7 @@ def all_reduce(on: Caller, send: int, receive: int, count: int, code: int, op: i
     out = on.buffer("recvBuf", receive, count, how.dtype)
 
     def run(ranks: Exchange, text: str) -> None:
-        ranks.all_reduce(text, _apart(data, out, out), out, how, how.dtype.nbytes(1))
+        ranks.all_reduce(text, _apart(data, out, out), out, how.combine, how.dtype.nbytes(1))
 
     return [Collective(f"HcclAllReduce(count={count}, dataType={how.dtype}, op={how.name})", run)]
 
@@ -77,7 +77,7 @@ def reduce(on: Caller, send: int, receive: int, count: int, code: int, op: int, 
     out = on.buffer("recvBuf", receive, count * (on.rank == root), how.dtype)
 
     def run(ranks: Exchange, text: str) -> None:
-        ranks.reduce(text, _only(root, _apart(data, out, out), on.size), out, how)
+        ranks.reduce(text, _only(root, _apart(data, out, out), on.size), out, how.combine)
 
     text = f"HcclReduce(count={count}, dataType={how.dtype}, op={how.name}, root={root})"
     return [Collective(text, run)]
@@ -274,7 +274,7 @@ def _scattering(
     def run(ranks: Exchange, text: str) -> None:
         places = _only(on.rank, out, on.size)
         outgoing = [_apart(part, out, place) for part, place in zip(parts, places, strict=True)]
-        ranks.reduce(text, outgoing, out, how)
+        ranks.reduce(text, outgoing, out, how.combine)
 
     return [Collective(text, run)]
 

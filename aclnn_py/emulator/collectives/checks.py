@@ -30,8 +30,8 @@ class Reduction(NamedTuple):
     ufunc: np.ufunc
     dtype: DType
 
-    def __call__(self, first: Array, second: Array, out: Array) -> None:
-        """Combine runs of bytes. 16-bit floats are rounded at each step, as between cards."""
+    def combine(self, first: Array, second: Array, out: Array) -> None:
+        """All three are runs of bytes. 16-bit floats are rounded at each step, as between cards."""
         first, second, out = (each.view(self.dtype.numpy) for each in (first, second, out))
         if self.dtype in dt.HALVES:
             store(out, self.ufunc(widen(first), widen(second)))
@@ -65,6 +65,7 @@ def moved_dtype(chip: Chip, code: int) -> DType:
 
 def reduction(chip: Chip, code: int, op: int, *, uneven: bool = False) -> Reduction:
     """`uneven` is for HcclReduceScatterV, which takes less."""
+    allowed: tuple[DType, ...]
     if chip.is_950:
         allowed = _REDUCED if uneven else (*_REDUCED, dt.UINT64, dt.FLOAT64)
     else:

@@ -131,8 +131,8 @@ class Exchange:
         self._inbox = inbox = {peer: np.zeros(_ENVELOPE, np.uint8) for peer in self._peers}
         transfers = [link.receive(peer, _COLLECTIVES, raw) for peer, raw in inbox.items()]
         for peer in inbox:
-            envelope = _sealed(call, outgoing[peer], incoming[peer].size)
-            transfers.append(link.send(peer, _COLLECTIVES, envelope))
+            sealed = _sealed(call, outgoing[peer], incoming[peer].size)
+            transfers.append(link.send(peer, _COLLECTIVES, sealed))
         self._finish(transfers)
         theirs = {peer: _opened(raw) for peer, raw in inbox.items()}
         for peer, envelope in theirs.items():

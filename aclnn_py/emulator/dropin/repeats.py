@@ -6,6 +6,7 @@ import copy
 import itertools
 import struct
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -88,7 +89,7 @@ class Repeats:
         executor = self._models[number]
         places = dict(zip(map(id, tensors_in(executor.values)), starts, strict=True))
 
-        def bound(operand: Operand, writes: bool) -> Any:
+        def bound(operand: Operand | Sequence[Operand], writes: bool) -> Any:
             if isinstance(operand, TensorArg):
                 return _array_at(places[id(operand)], operand, writes)
             return None if operand is None else [bound(each, writes) for each in operand]

@@ -10,6 +10,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.operators.elementwise import half_arithmetic
 from aclnn_py.operators.elementwise.conditions import (
     castable,
     inputs_castable,
@@ -65,6 +66,9 @@ def add_relu(x: Array, y: Array, alpha: Array) -> Any:
 def subtract(x: Array, y: Array, alpha: Array) -> Any:
     scaled = y if alpha == 1 else alpha * y
     return x ^ scaled if x.dtype.kind == "b" else x - scaled
+
+
+half_arithmetic.SIGNS.update({add: "+", subtract: "-"})
 
 
 def subtract_from(x: Array, y: Array, alpha: Array) -> Any:

@@ -12,6 +12,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.headers import bundled_index
 from aclnn_py.abi.layout import Shape
+from aclnn_py.operators.elementwise import half_arithmetic
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.axes import not_null
@@ -184,10 +185,12 @@ def _launch(call: Call, formula: Formula, operands: int) -> Launch:
         else each
         for position, each in enumerate(call.arguments)
     ]
-    fill = filler(formula, values, call.dtype)
+    fill, block_size = filler(formula, values, call.dtype), BLOCK_SIZE
+    if in_c := half_arithmetic.in_one_pass(formula, values, call.dtype, call.out, fill):
+        fill, block_size = in_c, half_arithmetic.BLOCK_SIZE
 
     def in_blocks(*arrays: Array) -> None:
-        fill_in_blocks(fill, arrays[-1], *arrays[:-1])
+        fill_in_blocks(fill, arrays[-1], *arrays[:-1], block_size=block_size)
 
     def at_once(*arrays: Array) -> None:
         fill(arrays[-1], *arrays[:-1])
@@ -196,7 +199,6 @@ def _launch(call: Call, formula: Formula, operands: int) -> Launch:
     # Only a ufunc is sure to broadcast its operands, and to take them with no axis.
     needs_no_help = isinstance(formula, np.ufunc) or all(t.shape == shape for t in call.tensors)
     kernel = at_once if shape and call.out.size <= BLOCK_SIZE and needs_no_help else in_blocks
-
     return Launch(kernel, call.tensors, [call.out], fills_outputs=True, elementwise=True)
 
 

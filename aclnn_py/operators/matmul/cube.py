@@ -92,8 +92,8 @@ class Precision(NamedTuple):
 
     def operand(self, array: Array) -> Array:
         """The float32 values that enter the multiplication."""
-        if 0 in array.strides[:-2] and (distinct := _distinct(array)).shape != array.shape:
-            return np.broadcast_to(self.operand(distinct), array.shape)
+        if _repeats(array):
+            return np.broadcast_to(self.operand(_distinct(array)), array.shape)
         if self.hf32_bits is not None:
             return round_to_hf32(array, self.hf32_bits)
         return round_to(array, self.operands)
@@ -167,6 +167,11 @@ def _for_blas(matrices: Array) -> Array:
     return np.broadcast_to(np.ascontiguousarray(_distinct(matrices)), matrices.shape)
 
 
+def _repeats(matrices: Array) -> bool:
+    batches = zip(matrices.shape[:-2], matrices.strides, strict=False)
+    return matrices.ndim > 2 and any(size > 1 and not step for size, step in batches)
+
+
 def _distinct(matrices: Array) -> Array:
     """A batch without the matrices that an expanded view repeats."""
     return matrices[tuple(slice(None if step else 1) for step in matrices.strides[:-2])]
@@ -175,7 +180,7 @@ def _distinct(matrices: Array) -> Array:
 def write_product(precision: Precision, left: Array, right: Array, out: Array) -> None:
     """Multiply matrices, or batches of them, into an output with as many elements."""
     # One large product is quicker than a batch of them.
-    if right.ndim == 2 and 0 not in left.strides[:-2]:
+    if right.ndim == 2 and not _repeats(left):
         left = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
     if precision.product is dt.FLOAT32 and out.dtype == np.float32 and out.flags.c_contiguous:
         batch = np.broadcast_shapes(left.shape[:-2], right.shape[:-2])
