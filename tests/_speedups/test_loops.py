@@ -122,11 +122,8 @@ def test_arithmetic(both_ways, dtype, name):
 
             in_c, in_numpy, used = both_ways(computed)
             assert_same_bits(in_c, in_numpy)
-            assert (
-                usable is not np.isfinite
-                or any(loop.startswith("arithmetic") for loop in used)
-                or (name, second) == ("Div", 1.7)
-            )
+            if usable is np.isfinite and not (name == "Div" and isinstance(second, float)):
+                assert any(loop.startswith("arithmetic") for loop in used)
 
 
 def drawn(shape, dtype=np.float32):

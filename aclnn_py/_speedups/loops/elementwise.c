@@ -32,7 +32,9 @@ INLINE bool map(Row row, Formula* formula, const float* settings, Kind to, Kind 
         ptrdiff_t count = least(LANES, row.count - at);
         Floats first = load_some(row.data[1] + at * row.strides[1], row.strides[1], count, from);
         Floats second = load_some(row.data[2] + at * row.strides[2], row.strides[2], count, from);
-        Floats result = formula(first, second, settings, &nans);
+        Bits found = {0};
+        Floats result = formula(first, second, settings, &found);
+        nans |= found & (Bits)((Bits){0, 1, 2, 3, 4, 5, 6, 7} < (uint32_t)count);
         store_some(row.data[0] + at * row.strides[0], row.strides[0], count, result, to);
     }
     return !any(nans);
