@@ -45,8 +45,7 @@ class Layer:
         attention, mlp = layer.self_attn, layer.mlp
         self.qkv = linear(attention.q_proj, attention.k_proj, attention.v_proj)
         self.mix, self.gate_up = linear(attention.o_proj), linear(mlp.gate_proj, mlp.up_proj)
-        # This layer's inputs have outliers that 8 bits cannot hold, so recipes leave it in floats.
-        self.down = float_linear(mlp.down_proj)
+        self.down = linear(mlp.down_proj)
         self.norms = [
             norm.weight.to("npu", DTYPE)
             for norm in (layer.input_layernorm, layer.post_attention_layernorm)

@@ -54,6 +54,26 @@ def bags(mode: str) -> Job:
     return with_index(lambda x, i, v: F.embedding_bag(i.view(-1, 16), x, mode=mode), 64)
 
 
+def classes(work: Callable[..., torch.Tensor], columns: int = 1024) -> Job:
+    """Scores, and a class for each row."""
+    return Job(
+        lambda n: [
+            torch.randn(rows := n * 2**19 // columns, columns),
+            torch.randint(columns, (rows,)),
+        ],
+        work,
+    )
+
+
+def attention(length: int, dtype: torch.dtype = torch.float32, **options: bool) -> Job:
+    work = gradient(lambda *qkv: F.scaled_dot_product_attention(*qkv, **options))
+    return Job(lambda n: list(torch.randn(3, n * 512 // length, 4, length, 64).to(dtype)), work)
+
+
+def ctc(x: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
+    return F.ctc_loss(x, labels, [len(x)] * len(labels), [labels.shape[1]] * len(labels))
+
+
 # Each with its limit.
 SMALL_JOBS = {
     "index_put of one row": (on_table(lambda x, i, v: x.__setitem__(i, v)), 50),
@@ -317,6 +337,97 @@ FAMILIES = {
         "antialiased": on_images(resized(0.4, "bicubic", antialias=True)),
         "antialiased to a tenth": on_images(resized(0.1, "bicubic", antialias=True)),
         "trilinear": on_images(lambda x: resized(1.5, "trilinear")(x[None])),
+    },
+    "normalization": {
+        "softmax": on_matrix(lambda x: x.softmax(1)),
+        "softmax of short rows": on_matrix(lambda x: x.softmax(1), 8),
+        "softmax of columns": on_matrix(lambda x: x.softmax(0)),
+        "softmax in bfloat16": on_matrix(lambda x: x.softmax(1), dtype=torch.bfloat16),
+        "gradient of log_softmax": on_matrix(gradient(lambda x: x.log_softmax(1))),
+        "layer_norm": on_matrix(lambda x: F.layer_norm(x, x.shape[1:], x[0], x[1])),
+        "layer_norm in bfloat16": on_matrix(
+            lambda x: F.layer_norm(x, x.shape[1:]), dtype=torch.bfloat16
+        ),
+        "gradient of layer_norm": on_matrix(gradient(lambda x: F.layer_norm(x, x.shape[1:]))),
+        "gradient of rms_norm": on_matrix(gradient(lambda x: F.rms_norm(x, x.shape[1:]))),
+        "batch_norm in inference": on_images(
+            lambda x: F.batch_norm(x, x[0, :, 0, 0], x[0, :, 0, 1].abs())
+        ),
+        "gradient of batch_norm": on_images(
+            gradient(lambda x: F.batch_norm(x, None, None, training=True))
+        ),
+        "gradient of batch_norm of vectors": on_matrix(
+            gradient(lambda x: F.batch_norm(x, None, None, training=True))
+        ),
+        "group_norm": on_images(lambda x: F.group_norm(x, 8)),
+        "gradient of group_norm": on_images(gradient(lambda x: F.group_norm(x, 8))),
+    },
+    "losses": {
+        "gradient of cross_entropy": classes(gradient(F.cross_entropy)),
+        "gradient of nll_loss": classes(gradient(F.nll_loss), 8),
+        **{
+            f"gradient of {loss.__name__}": with_index(
+                gradient(lambda x, i, v, loss=loss: loss(x, v))
+            )
+            for loss in (
+                F.mse_loss,
+                F.l1_loss,
+                F.smooth_l1_loss,
+                F.soft_margin_loss,
+                F.binary_cross_entropy_with_logits,
+            )
+        },
+        "gradient of binary_cross_entropy": Job(
+            lambda n: list(torch.rand(2, n * 2**19)), gradient(F.binary_cross_entropy)
+        ),
+        "kl_div": Job(
+            lambda n: list(torch.rand(2, n * 2**19)), lambda x, y: F.kl_div(x, y, reduction="sum")
+        ),
+        "multilabel_margin_loss": Job(
+            lambda n: [
+                torch.randn(n * 4096, 64),
+                torch.randint(-16, 64, (n * 4096, 64)).clamp(min=-1),
+            ],
+            F.multilabel_margin_loss,
+        ),
+        "gradient of ctc_loss": Job(
+            lambda n: [
+                torch.randn(100, 16 * n, 32).log_softmax(2),
+                torch.randint(1, 32, (16 * n, 20)),
+            ],
+            gradient(ctc),
+        ),
+    },
+    "random numbers": {
+        "uniform": on_matrix(lambda x: x.uniform_()),
+        "normal": on_matrix(lambda x: x.normal_()),
+        "randint": on_matrix(lambda x: x.random_(0, 99)),
+        "bernoulli": on_matrix(lambda x: x.bernoulli_(0.3)),
+        "exponential": on_matrix(lambda x: x.exponential_()),
+        "randperm": on_matrix(lambda x: torch.randperm(x.numel(), device=x.device)),
+        "gradient of dropout": on_matrix(gradient(F.dropout)),
+        "multinomial": on_matrix(lambda x: x.abs().multinomial(8)),
+        "multinomial with replacement": on_matrix(lambda x: x.abs().multinomial(8, True), 16),
+    },
+    "pooling": {
+        **{
+            f"{prefix}{name}": on_images(wrap(pool))
+            for name, pool in {
+                "max_pool2d": lambda x: F.max_pool2d(x, 3, 2, 1),
+                "avg_pool2d": lambda x: F.avg_pool2d(x, 3, 2, 1),
+                "max_pool3d": lambda x: F.max_pool3d(x, 2),
+                "avg_pool3d": lambda x: F.avg_pool3d(x, 2),
+                "adaptive_avg_pool2d": lambda x: F.adaptive_avg_pool2d(x, 7),
+                "adaptive_max_pool2d to a point": lambda x: F.adaptive_max_pool2d(x, 1),
+            }.items()
+            for prefix, wrap in (("", lambda pool: pool), ("gradient of ", gradient))
+        },
+    },
+    "attention": {
+        "gradient": attention(512),
+        "causal gradient": attention(512, is_causal=True),
+        "gradient of short sequences": attention(16),
+        "causal gradient in bfloat16": attention(512, torch.bfloat16, is_causal=True),
     },
     "creation": {
         "arange": on_matrix(lambda x: torch.arange(x.numel(), device=x.device)),

@@ -237,3 +237,28 @@ def test_the_largest_workspace_serves_any_lengths():
         query, k, v, actual_seq_lengths_kv=[48, 3], workspace=workspace, out=outputs, **options
     )
     assert_near(outputs[0].view(q.shape), expected_step(*on_cpu, [1, 1], [48, 3]))
+
+
+def test_ring_attention_joins_two_halves_of_packed_keys():
+    tensors = drawn((8, HEADS, SIZE), *[(2, 6, KEY_HEADS, SIZE)] * 2)
+    q, k, v = (each.bfloat16().npu() for each in tensors)
+    ends = {"actual_seq_qlen": [5, 8], "actual_seq_kvlen": [2, 6]}
+    first, second = (
+        torch_npu.npu_fusion_attention(q, k[i], v[i], HEADS, "TND", scale=SCALE, **ends)[:3]
+        for i in (0, 1)
+    )
+    out, _, _ = torch_npu.npu_ring_attention_update(
+        *first, *second, actual_seq_qlen=torch.tensor([0, 5, 8]).npu(), input_layout="TND"
+    )
+    q, k, v = tensors[0].split([5, 3]), *(each.split([2, 4], dim=1) for each in tensors[1:])
+    assert_near(
+        out, torch.cat([plain(q[b], k[b].flatten(0, 1), v[b].flatten(0, 1)) for b in (0, 1)])
+    )
+
+
+def test_projections_are_split_into_heads():
+    qkv, bias = drawn((2, 5, 24), (24,))
+    found = torch._transform_bias_rescale_qkv(qkv.npu(), bias.npu(), 2)
+    torch.testing.assert_close(
+        [each.cpu() for each in found], list(torch._transform_bias_rescale_qkv(qkv, bias, 2))
+    )

@@ -21,7 +21,7 @@ from aclnn_py.operators.kit.parallel import map_products, slices, tiles
 NO_SCORE = np.finfo(np.float32).min
 _BLOCK_SIZE = 1 << 18
 # Fewer rows would make each product read all the keys for little work.
-_LEAST_ROWS = 64
+_LEAST_ROWS = 128
 
 
 class Block(NamedTuple):
@@ -114,10 +114,12 @@ def _in_blocks(
     """Each `work` gets some key heads of some samples for itself, and their blocks."""
     (_, heads, rows, _), (batch, key_heads, keys, size) = query, key
     group = heads // key_heads
-    runs = slices(rows, group * keys, max(_BLOCK_SIZE, _LEAST_ROWS * keys))
+    # Short runs also let a window skip more of the keys.
+    height = _LEAST_ROWS if window != Window() else max(_LEAST_ROWS, _BLOCK_SIZE // max(keys, 1))
+    runs = slices(rows, group, height)
 
     def run(tile: tuple[slice, ...]) -> None:
-        samples, shared = (*tile, *(slice(0, batch), slice(0, key_heads))[len(tile) :])
+        samples, shared = list(tile) + [slice(0, batch), slice(0, key_heads)][len(tile) :]
         sharing = slice(shared.start * group, shared.stop * group)
         work(
             (samples, shared),
@@ -125,7 +127,9 @@ def _in_blocks(
         )
 
     if math.prod(query[:3]):
-        map_products(run, tiles((batch, key_heads), keys * (group * rows + size), _BLOCK_SIZE))
+        map_products(
+            run, tiles((batch, key_heads), keys * (min(group * rows, height) + size), _BLOCK_SIZE)
+        )
 
 
 def attend(

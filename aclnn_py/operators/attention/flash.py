@@ -43,7 +43,7 @@ def _forward_rule(chip: Chip, call: Call) -> dict[str, Output]:
 
 def _backward_rule(chip: Chip, call: Call, saved: Saved) -> dict[str, Output | None]:
     inputs = call.query, call.key, call.value, call.query_rope, call.key_rope, call.sink
-    outputs = *(each and like(each) for each in inputs), Output((0,), call.query.dtype)
+    outputs = *(like(each) if each else None for each in inputs), Output((0,), call.query.dtype)
     return dict(zip(Gradients._fields, outputs, strict=True))
 
 

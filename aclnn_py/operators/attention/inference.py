@@ -27,11 +27,11 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch, tensors_in
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip
-from aclnn_py.operators.kit.refusal import device_fault
+from aclnn_py.operators.kit.refusal import device_fault, not_emulated
 
 _HANDLES_HIDDEN_ROWS = 0b10
 _NOTE = (
-    "quantised queries, 4-bit and 8-bit float caches, antiquant modes above 1, left padding, "
+    "quantised queries, int4, 8-bit floats, antiquant modes above 1, left padding, "
     "shared prefixes, sparseMode 9"
 )
 
@@ -159,6 +159,8 @@ def _fused(
         "softmaxLseFlag is set, but softmaxLse is NULL",
         checks.NULL,
     )
+    if out.dtype in dt.FLOAT8S:
+        raise not_emulated(f"attention with {out.name} in {out.dtype}")
     if call.query.is_empty:
         return NOTHING
     for output, tensor in zip(wanted.values(), (out, lse), strict=True):

@@ -48,7 +48,7 @@ def by_channel(factors: Array, heads: int) -> Array:
 
 def cache_scalings(call: Call, given: Quantization) -> list[Scaling]:
     """Those of key and value, or none for a cache of floats."""
-    rows = [
+    rows: list[tuple[TensorArg | None, TensorArg | None, int | None, int]] = [
         (given.key_antiquant_scale, given.key_antiquant_offset, None, given.key_antiquant_mode),
         (
             given.value_antiquant_scale,

@@ -153,12 +153,13 @@ def _dropout(call: Call, drop_mask: Array | None, part: _Part) -> Callable[[Bloc
             part.start
             + ((block.batch.start * heads + block.heads.start) * rows + block.rows.start) * keys
         )
-        # Whole heads lie end to end; a block of some rows has one sample.
-        runs, count = (1, samples * sharing * rows) if height == rows else (sharing, height)
-        kept = np.stack([bits(first + run * rows * keys, count * keys) for run in range(runs)])
-        return kept.reshape(samples, sharing, height, keys)[..., block.columns] * np.float32(
-            1 / call.keep_prob
+        # The heads of a block are neighbours, so whole ones are a single run.
+        runs, count = (
+            (1, samples * sharing * rows) if height == rows else (samples * sharing, height)
         )
+        kept = np.stack([bits(first + run * rows * keys, count * keys) for run in range(runs)])
+        kept = kept.reshape(samples, sharing, height, keys)[..., block.columns]
+        return np.asarray(kept * np.float32(1 / call.keep_prob))
 
     return factors
 

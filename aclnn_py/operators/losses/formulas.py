@@ -15,6 +15,7 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to
 from aclnn_py.operators.kit.outputs import Output
+from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.losses.reduction import (
     NONE,
@@ -46,6 +47,13 @@ def _operands(tensors: Sequence[TensorArg | None]) -> tuple[Shape, Callable[...,
     return checks.broadcast_shape(*tensors), promoted
 
 
+def _evaluated(formula: Formula, shape: Shape, arrays: list[Array]) -> Array:
+    """Block by block, so that the formula's temporaries stay in the cache."""
+    result = np.empty(shape, arrays[0].dtype)
+    fill_in_blocks(lambda out, *blocks: np.copyto(out, formula(*blocks)), result, *arrays)
+    return result
+
+
 def loss_of(
     formula: Formula, tensors: Sequence[TensorArg | None], reduction: int, out: TensorArg
 ) -> Launch:
@@ -56,7 +64,7 @@ def loss_of(
         require_single(out)
 
     def kernel(*arrays: Array | None) -> Array:
-        losses = formula(*promoted(*arrays))
+        losses = _evaluated(formula, shape, promoted(*arrays))
         if reduction != NONE:
             losses = losses.sum() if reduction == SUM else losses.sum() / divisor(reduction, shape)
         return np.asarray(losses)
@@ -79,16 +87,18 @@ def gradient_of(
     spread_axes = tuple(axis for axis, size in enumerate(shape) if size != padded[axis])
 
     def kernel(*arrays: Array | None) -> Array:
-        incoming, *others = promoted(*arrays)
-        result = np.broadcast_to(incoming * slope(*others) / divisor(reduction, shape), shape)
-        return np.asarray(result.sum(spread_axes)).reshape(out.shape)
+        count = divisor(reduction, shape)
+        result = _evaluated(
+            lambda incoming, *others: incoming * slope(*others) / count, shape, promoted(*arrays)
+        )
+        return np.reshape(result.sum(spread_axes) if spread_axes else result, out.shape)
 
     return NOTHING if out.is_empty else Launch(kernel, [grad, *tensors], [out])
 
 
 def sigmoid(x: Array) -> Any:
-    return np.exp(-np.logaddexp(0, -x, dtype=x.dtype))
+    return 1 / (1 + np.exp(-x))
 
 
 def softplus(x: Array) -> Any:
-    return np.logaddexp(0, x, dtype=x.dtype)
+    return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))

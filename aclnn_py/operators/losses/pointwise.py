@@ -124,7 +124,8 @@ def smooth_l1_loss(
 
     def formula(x: Array, y: Array) -> Any:
         gap = np.abs(x - y)
-        return np.where(gap < beta, gap * gap / (2 * beta), gap - beta / 2)
+        near = np.minimum(gap, beta)
+        return near / beta * (gap - near / 2) if beta else gap
 
     return loss_of(formula, [self, target], reduction, out)
 
@@ -146,7 +147,7 @@ def smooth_l1_loss_backward(
     _check_beta(beta)
 
     def slope(x: Array, y: Array) -> Any:
-        return np.where(np.abs(x - y) < beta, (x - y) / beta, np.sign(x - y))
+        return np.clip((x - y) / beta, -1, 1) if beta else np.sign(x - y)
 
     return gradient_of(slope, grad, [self, target], reduction, out)
 

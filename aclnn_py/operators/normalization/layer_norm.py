@@ -166,8 +166,8 @@ def _rms_rows(x: TensorArg, gamma: TensorArg, rstd: TensorArg) -> _Rows:
     checks.require_dtype(dt.FLOATS, x, gamma)
     shared.require_float32_or_like(x, gamma)
     checks.require_dtype([dt.FLOAT32], rstd)
-    rows = _rows_of(x, gamma.shape, Status.INNER_TILING_ERROR)
-    shared.require_size(rows.number, rstd, status=Status.INNER_TILING_ERROR)
+    rows = _rows_of(x, gamma.shape, checks.TILING)
+    shared.require_size(rows.number, rstd, status=checks.TILING)
     return rows
 
 
@@ -189,7 +189,8 @@ def rms_norm(
 ) -> Launch:
     checks.require_same_dtype(x, out)
     rows = _rms_rows(x, gamma, rstd_out)
-    checks.require_same_shape(x, out, status=Status.INNER_TILING_ERROR)
+    checks.require_same_shape(x, out, status=checks.TILING)
+    checks.require(not eps < 0, f"epsilon is {eps}; it cannot be negative", checks.TILING)
 
     def kernel(values: Array, weight: Array) -> tuple[Array, Array]:
         values = rows.view(values)
@@ -212,8 +213,8 @@ def rms_norm_grad(
     checks.require_same_dtype(x, dy, dx)
     checks.require_dtype([dt.FLOAT32], dgamma)
     rows = _rms_rows(x, gamma, rstd)
-    checks.require_same_shape(x, dy, dx, status=Status.INNER_TILING_ERROR)
-    checks.require_same_shape(gamma, dgamma, status=Status.INNER_TILING_ERROR)
+    checks.require_same_shape(x, dy, dx, status=checks.TILING)
+    checks.require_same_shape(gamma, dgamma, status=checks.TILING)
 
     def kernel(incoming: Array, values: Array, rstds: Array, weight: Array) -> tuple[Array, Array]:
         grad, scaled = rows.view(incoming), rows.view(values) * column(rstds)

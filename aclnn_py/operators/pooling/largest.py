@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 from functools import partial
@@ -33,17 +34,38 @@ NARROW_ON_910B = PerChip(on_910b=[dt.INT32], on_950=dt.INDEXES)
 def _positions(windows: Sliding | Adaptive) -> Array:
     """Each window's positions, with those outside it or the input moved onto its last."""
     positions, inside = windows.taps()
-    return np.minimum(positions, np.where(inside, positions, 0).max(axis=1, keepdims=True))
+    last = np.where(inside, positions, 0).max(axis=1, keepdims=True)
+    return np.asarray(np.minimum(positions, last))
+
+
+def _largest_of_few(x: Array, taps: list[Array]) -> tuple[Array, Array]:
+    """Window by window, where there are fewer windows than steps through one."""
+    sizes = x.shape[-len(taps) :]
+    planes = widen(x).reshape(-1, math.prod(sizes))
+    columns = []
+    for ranges in itertools.product(*taps):
+        members = np.ravel_multi_index(np.ix_(*ranges), sizes).ravel()
+        values = planes.take(members, axis=1)
+        best = values.argmax(axis=1)
+        with_nan = np.isnan(values[np.arange(len(values)), best])
+        best[with_nan] = len(members) - 1 - np.isnan(values[with_nan, ::-1]).argmax(axis=1)
+        columns.append(members[best])
+    indices, shape = np.stack(columns, axis=1), (*x.shape[: -len(taps)], *map(len, taps))
+    return np.take_along_axis(planes, indices, 1).reshape(shape), indices.astype(np.int32).reshape(
+        shape
+    )
 
 
 def largest(x: Array, windows: Windows) -> tuple[Array, Array]:
     """Each window's maximum and its index: the first of equals, or the last NaN."""
-    sizes = x.shape[-len(windows) :]
+    sizes, taps = x.shape[-len(windows) :], [_positions(each) for each in windows]
+    if math.prod(map(len, taps)) < sum(each.shape[1] for each in taps):
+        return _largest_of_few(x, taps)
     # With the channels last, every step below runs over long contiguous rows.
     values = np.ascontiguousarray(np.moveaxis(widen(x).reshape(-1, *sizes), 0, -1))
     indices = np.arange(math.prod(sizes), dtype=np.int32).reshape(*sizes, 1)
     for axis in reversed(range(len(windows))):
-        first, *others = _positions(windows[axis]).T
+        first, *others = taps[axis].T
         best = values.take(first, axis)
         best_at = np.broadcast_to(indices.take(first, axis), best.shape).copy()
         for tap in others:

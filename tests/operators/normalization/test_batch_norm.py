@@ -43,3 +43,13 @@ def test_batch_norm_takes_channels_last_on_the_950(device):
         *saved,
     )
     np.testing.assert_allclose(out.numpy(), (x - x.mean((0, 1, 2))) / x.std((0, 1, 2)), atol=1e-5)
+
+
+@pytest.mark.filterwarnings("error::aclnn_py.ChipMayDifferWarning")
+def test_inference_leaves_the_saved_statistics_alone_without_a_warning(device):
+    x, ones = np.full((2, 3), 5, np.float32), np.ones(3, np.float32)
+    *_, out, mean, _ = run(
+        device, "aclnnBatchNorm", x, None, None, ones, 4 * ones, False, 0.1, 0.0, x, ones, ones
+    )
+    assert (out == 2).all()
+    assert (mean == 1).all()

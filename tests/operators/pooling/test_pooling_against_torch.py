@@ -91,3 +91,22 @@ def test_a_kernel_far_larger_than_the_image_costs_no_more_than_the_image(device,
         assert (run(device, op, x, *window, False, False, 0, 0, out)[1] == 1.5).all()
     else:
         assert (run(device, op, x, *window, [1], False, out, out.astype(np.int32))[1] == 3).all()
+
+
+@given(pairs(5, 12), pairs(1, 3), st.sampled_from([1, np.nan, -np.inf]))
+def test_adaptive_max_pool_to_a_few_windows(device, torch, sizes, numbers, special):
+    x = image(torch, sizes).detach()
+    x[0, 0, ::2] = special
+    out, indices = (
+        each.numpy() for each in torch.nn.functional.adaptive_max_pool2d(x, numbers, True)
+    )
+    _, found, found_at = run(
+        device,
+        "aclnnAdaptiveMaxPool2d",
+        x.numpy(),
+        numbers,
+        np.zeros_like(out),
+        np.zeros_like(indices),
+    )
+    np.testing.assert_array_equal(found, out)
+    np.testing.assert_array_equal(found_at, indices)

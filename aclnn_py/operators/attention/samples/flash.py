@@ -199,9 +199,15 @@ def _refused_at_once(op: str, chip: Chip, case: Case) -> Iterator[Case]:
     yield from vary(NOT_EMULATED, "the scale of an 8-bit gradient", d_scale_dy=tensor(1))
     if takes(op, {"seed": 0}):
         flat = tensor((2, 3, 8))
-        ropes = {"query_rope": flat, "key_rope": flat, "input_layout": "BSH"}
         yield from vary(
-            NOT_EMULATED, "rope parts in BSH", query=flat, key=flat, value=flat, **ropes
+            NOT_EMULATED,
+            "rope parts in BSH",
+            query=flat,
+            key=flat,
+            value=flat,
+            query_rope=flat,
+            key_rope=flat,
+            input_layout="BSH",
         )
         yield from vary(NOT_EMULATED, "8-bit floats", query=tensor(shape, "float8_e5m2"))
     else:

@@ -44,7 +44,8 @@ def _visible(
     if mode == 6:
         return np.asarray(band(3, rows, keys, 0, 0) | (np.arange(keys) < c["prefix"][b]))
     filled = [each for each, (_, span, _) in enumerate(spans) if span.stop > span.start]
-    mode = {7: 4 if b == filled[-1] else 3, 8: 4 if b == filled[0] else 2}.get(mode, mode)
+    if mode >= 7:
+        mode = (4 if b == filled[-1] else 3) if mode == 7 else (4 if b == filled[0] else 2)
     return band(mode, rows, keys, c["pre_tokens"], c["next_tokens"])
 
 

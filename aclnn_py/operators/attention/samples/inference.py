@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.attention.samples.inference_reference import DEFAULTS, attention
 from aclnn_py.operators.attention.samples.plain import (
+    Fields,
     band,
     case_of,
     failing,
@@ -35,10 +36,10 @@ from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds, cancelling
 
 _HALF = "float16"
-_PACKED = {"actual_seq_lengths": [2, 2, 5], "actual_seq_lengths_kv": [3, 3, 7]}
+_PACKED: Fields = {"actual_seq_lengths": [2, 2, 5], "actual_seq_lengths_kv": [3, 3, 7]}
 # Two sequences of 20 and 5 tokens, in a cache of three blocks. The -1 is never reached.
 _TABLE = tensor_of([[2, 0], [1, -1]], "int32")
-_PAGED = {"block_table": _TABLE, "block_size": 16, "actual_seq_lengths_kv": [20, 5]}
+_PAGED: Fields = {"block_table": _TABLE, "block_size": 16, "actual_seq_lengths_kv": [20, 5]}
 
 
 def _half(*shape: int, **options: Any) -> TensorCase:
@@ -100,8 +101,13 @@ def _case(
     yield case_of(op, why, fields | options)
 
 
+def _maker(op: str) -> Callable[..., Iterator[Case]]:
+    return partial(_case, op)
+
+
 def _valid(op: str, chip: Chip) -> Iterator[Case]:
-    make, causal = partial(_case, op), {"sparse_mode": 3, "atten_mask": triangle()}
+    make = _maker(op)
+    causal = {"sparse_mode": 3, "atten_mask": triangle()}
     yield from make("plain")
     yield from make("hidden sizes", "BSH", dtype="bfloat16")
     yield from make("one query", "BSND", 1, actual_seq_lengths_kv=[7, 2])
@@ -167,7 +173,7 @@ def _valid(op: str, chip: Chip) -> Iterator[Case]:
 
 
 def _limits(op: str, chip: Chip) -> Iterator[Case]:
-    make = partial(_case, op)
+    make = _maker(op)
     yield from make("heads that do not divide", heads=(4, 3))
     yield from make("a cache with other heads", cache=_half(2, 4, 7, 16))
     yield from make("heads that are too large", size=528)
@@ -225,7 +231,7 @@ def _limits(op: str, chip: Chip) -> Iterator[Case]:
 
 
 def _cases(op: str, chip: Chip) -> Iterator[Case]:
-    make = partial(_case, op)
+    make = _maker(op)
     case = next(make("plain"))
     if op.endswith("V5") != chip.is_950 and (op.endswith("V5") or "Fused" not in op):
         yield absent(case)
@@ -271,6 +277,9 @@ def _cases(op: str, chip: Chip) -> Iterator[Case]:
     for each in make("scales by head", cache=others[1], antiquant_scale=_half(2), antiquant_mode=2):
         yield changed(each, NOT_EMULATED, each.why)
     yield from vary(NOT_EMULATED, "an int8 query", query=tensor(shape, "int8"))
+    yield from vary(
+        NOT_EMULATED, "an 8-bit float output", attention_out=tensor(shape, "float8_e5m2")
+    )
     yield from vary(NOT_EMULATED, "left padding", kv_padding_size=tensor(1, "int64"))
     yield from vary(NOT_EMULATED, "a tree mask", sparse_mode=9)
     yield from vary(NOT_EMULATED, "slopes", pse_type=2, pse_shift=_half(4))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
@@ -49,6 +50,7 @@ def failing(cases: Iterator[Case], status: int) -> Iterator[Case]:
     return (replace(case, status=0, fault=status, values=False) for case in cases)
 
 
+@functools.cache
 def triangle(rows: int = 2048) -> TensorCase:
     return tensor_of(~np.tri(rows, 2048, dtype=np.bool_), "bool")
 

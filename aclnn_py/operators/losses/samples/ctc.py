@@ -106,8 +106,7 @@ def ctc_loss(chip: Chip) -> Iterator[Case]:
     yield altered(case, "targets", dtype="int16")
     for shape in ((3,), (0, 3, 3)):
         yield altered(case, "logProbs", shape=shape)
-    for shape in ((3, 2, 1), (4,), (3, 1)):
-        yield altered(case, "targets", shape=shape)
+    yield from (altered(case, "targets", shape=each) for each in ((3, 2, 1), (4,), (3, 1)))
     yield refused(case, "a negative length", targetlengths=[2, -1, 2])
     yield faulty(case, "a label that is no class", targets=tensor_of([1, 3, 2, 1, 2], "int32"))
 

@@ -53,7 +53,7 @@ def _saved_spread(chip: Chip, variance: Array) -> Array:
 
 
 def _batch_norm_reference(a: Arguments) -> Expected:
-    axis = -1 if a.format_of("input") is Format.NHWC else 1
+    axis = -1 if a.spec_of("input").format is Format.NHWC else 1
     x, ones = np.moveaxis(a.input, axis, 1), np.ones(a.input.shape[axis])
     out = _batch_norm(a, x, given_or(a.weight, ones), given_or(a.bias, 0 * ones))
     expected = {"output": cancelling(np.moveaxis(out, 1, axis))}

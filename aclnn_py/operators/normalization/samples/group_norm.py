@@ -69,6 +69,8 @@ def group_norm(chip: Chip) -> Iterator[Case]:
 
 
 def _group_norm_gradients(a: Arguments) -> Expected:
+    if not a.input.size:
+        return dict.fromkeys(["gradGammaOut", "gradBetaOut"] * a.chip.is_950, np.zeros(a.C))
     point = [a.input, given_or(a.gamma, np.ones((4,))), np.zeros(4)]
     names = ["gradInput", "gradGammaOut", "gradBetaOut"]
     return gradients(_group_norm, point, a.gradOut, names, a.outputMask, a.dtype_of("input"))
@@ -97,6 +99,9 @@ def group_norm_backward(chip: Chip) -> Iterator[Case]:
     yield altered(case, "gradOut", shape=RANK_9)
     for name in ("gradOut", "rstd", "gamma", "gradBetaOut"):
         yield altered(case, name, shape=(5,))
+    empty = dict.fromkeys(["gradOut", "input", "gradInput"], tensor((0, 4, 3)))
+    why = "an empty batch, for which only the 950 writes zeros"
+    yield accepted(case, why, **empty, mean=tensor((0, 2)), rstd=tensor((0, 2)), N=0)
     unweighted = accepted(case, "", gamma=None, outputMask=[True, False, False])
     yield changed(unweighted, LATE, "negative sizes", C=-4, HxW=-3)
     if not chip.is_950:

@@ -153,6 +153,7 @@ def rms_norm(chip: Chip) -> Iterator[Case]:
     yield from usual_faults(case, "x", "yOut", shape=TILING)
     yield altered(case, "gamma", dtype="float16")
     yield altered(case, "gamma", dtype="int32")
+    yield changed(case, TILING, "a negative epsilon", epsilon=-1.0)
     yield altered(case, "rstdOut", shape=(2, 1), status=TILING)
 
 

@@ -71,7 +71,7 @@ for _op in ("aclnnDropoutGenMask", "aclnnDropoutGenMaskV2", "aclnnDropoutGenMask
 def do_mask(chip: Chip) -> Iterator[Case]:
     for dtype in dt.FLOATS:
         like = tensor((COUNT,), dtype)
-        case = valid(dtype, self=like, mask=_MASK, prob=0.25, out=like)
+        case = valid(dtype.name, self=like, mask=_MASK, prob=0.25, out=like)
         yield case
     yield refused(case, "a mask that is not in whole blocks", mask=tensor((250,), "uint8"))
     yield altered(case, "out", dtype="int32")
