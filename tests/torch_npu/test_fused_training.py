@@ -10,6 +10,11 @@ TOLERANCES = {torch.float32: 1e-5, torch.float16: 4e-3, torch.bfloat16: 3e-2}
 each_dtype = pytest.mark.parametrize("dtype", TOLERANCES, ids=str)
 
 
+def skip_if_not_offered(name):
+    if IS_950 and name in ("silu", "mish", "layer_norm_eval"):
+        pytest.skip("torch_npu does not offer it on the 950")
+
+
 def drawn(dtype, *shapes):
     generator = torch.Generator().manual_seed(0)
     return [torch.randn(shape, generator=generator).to(dtype) for shape in shapes]
@@ -110,6 +115,7 @@ TRAINED = {
 @each_dtype
 @pytest.mark.parametrize("name", TRAINED)
 def test_a_layer_and_its_gradients(name, dtype):
+    skip_if_not_offered(name)
     fused, plain, shapes = TRAINED[name]
     inputs = drawn(dtype, *shapes)
     ours = [x.npu().requires_grad_() for x in inputs]
@@ -180,6 +186,7 @@ INFERRED = {
 @each_dtype
 @pytest.mark.parametrize("name", INFERRED)
 def test_a_layer_for_inference(name, dtype):
+    skip_if_not_offered(name)
     fused, plain, shapes = INFERRED[name]
     inputs = drawn(dtype, *shapes)
     pairs = zip(
