@@ -41,7 +41,12 @@ def test_a_wheel(tmp_path, cc):
         shipped = set(archive.namelist())
     headers = {f"aclnn_py/{path.relative_to(ROOT)}" for path in ROOT.glob("include/**/*.h")}
     c_sources = {str(path.relative_to(ROOT)) for path in ROOT.glob("aclnn_py/**/*.[ch]")}
-    assert {"aclnn_py/py.typed", *headers, *c_sources} <= shipped
+    assert {
+        "aclnn_py/py.typed",
+        "aclnn_py/functional/__init__.pyi",
+        *headers,
+        *c_sources,
+    } <= shipped
     install_and_run_the_first_example(wheel, tmp_path, "in use")
 
 

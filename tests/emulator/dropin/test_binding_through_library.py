@@ -29,5 +29,7 @@ def test_the_tests_pass(soc, paths):
         "-k",
         f"not ({' or '.join(IN_PROCESS_ONLY)})",
     ]
+    # These start processes of their own, or need no device.
+    command += [f"--ignore=tests/functional/test_{name}.py" for name in ("infer", "own_operators")]
     output = emulate("--soc", soc, "--devices", "2", "--", *command, *paths, cwd=ROOT).stdout
     assert int(re.search(r"(\d+) passed", output)[1]) > 100
