@@ -894,14 +894,14 @@ def eye(n: Int, m: Int | None = None, *, out: Out | None = None) -> _Any:
 class _FakeQuantPerChannelAffineCachemaskResult(_NamedTuple, _Generic[T]):
     out: T
     mask: T
-def fake_quant_per_channel_affine_cachemask(input: T, scale: Operand, zero_point: Operand, axis: Int, quant_min: Int, quant_max: Int, *, out: Out, mask: Out) -> _FakeQuantPerChannelAffineCachemaskResult[T]:
-    """Runs aclnnFakeQuantPerChannelAffineCachemask."""
+def fake_quant_per_channel_affine_cachemask(input: T, scale: Operand, zero_point: Operand, axis: Int, quant_min: Int, quant_max: Int, *, out: Out | None = None, mask: Out | None = None) -> _FakeQuantPerChannelAffineCachemaskResult[T]:
+    """aclnnFakeQuantPerTensorAffineCachemask with a scale for each position along axis."""
 
 class _FakeQuantPerTensorAffineCachemaskResult(_NamedTuple, _Generic[T]):
     out: T
     mask: T
-def fake_quant_per_tensor_affine_cachemask(input: T, scale: Operand, zero_point: Operand, fake_quant_enabled: Float, quant_min: Int, quant_max: Int, *, out: Out, mask: Out) -> _FakeQuantPerTensorAffineCachemaskResult[T]:
-    """Runs aclnnFakeQuantPerTensorAffineCachemask."""
+def fake_quant_per_tensor_affine_cachemask(input: T, scale: Operand, zero_point: Operand, fake_quant_enabled: Float = 1.0, quant_min: Int = ..., quant_max: Int = ..., *, out: Out | None = None, mask: Out | None = None) -> _FakeQuantPerTensorAffineCachemaskResult[T]:
+    """With q = round(input / scale) + zero_point: out = (clamp(q, quant_min, quant_max) - zero_point) * scale, and mask says where q is in range."""
 
 class _FastBatchNormBackwardResult(_NamedTuple, _Generic[T]):
     grad_input: T
@@ -1091,13 +1091,13 @@ def flash_attention_var_len_score_v5(query: T, query_rope: Operand | None = None
 class _FlatQuantResult(_NamedTuple, _Generic[T]):
     out: T
     quant_scale: T
-def flat_quant(x: T, kronecker_p1: Operand, kronecker_p2: Operand, clip_ratio: Float, *, out: Out, quant_scale: Out) -> _FlatQuantResult[T]:
-    """Runs aclnnFlatQuant."""
+def flat_quant(x: T, kronecker_p1: Operand, kronecker_p2: Operand, clip_ratio: Float = 1.0, *, out: Out | None = None, quant_scale: Out | None = None) -> _FlatQuantResult[T]:
+    """v = kronecker_p1 @ x[i] @ kronecker_p2; quant_scale[i] = max(|v|) * clip_ratio / 7 and out[i] = round(v / quant_scale[i]), in int4."""
 
 class _FlatQuantV2Result(_NamedTuple, _Generic[T]):
     out: T
     quant_scale: T
-def flat_quant_v2(x: T, kronecker_p1: Operand, kronecker_p2: Operand, clip_ratio: Float, dst_type_max: Float, *, out: Out, quant_scale: Out) -> _FlatQuantV2Result[T]:
+def flat_quant_v2(x: T, kronecker_p1: Operand, kronecker_p2: Operand, clip_ratio: Float = 1.0, dst_type_max: Float = 0.0, *, out: Out | None = None, quant_scale: Out | None = None) -> _FlatQuantV2Result[T]:
     """Runs aclnnFlatQuantV2."""
 
 class _FlatQuantV3Result(_NamedTuple, _Generic[T]):
@@ -1413,14 +1413,14 @@ class _FusedLinearOnlineMaxSumResult(_NamedTuple, _Generic[T]):
 def fused_linear_online_max_sum(input: T, weight: Operand, target: Operand, vocab_start_index: Int, vocab_end_index: Int, *, logits_max_local_out: Out | None = None, sum_exp_logits_local_out: Out | None = None, predicted_logits_local_out: Out | None = None, target_mask_out: Out | None = None, masked_target_out: Out | None = None, vocab_parallel_logits_out: Out | None = None) -> _FusedLinearOnlineMaxSumResult[T]:
     """The row maxima, sums of exponentials and target logits of input @ weight^T."""
 
-def fused_matmul(x1: T, x2: Operand, bias: Operand, x3: Operand, fused_op_type: str, cube_math_type: Int = 0, *, y: Out) -> T:
-    """Runs aclnnFusedMatmul."""
+def fused_matmul(x1: T, x2: Operand, bias: Operand | None = None, x3: Operand | None = None, fused_op_type: str = '', cube_math_type: Int = 0, *, y: Out | None = None) -> T:
+    """y = x1 @ x2 + bias, then "relu", "gelu_erf", "gelu_tanh", "16cast32", or "add" or "mul" with x3."""
 
-def fused_quant_matmul(x1: T, x2: Operand, x1_scale: Operand, x2_scale: Operand, y_scale: Operand | None = None, x1_offset: Operand | None = None, x2_offset: Operand | None = None, y_offset: Operand | None = None, bias: Operand | None = None, x3: Operand | None = None, fused_op_type: str = ..., group_size: Int = ..., *, out: Out) -> T:
-    """Runs aclnnFusedQuantMatmul."""
+def fused_quant_matmul(x1: T, x2: Operand, x1_scale: Operand, x2_scale: Operand, y_scale: Operand | None = None, x1_offset: Operand | None = None, x2_offset: Operand | None = None, y_offset: Operand | None = None, bias: Operand | None = None, x3: Operand | None = None, fused_op_type: str = 'gelu_erf', group_size: Int = 0, *, out: Out | None = None) -> T:
+    """out = gelu(x1 @ x2 * x2_scale * x1_scale + bias). An int32 bias is added before the scales."""
 
-def fused_quant_matmul_weight_nz(x1: T, x2: Operand, x1_scale: Operand, x2_scale: Operand, y_scale: Operand | None = None, x1_offset: Operand | None = None, x2_offset: Operand | None = None, y_offset: Operand | None = None, bias: Operand | None = None, x3: Operand | None = None, fused_op_type: str = ..., group_size: Int = ..., *, out: Out) -> T:
-    """Runs aclnnFusedQuantMatmulWeightNz."""
+def fused_quant_matmul_weight_nz(x1: T, x2: Operand, x1_scale: Operand, x2_scale: Operand, y_scale: Operand | None = None, x1_offset: Operand | None = None, x2_offset: Operand | None = None, y_offset: Operand | None = None, bias: Operand | None = None, x3: Operand | None = None, fused_op_type: str = 'gelu_erf', group_size: Int = 0, *, out: Out | None = None) -> T:
+    """aclnnFusedQuantMatmul for x2 in FRACTAL_NZ."""
 
 class _FusedSgdResult(_NamedTuple, _Generic[T]):
     params: list[T]
@@ -1486,8 +1486,11 @@ def gelu_backward_v2(grad_output: T, input: Operand, approximate: str = 'none', 
 def gelu_mul(input: T, approximate: str | None = None, *, out: Out | None = None) -> T:
     """out = gelu(a) * b, where a and b are the halves of input's last axis."""
 
-def gelu_quant(input: T, input_scale: Operand | None = None, input_offset: Operand | None = None, approximate: str = ..., quant_mode: str = ..., round_mode: str = ..., dst_type: Int = ..., y: Operand = ..., *, out_scale: Out | None = None) -> T:
-    """Runs aclnnGeluQuant."""
+class _GeluQuantResult(_NamedTuple, _Generic[T]):
+    y: T
+    out_scale: T
+def gelu_quant(input: T, input_scale: Operand | None = None, input_offset: Operand | None = None, approximate: str = 'none', quant_mode: str = 'dynamic', round_mode: str = 'rint', dst_type: Int = 2, *, y: Out | None = None, out_scale: Out | None = None) -> _GeluQuantResult[T]:
+    """v = gelu(input) * inputScale; y = round(v + inputOffset) if "static", or aclnnDynamicQuant of v."""
 
 def gelu_v2(x: T, approximate: Int = 0, *, y: Out | None = None) -> T:
     """y = x * Phi(x); approximate 1 asks for the tanh approximation."""
@@ -2055,11 +2058,11 @@ def inplace_put(input: T, index: Operand, source: Operand, accumulate: bool = Fa
 def inplace_quant_matmul_all_reduce_add_rms_norm(x1: T, x2: Operand, bias: Operand, dequant_scale: Operand, residual: Operand, gamma: Operand, epsilon: Float, group: str, reduce_op: str, comm_turn: Int, stream_mode: Int, *, norm_out: Out) -> T:
     """Runs aclnnInplaceQuantMatmulAllReduceAddRmsNorm."""
 
-def inplace_quant_scatter(input: T, indices: Operand, updates: Operand, quant_scales: Operand, quant_zero_points: Operand, axis: Int, quant_axis: Int, reduction: Int) -> T:
-    """Runs aclnnInplaceQuantScatter."""
+def inplace_quant_scatter(input: T, indices: Operand, updates: Operand, quant_scales: Operand, quant_zero_points: Operand | None = None, axis: Int = -2, quant_axis: Int = -1, reduction: Int = 1) -> T:
+    """input[i], from position indices[i] along axis, = round(updates[i] / quant_scales + quant_zero_points)."""
 
-def inplace_quant_scatter_v2(input: T, indices: Operand, updates: Operand, quant_scales: Operand, quant_zero_points: Operand, axis: Int, quant_axis: Int, reduction: Int, round_mode: str) -> T:
-    """Runs aclnnInplaceQuantScatterV2."""
+def inplace_quant_scatter_v2(input: T, indices: Operand, updates: Operand, quant_scales: Operand, quant_zero_points: Operand | None = None, axis: Int = -2, quant_axis: Int = -1, reduction: Int = 1, round_mode: str = 'rint') -> T:
+    """aclnnInplaceQuantScatter, also into 8-bit floats."""
 
 def inplace_random(input: T, from_: Int, to: Int, seed: Int, offset: Int) -> T:
     """input = whole numbers drawn evenly from_ [from_, to)."""
@@ -3467,11 +3470,11 @@ class _TransformBiasRescaleQkvResult(_NamedTuple, _Generic[T]):
 def transform_bias_rescale_qkv(qkv: T, qkv_bias: Operand, num_heads: Int, *, q_out: Out | None = None, k_out: Out | None = None, v_out: Out | None = None) -> _TransformBiasRescaleQkvResult[T]:
     """The thirds of qkv + qkv_bias, split into heads. q_out is divided by the root of the head size."""
 
-def transpose_batch_matmul(x1: T, x2: Operand, bias: Operand, scale: Operand, perm_x1: Ints, perm_x2: Ints, perm_y: Ints, cube_math_type: Int = 0, batch_split_factor: Int = ..., *, out: Out) -> T:
-    """Runs aclnnTransposeBatchMatMul."""
+def transpose_batch_matmul(x1: T, x2: Operand, bias: Operand | None = None, scale: Operand | None = None, perm_x1: Ints = ..., perm_x2: Ints = ..., perm_y: Ints = ..., cube_math_type: Int = 0, batch_split_factor: Int = 1, *, out: Out | None = None) -> T:
+    """out = (x1.permute(perm_x1) @ x2.permute(perm_x2)).permute(perm_y), in batch_split_factor parts. With a scale, out = round(that * scale)."""
 
-def transpose_batch_matmul_weight_nz(x1: T, x2: Operand, bias: Operand, scale: Operand, perm_x1: Ints, perm_x2: Ints, perm_y: Ints, cube_math_type: Int = 0, batch_split_factor: Int = ..., *, out: Out) -> T:
-    """Runs aclnnTransposeBatchMatMulWeightNz."""
+def transpose_batch_matmul_weight_nz(x1: T, x2: Operand, bias: Operand | None = None, scale: Operand | None = None, perm_x1: Ints = ..., perm_x2: Ints = ..., perm_y: Ints = ..., cube_math_type: Int = 0, batch_split_factor: Int = 1, *, out: Out | None = None) -> T:
+    """aclnnTransposeBatchMatMul for x2 in FRACTAL_NZ."""
 
 def transpose_quant_batch_matmul(x1: T, x2: Operand, bias: Operand, x1_scale: Operand, x2_scale: Operand, dtype: Int, group_size: Int, perm_x1: Ints, perm_x2: Ints, perm_y: Ints, batch_split_factor: Int, *, out: Out) -> T:
     """Runs aclnnTransposeQuantBatchMatMul."""

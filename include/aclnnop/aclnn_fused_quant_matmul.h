@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* out = gelu(x1 @ x2 * x2Scale * x1Scale + bias). An int32 bias is added before the scales. */
 ACLNN_API aclnnStatus aclnnFusedQuantMatmulGetWorkspaceSize(
     const aclTensor* x1, const aclTensor* x2, const aclTensor* x1Scale, const aclTensor* x2Scale,
     const aclTensor* yScaleOptional, const aclTensor* x1OffsetOptional,

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* aclnnFusedQuantMatmul for x2 in FRACTAL_NZ. */
 ACLNN_API aclnnStatus aclnnFusedQuantMatmulWeightNzGetWorkspaceSize(
     const aclTensor* x1, const aclTensor* x2, const aclTensor* x1Scale, const aclTensor* x2Scale,
     const aclTensor* yScaleOptional, const aclTensor* x1OffsetOptional,

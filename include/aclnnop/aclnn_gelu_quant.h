@@ -1,6 +1,8 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* v = gelu(self) * inputScale; y = round(v + inputOffset) if "static", or aclnnDynamicQuant of v.
+ * */
 ACLNN_API aclnnStatus aclnnGeluQuantGetWorkspaceSize(
     const aclTensor* self, const aclTensor* inputScaleOptional,
     const aclTensor* inputOffsetOptional, const char* approximate, const char* quantMode,

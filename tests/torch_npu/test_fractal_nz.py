@@ -78,3 +78,20 @@ def test_a_product_reads_the_tiles(dtype, name):
 def test_an_operator_without_the_format_refuses_it():
     with pytest.raises(RuntimeError, match=r"(?i)format|graph operator"):
         (in_nz(whole_numbers(20, 40)) + 1).cpu()
+
+
+@pytest.mark.parametrize("place", [torch.Tensor.npu, in_nz])
+def test_heads_multiply_with_their_own_weights(place):
+    x, weight = whole_numbers(5, 4, 32), whole_numbers(4, 32, 16)
+    got = torch_npu.npu_transpose_batchmatmul(
+        x.npu(), place(weight), perm_x1=(1, 0, 2), perm_x2=(0, 1, 2), perm_y=(1, 0, 2)
+    )
+    assert torch.equal(got.cpu(), torch.einsum("thk,hkn->thn", x.float(), weight.float()).half())
+
+
+@pytest.mark.skipif(IS_950, reason="the 950 has no graph operators")
+def test_the_graph_form_of_a_product():
+    left, right = whole_numbers(2, 5, 8), whole_numbers(2, 3, 8).transpose(1, 2)
+    torch.npu.config.allow_internal_format = False
+    got = torch_npu.npu_bmmV2(left.npu(), right.npu(), [])
+    assert torch.equal(got.cpu(), (left.float() @ right.float()).half())

@@ -194,3 +194,42 @@ def test_an_mx_product_is_near_the_plain_one(name, error):
     )
     want = x.float() @ weight.float().t()
     assert (got.cpu() - want).norm() < error * want.norm()
+
+
+def test_fake_quantisation():
+    x, scales, zeros = (
+        normal(4, 3, 5),
+        torch.tensor([0.5, 0.0625, 0.25]),
+        torch.tensor([0, 3, -2]).int(),
+    )
+    got = torch.fake_quantize_per_channel_affine(x.npu(), scales.npu(), zeros.npu(), 1, -8, 7)
+    assert torch.equal(
+        got.cpu(), torch.fake_quantize_per_channel_affine(x, scales, zeros, 1, -8, 7)
+    )
+    got = torch.fake_quantize_per_tensor_affine(x.npu(), scales[1:2].npu(), zeros[1:2].npu(), -8, 7)
+    assert torch.equal(got.cpu(), torch.fake_quantize_per_tensor_affine(x, 0.0625, 3, -8, 7))
+
+
+def test_a_quantised_cache_takes_a_token():
+    cache, rows = codes(2, 5, 32), normal(2, 1, 32, dtype=torch.bfloat16)
+    scales, starts = torch.full((1, 1, 32), 2**-5).bfloat16(), torch.tensor([4, 1]).int()
+    got = torch_npu.npu_quant_scatter(
+        cache.npu(), starts.npu(), rows.npu(), scales.npu(), None, -2, -1, "update"
+    )
+    cache[[0, 1], starts] = (rows[:, 0].float() * 32).round().clamp(-128, 127).char()
+    assert torch.equal(got.cpu(), cache)
+
+
+def test_a_rotation_before_int4():
+    x, left, right = (codes(*shape, limit=3).half() for shape in ((3, 4, 16), (4, 4), (16, 16)))
+    got, scale = torch_npu.npu_kronecker_quant(x.npu(), left.npu(), right.npu())
+    want = left.float() @ x.float() @ right.float()
+    assert_close(scale.cpu(), want.abs().amax((1, 2)) / 7)
+    assert_rounds(unpacked(got), want / scale.cpu()[:, None, None])
+
+
+def test_a_product_with_gelu():
+    x, weight, by_token, by_column = codes(5, 64), codes(64, 8), normal(5) / 99, normal(8) / 99
+    got = torch_npu.npu_quant_matmul_gelu(x.npu(), weight.npu(), by_token.npu(), by_column.npu())
+    want = torch.nn.functional.gelu((x.int() @ weight.int()) * by_column * by_token[:, None])
+    assert_close(got.cpu(), want.half())

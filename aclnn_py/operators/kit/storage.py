@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from aclnn_py.abi.layout import Shape, contiguous_strides, is_contiguous
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch, Operand
 from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, not_emulated
+
+# The plain tensor that holds an operand, and what converts between the two, if they differ.
+_Way: TypeAlias = tuple[Operand, Callable[[Any], Any] | None]
 
 _EIGHT_TIMES_WIDER = {
     Format.FRACTAL_NZ_C0_2: Format.FRACTAL_NZ_C0_16,
@@ -115,25 +118,18 @@ def decoding(launch: Launch) -> Launch:
 
     A 4-bit element arrives as an int8. Unless the kernel fills its outputs, it gives them so too.
     """
-    reads, decoders = zip(*map(_reader, launch.reads), strict=True) if launch.reads else ((), ())
-    narrow = [isinstance(out, TensorArg) and out.dtype.bits == 4 for out in launch.writes]
-    if not any(decoders) and not any(narrow):
+    readers = list(map(_reader, launch.reads))
+    writers = [(out, None) if launch.fills_outputs else _writer(out) for out in launch.writes]
+    if not any(convert for _, convert in (*readers, *writers)):
         return launch
 
     def kernel(*arrays: Any) -> Any:
-        rows = zip(decoders, arrays, strict=False)
-        inputs = [decode(array) if decode else array for decode, array in rows]
-        found = launch.kernel(*inputs, *arrays[len(inputs) :])
-        if not any(narrow):
-            return found
-        results = [found] if len(narrow) == 1 else found
-        results = [_as_bytes(x) if packs else x for x, packs in zip(results, narrow, strict=True)]
-        return results[0] if len(narrow) == 1 else results
+        found = launch.kernel(*_converted(readers, arrays), *arrays[len(readers) :])
+        if launch.fills_outputs:
+            return None
+        return _converted(writers, [found])[0] if len(writers) == 1 else _converted(writers, found)
 
-    writes = [
-        _bytes_of(out) if isinstance(out, TensorArg) and packs else out
-        for out, packs in zip(launch.writes, narrow, strict=True)
-    ]
+    reads, writes = ([plain for plain, _ in each] for each in (readers, writers))
     return launch._replace(kernel=kernel, reads=reads, writes=writes)
 
 
@@ -153,8 +149,17 @@ def matrix_reader(batch: TensorArg) -> tuple[Operand, Callable[[Array, int], Arr
     return plain, lambda array, number: decode_one(array.reshape(shape)[number])
 
 
-def _as_bytes(values: Array) -> Array:
-    return packed(np.ravel(values))
+def _converted(ways: Sequence[_Way], arrays: Sequence[Any]) -> list[Any]:
+    return [convert(x) if convert else x for (_, convert), x in zip(ways, arrays, strict=False)]
+
+
+def _writer(out: Operand) -> _Way:
+    if isinstance(out, TensorArg) and out.dtype.bits == 4 and not out.format.is_nz:
+        return _bytes_of(out), lambda values: packed(np.ravel(values))
+    if isinstance(out, TensorArg) and out.format.is_nz and out.is_contiguous and not _flaw(out):
+        tiles = viewed(out, _tiles_shape(out))
+        return tiles, lambda values: tiled(values, tiles.shape[-1])
+    return out, None
 
 
 def _bytes_of(tensor: TensorArg) -> TensorArg:
@@ -165,18 +170,14 @@ def _bytes_of(tensor: TensorArg) -> TensorArg:
     return viewed(tensor, (tensor.size // 2,), dt.UINT8)
 
 
-def _reader(operand: Operand) -> tuple[Operand, Callable[[Any], Any] | None]:
-    """The plain tensor that holds an operand, and what gives the operand's values from it."""
+def _reader(operand: Operand) -> _Way:
     if operand is None:
         return None, None
     if not isinstance(operand, TensorArg):
         members: Any = list(map(_reader, operand))
         if not any(decode for _, decode in members):
             return operand, None
-        return [plain for plain, _ in members], lambda arrays: [
-            decode(array) if decode else array
-            for (_, decode), array in zip(members, arrays, strict=True)
-        ]
+        return [plain for plain, _ in members], lambda arrays: _converted(members, arrays)
     if not is_encoded(operand) or (operand.format.is_nz and _flaw(operand)):
         return operand, None  # the launch refuses what is still encoded
     if is_flipped(operand):

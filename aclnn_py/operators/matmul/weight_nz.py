@@ -25,7 +25,7 @@ def matmul_weight_nz(
     checks.require_dtype(dtypes_on(chip, _MM_DTYPES), self, mat2)
     if mode == CubeMathType.KEEP_DTYPE and (self.dtype, out.dtype) == (dt.FLOAT32, dt.FLOAT16):
         raise Refusal("self is float32 and out is float16; that needs another cubeMathType than 0")
-    _check_weight(2, self, mat2)
+    check_weight(2, self, mat2)
     cube.check_dtypes_and_mode(chip, mode, out)
     return products.product(chip, self, mat2, out, mode, checks.INVALID)
 
@@ -49,7 +49,7 @@ def addmm_weight_nz(
 ) -> Launch:
     checks.require_format([Format.ND], self, mat1)
     checks.require_dtype(dt.HALVES, mat1, mat2)
-    _check_weight(2, mat1, mat2)
+    check_weight(2, mat1, mat2)
     return scaled.addmm(chip, self, mat1, mat2, beta, alpha, out, mode)
 
 
@@ -59,12 +59,12 @@ def batch_matmul_weight_nz(
 ) -> Launch:
     checks.require_dtype(dt.HALVES, self, mat2)
     checks.require_dtype((self.dtype, dt.FLOAT32), out)
-    _check_weight(3, self, mat2)
+    check_weight(3, self, mat2)
     keeps = mode == cube.FLOAT32_PRODUCT and chip.is_950  # this one has no check against it
     return products.bmm(chip, self, mat2, out, CubeMathType.KEEP_DTYPE if keeps else mode)
 
 
-def _check_weight(rank: int, left: TensorArg, weight: TensorArg) -> None:
+def check_weight(rank: int, left: TensorArg, weight: TensorArg) -> None:
     checks.require_format([Format.FRACTAL_NZ], weight)
     cube.check_matrices(rank, left, weight)
     if len(weight.storage_shape) != rank + 2:

@@ -17,6 +17,7 @@ from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import (
     Refusal,
+    not_emulated,
 )
 from aclnn_py.operators.kit.storage import (
     packed,
@@ -75,13 +76,15 @@ def check_output(source: TensorArg, out: TensorArg | None, status: int = checks.
             raise Refusal(message, status)
 
 
-def rounding_for(dtype: DType, mode: str | None, *others: str) -> str:
+def rounding_for(dtype: DType, mode: str | None, *others: str, status: int = checks.TILING) -> str:
     """The newer operators' roundMode, in `encode`'s words. Only 4-bit floats have a choice."""
+    if (mode, dtype) == ("hybrid", dt.HIFLOAT8):
+        raise not_emulated('the roundMode "hybrid"')
     modes = (
         ("round",) if dtype is dt.HIFLOAT8 else ("rint", *others) if dtype in FLOAT4S else ("rint",)
     )
     message = f"roundMode is {mode!r}; for {dtype} it must be {checks.one_of(modes)}"
-    checks.require((mode or "rint") in modes, message, checks.TILING)
+    checks.require((mode or "rint") in modes, message, status)
     return {"rint": "round", "round": "away"}.get(mode or "rint", str(mode))
 
 

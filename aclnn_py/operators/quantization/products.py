@@ -12,6 +12,8 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.formats import Format
+from aclnn_py.abi.status import Status
+from aclnn_py.operators.elementwise.activations import gelu
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -166,6 +168,65 @@ def _declare(name: str, *, is_nz: bool) -> None:
 
 _declare("aclnnQuantMatmulV5", is_nz=False)
 _declare("aclnnQuantMatmulWeightNz", is_nz=True)
+
+
+def _gelu_rule(
+    chip: Chip, x1: TensorArg, x2: TensorArg, x1_scale: TensorArg, x2_scale: TensorArg, *others: Any
+) -> Output:
+    dtype = dt.BFLOAT16 if x2_scale.dtype is dt.BFLOAT16 else dt.FLOAT16
+    return _result(x1, x2, (False, False), x2_scale, None, None)._replace(dtype=dtype)
+
+
+def _declare_with_gelu(name: str) -> None:
+    @operator(
+        name,
+        _gelu_rule,
+        dtypes=codes.INTEGERS,
+        checks="main",
+        defaults={"fusedOpType": "gelu_erf", "groupSizeOptional": 0},
+        unlisted_on="950",
+    )
+    def fused_quant_matmul(
+        chip: Chip,
+        x1: TensorArg,
+        x2: TensorArg,
+        x1_scale: TensorArg,
+        x2_scale: TensorArg,
+        y_scale: TensorArg | None,
+        x1_offset: TensorArg | None,
+        x2_offset: TensorArg | None,
+        y_offset: TensorArg | None,
+        bias: TensorArg | None,
+        x3: TensorArg | None,
+        step: str,
+        group_size: int,
+        out: TensorArg,
+    ) -> Launch:
+        message = "yScale, the offsets and x3 must be NULL, and groupSize 0"
+        checks.require(
+            not any((y_scale, x1_offset, x2_offset, y_offset, x3, group_size)),
+            message,
+            Status.PARAM_NULLPTR,
+        )
+        message = f"fusedOpType is {step!r}; it must be 'gelu_erf' or 'gelu_tanh'"
+        checks.require(step in ("gelu_erf", "gelu_tanh"), message)
+        checks.require_rank([1], x1_scale)
+        call = Product(
+            chip,
+            _operand(x1, False),
+            _operand(x2, False),
+            x1_scale,
+            x2_scale,
+            None,
+            None,
+            bias,
+            (0, 0, 0),
+        )
+        return plan(call, out, lambda values: gelu(values, int(step == "gelu_tanh")))
+
+
+_declare_with_gelu("aclnnFusedQuantMatmul")
+_declare_with_gelu("aclnnFusedQuantMatmulWeightNz")
 
 
 def plan(call: Product, out: TensorArg, then: Callable[[Array], Array] | None = None) -> Launch:

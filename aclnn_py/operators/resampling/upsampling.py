@@ -199,7 +199,7 @@ _forward("aclnnUpsampleNearestExact1d", 3, EXACT, _EXACT_DTYPES)
 _forward("aclnnUpsampleNearestExact2d", 4, EXACT, _EXACT_DTYPES)
 _forward("aclnnUpsampleNearestExact3d", 5, EXACT)
 _forward("aclnnUpsampleLinear1d", 3, LINEAR, dt.FLOATS, _matching_scale)
-_forward("aclnnUpsampleBilinear2d", 4, LINEAR, dt.FLOATS, _no_negative_scale)
+_forward("aclnnUpsampleBilinear2d", 4, LINEAR, dt.ALL_FLOATS, _no_negative_scale)
 _forward("aclnnUpsampleTrilinear3d", 5, LINEAR, PerChip(dt.ALL_FLOATS, dt.FLOATS))
 _forward(
     "aclnnUpsampleBicubic2d",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -34,13 +33,14 @@ from aclnn_py.operators.kit.sampling.expected import (
     Expected,
 )
 from aclnn_py.operators.quantization.samples.judging import (
+    exact_gelu,
     unpack_words,
     words,
 )
 
 _ACTIVATIONS: dict[str, Callable[[Array], Any]] = {
     "relu": lambda x: x * (x > 0),
-    "gelu": lambda x: x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3))),
+    "gelu": lambda x: exact_gelu(x, "tanh"),
     "fastgelu": lambda x: x / (1 + np.exp(-1.702 * x)),
     "silu": lambda x: x / (1 + np.exp(-x)),
 }

@@ -15,6 +15,7 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
+    NULL,
     accepted,
     altered,
     changed,
@@ -39,6 +40,7 @@ from aclnn_py.operators.kit.sampling.expected import (
 )
 from aclnn_py.operators.quantization.samples.judging import (
     FLOAT8S,
+    exact_gelu,
     numbers,
     numbers_of,
     quantized,
@@ -48,6 +50,10 @@ from aclnn_py.operators.quantization.samples.judging import (
 )
 
 _OLDER_NAMES = {"scale": "x2Scale", "offset": "x2Offset", "pertokenScaleOptional": "x1Scale"}
+_OLDER_NAMES |= {
+    f"{name}Optional": name
+    for name in ("yScale", "x1Offset", "x2Offset", "yOffset", "bias", "groupSize", "x3")
+}
 _UNUSED = ("x1Scale", "yScale", "x1Offset", "x2Offset", "yOffset", "bias")
 _SCALES = [(9 + n) / 2**12 for n in range(24)]
 
@@ -100,6 +106,8 @@ def _reference(op: str) -> Reference:
         if not call.out.size:
             return {}
         values, size = scaled_product(call, names)
+        if "fusedOpType" in names:
+            values = exact_gelu(values, call.fusedOpType)
         dtype = call.dtype_of("out")
         if dtype.is_integer:
             return {"out": Exact(values) if dtype is dt.INT32 else rounds(call, "out", values)}
@@ -154,7 +162,7 @@ class _Maker(NamedTuple):
         names = {_OLDER_NAMES.get(name, name): name for name in parameter_names(self.op)}
         for case in cases:
             if all(name in names or not value for name, value in case.args.items()):
-                yield replace(case, args={old: case.args[new] for new, old in names.items()})
+                yield replace(case, args={old: case.args.get(new) for new, old in names.items()})
 
 
 def _integer_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
@@ -337,3 +345,22 @@ _declare("aclnnQuantMatmulV3")
 _declare("aclnnQuantMatmulV4")
 _declare("aclnnQuantMatmulV5")
 _declare("aclnnQuantMatmulWeightNz")
+
+
+def _gelu_cases(make: _Maker) -> Iterator[Case]:
+    fused = {"x1Scale": tensor(5, between=(0.001, 0.01)), "fusedOpType": "gelu_erf"}
+    for dtype in (dt.INT4, dt.INT32, dt.INT8):
+        base = make(f"{dtype}", "float16", dtype, **fused)
+        yield base
+    yield make("with a bias", **{**fused, "fusedOpType": "gelu_tanh"}, bias=tensor(24))
+    yield changed(base, NULL, "a group size", groupSize=32)
+    yield refused(base, "another activation", fusedOpType="relu")
+    yield altered(base, "x1Scale", shape=(5, 1))
+
+
+def _declare_with_gelu(op: str) -> None:
+    samples(op, _reference(op))(lambda chip: _Maker(op).adapt(_gelu_cases(_Maker(op))))
+
+
+_declare_with_gelu("aclnnFusedQuantMatmul")
+_declare_with_gelu("aclnnFusedQuantMatmulWeightNz")
