@@ -15,6 +15,7 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
 from aclnn_py.operators.kit.outputs import Output, like
+from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import (
     Refusal,
@@ -77,13 +78,15 @@ def quantize(
     if x.is_empty:
         return NOTHING
 
-    def kernel(values: Array, steps: Array, origins: Array | None) -> Array:
-        scaled = widen(values) / along(steps, axis, x.rank)
-        return codes.encode(
-            scaled if origins is None else scaled + along(origins, axis, x.rank), dtype
-        )
+    def fill(block: Array, values: Array, steps: Array, origins: Array | None = None) -> None:
+        scaled = widen(values) / steps
+        block[...] = codes.encode(scaled if origins is None else scaled + origins, dtype)
 
-    return Launch(kernel, [x, scales, zeros], [out])
+    def kernel(values: Array, steps: Array, origins: Array | None, result: Array) -> None:
+        factors = [along(each, axis, x.rank) for each in (steps, origins) if each is not None]
+        fill_in_blocks(fill, result, values, *factors)
+
+    return Launch(kernel, [x, scales, zeros], [out], fills_outputs=True)
 
 
 def _ascend_quant_rule(

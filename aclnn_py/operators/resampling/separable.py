@@ -84,7 +84,8 @@ def _step(each: AxisMap, size: int, dtype: np.dtype[Any]) -> Callable[[Array, in
     is_weighted = (weights != 1).any()
 
     def by_taps(values: Array, axis: int) -> Array:
-        total, inner = None, [slice(None)] * (-1 - axis)
+        total = None
+        inner: list[Any] = [slice(None)] * (-1 - axis)
         for sources, factors, lacking in taps:
             terms = values.take(sources, axis, mode="clip")
             if is_weighted:

@@ -45,9 +45,9 @@ def nibbles(array: Array) -> Array:
     return np.where(both > 7, both - 16, both)
 
 
-def place_in_tiles(rows: int, columns: int, width: int) -> tuple[Array, ...]:
+def place_in_tiles(shape: Shape, width: int) -> tuple[Array, ...]:
     """Each element's index into the last four axes of FRACTAL_NZ."""
-    row, column = np.indices((rows, columns))
+    row, column = np.indices(shape[-2:])
     return column // width, row // 16, row % 16, column % width
 
 
@@ -63,7 +63,7 @@ def values_of(call: Arguments, name: str, *, int32_as_int4: bool = False) -> Arr
     if spec.acl_dtype.is_packed:
         values = nibbles(values).reshape(spec.storage_shape if spec.format.is_nz else shape)
     if spec.format.is_nz:
-        values = values[(..., *place_in_tiles(*shape[-2:], values.shape[-1]))]
+        values = values[(..., *place_in_tiles(shape, values.shape[-1]))]
     elif is_transposed and carries_int4:
         values = values.swapaxes(-1, -2)
     if carries_int4:

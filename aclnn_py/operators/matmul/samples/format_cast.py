@@ -39,7 +39,7 @@ def _cast(args: Arguments) -> Expected:
     if args.spec_of("srcTensor").format.is_nz:
         return {"dstTensor": Exact(values_of(args, "srcTensor"))}
     tiles = np.zeros_like(args.dstTensor)
-    tiles[(..., *place_in_tiles(*args.srcTensor.shape[-2:], tiles.shape[-1]))] = args.srcTensor
+    tiles[(..., *place_in_tiles(args.srcTensor.shape, tiles.shape[-1]))] = args.srcTensor
     return {"dstTensor": Exact(tiles)}
 
 

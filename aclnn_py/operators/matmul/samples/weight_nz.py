@@ -42,8 +42,10 @@ def _common(names: tuple[str, str], batch: Shape = ()) -> Iterator[Case]:
     yield relabelled(base, INVALID, "FRACTAL_NZ", "mat2")
     yield refused(base, "inner sizes differ", mat2=in_nz((*batch, 32, 20), "float16"))
     yield reshaped(base, INVALID, "out is too small", out=(*batch, 5, 10))
-    for why, strides, blocks in (("too few tiles", None, 2), ("a slice", (1600, 40, 2), 3)):
-        strides = strides and strides[-len(right) :]
+    for why, strides, blocks in (
+        ("too few tiles", None, 2),
+        ("a slice", (1600, 40, 2)[-len(right) :], 3),
+    ):
         spec = TensorSpec(right, "float16", "FRACTAL_NZ", strides, 0, (*batch, 2, blocks, 16, 16))
         yield refused(base, why, mat2=TensorCase(spec))
     column = product_call(names, left, (*batch, 40, 1), "float16")

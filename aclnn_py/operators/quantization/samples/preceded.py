@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -138,7 +139,7 @@ def _cached(call: Arguments) -> Expected:
     cache, zeros = numbers(call.selfRef, call.dtype_of("selfRef")), call.quantZeroPoints
     rows = call.updates / call.quantScales.ravel() + (0 if zeros is None else zeros.ravel())
     for batch, start in enumerate(call.indices):
-        place = (
+        place: Any = (
             batch,
             *[slice(None)] * (call.axis % cache.ndim - 1),
             slice(start, start + rows.shape[call.axis]),

@@ -64,12 +64,14 @@ def _repeated(scales: Array, sizes: Shape, like: Array) -> Array:
 
 def scaled_product(call: Arguments, names: dict[str, str]) -> tuple[Array, Array]:
     """The unrounded result and the size of its terms. `names` has the call's names for V5's."""
-    given = {new: getattr(call, old, None) for new, old in names.items()}
+    given: dict[str, Any] = {new: getattr(call, old, None) for new, old in names.items()}
     x1, x2 = (numbers_of(call, name) for name in ("x1", "x2"))
     x1 = x1.swapaxes(-1, -2) if getattr(call, "transposeX1", False) else x1
     x2 = x2.swapaxes(-1, -2) if getattr(call, "transposeX2", False) else x2
     first, second, bias = given["x1Scale"], given["x2Scale"], given["bias"]
-    dtype, inside, outside = call.dtype_of(names["x2Scale"]), 0, 0
+    dtype = call.dtype_of(names["x2Scale"])
+    inside: Any = 0
+    outside: Any = 0
     is_packed = dtype.is_integer
     if is_packed:
         second, outside = unpack_words(second)
@@ -256,7 +258,7 @@ def _refused_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
 
 def _a8w4_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
     scales = tensor_of([words(_SCALES).data, words(_SCALES[::-1]).data], "int64")
-    operands = {
+    operands: dict[str, Any] = {
         "x2": make.weight((512, 24), dt.INT32),
         "x1Scale": tensor((5, 1)),
         "yOffset": tensor(24),
@@ -274,7 +276,10 @@ def _a8w4_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
 
 
 def _block_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
-    blocks = {"x1Scale": tensor((3, 4)), "x2Scale": tensor((4, 2), between=(0.001, 0.01))}
+    blocks: dict[str, Any] = {
+        "x1Scale": tensor((3, 4)),
+        "x2Scale": tensor((4, 2), between=(0.001, 0.01)),
+    }
     base = make(
         "blocks",
         sizes=(3, 512, 256),
@@ -348,7 +353,7 @@ _declare("aclnnQuantMatmulWeightNz")
 
 
 def _gelu_cases(make: _Maker) -> Iterator[Case]:
-    fused = {"x1Scale": tensor(5, between=(0.001, 0.01)), "fusedOpType": "gelu_erf"}
+    fused: dict[str, Any] = {"x1Scale": tensor(5, between=(0.001, 0.01)), "fusedOpType": "gelu_erf"}
     for dtype in (dt.INT4, dt.INT32, dt.INT8):
         base = make(f"{dtype}", "float16", dtype, **fused)
         yield base

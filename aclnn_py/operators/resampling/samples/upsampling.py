@@ -56,7 +56,7 @@ def _weights(distances: Array, cubic_a: float | None) -> Array:
     if cubic_a is None:
         return np.asarray(np.maximum(1 - d, 0))
     near, far = (cubic_a + 2) * d**3 - (cubic_a + 3) * d**2 + 1, cubic_a * (d - 1) * (d - 2) ** 2
-    return np.select([d <= 1, d < 2], [near, far])
+    return np.asarray(np.select([d <= 1, d < 2], [near, far]))
 
 
 def _matrix(op: str, size: int, resized: int, scale: float, align_corners: bool) -> Array:
@@ -70,7 +70,7 @@ def _matrix(op: str, size: int, resized: int, scale: float, align_corners: bool)
         if "Nearest" in op:
             row[min(math.floor((i + _HALF * ("Exact" in op)) * step), size - 1)] = 1
         elif "AA" in op:
-            row[:] = _weights((np.arange(size) - float(centre)) / float(max(step, 1)), cubic_a)
+            row[:] = _weights((np.arange(size) - float(centre)) / max(float(step), 1), cubic_a)
             row /= row.sum() or 1
         else:
             near = np.arange(-1, 3)
