@@ -42,7 +42,7 @@ def _reference(call: Arguments) -> Expected:
     if call.spec_of("weight").format.is_nz or weight.ndim == 3:
         weight = values_of(call, "weight", int32_as_int4=True)
     else:
-        weight = np.array([each[place_in_tiles(_K, _N, 64)] for each in nibbles(weight)])
+        weight = np.array([each[place_in_tiles((_K, _N), 64)] for each in nibbles(weight)])
     restorer = first("weightAssistMatrix") if call.bias is None else call.bias
     ends = np.cumsum(call.groupList) if first("groupListType") else call.groupList
     values = np.zeros((ends[-1], _N // 2))
