@@ -41,10 +41,16 @@ def uploaded(device, case):
 
 
 def call_without_outputs(name, arguments):
-    """The results by the header's names. Only an output whose shape the caller picks is given."""
+    """The results by the header's names.
+
+    An output is given only where the caller picks its shape, or asks for it by giving it.
+    """
     interface = interface_of(find_operator(name).signature)
     function = getattr(F, interface.name)
     inputs = {slot.name: arguments.get(slot.declared) for slot in interface.inputs}
+    inferred = aclnn.infer(name, soc=aclnn.current_device().soc, **arguments)
+    specs = {s.name: each(lambda t: t.spec, arguments.get(s.declared)) for s in interface.outputs}
+    inputs |= {s.name: specs[s.name] for s in interface.outputs if inferred[s.declared] is None}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", aclnn.ChipMayDifferWarning)
         try:
@@ -52,9 +58,6 @@ def call_without_outputs(name, arguments):
         except TypeError as error:
             if "no input decides the shape" not in str(error):
                 raise
-            specs = {
-                s.name: each(lambda t: t.spec, arguments[s.declared]) for s in interface.outputs
-            }
-            result = function(**inputs, **specs)
+            result = function(**inputs | specs)
     results = result if len(interface.results) > 1 else [result]
     return {slot.declared: value for slot, value in zip(interface.results, results, strict=False)}
