@@ -27,12 +27,18 @@ from aclnn_py.operators.elementwise.lists import (
 )
 from aclnn_py.operators.elementwise.powers import power
 from aclnn_py.operators.elementwise.rule import Formula
-from aclnn_py.operators.elementwise.ternary import add_product, add_quotient, lerp
+from aclnn_py.operators.elementwise.ternary import (
+    add_in_steps,
+    add_product,
+    add_product_in_steps,
+    add_quotient,
+    add_quotient_in_steps,
+    lerp,
+)
 from aclnn_py.operators.elementwise.unary import fraction, of_floats, sign
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import ScalarArg, TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
-from aclnn_py.operators.kit.numerics import round_to
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
@@ -70,24 +76,20 @@ foreach("aclnnForeachNeg", np.negative, Each(_NARROW_ON_910B))
 foreach("aclnnForeachSign", sign, Each((*_TO_INT32, dt.INT8, dt.INT64)))
 
 
-def _add_in_steps(x: Array, y: Array, alpha: Array) -> Any:
-    return x + round_to(y * alpha, dt.FLOAT16)
-
-
-_ADD_LIST = Each(_NARROW_ON_910B, "neither", in_float16=_add_in_steps)
-_SUB_LIST = _ADD_LIST._replace(in_float16=lambda x, y, alpha: _add_in_steps(x, y, -alpha))
+_ADD_LIST = Each(_NARROW_ON_910B, "neither", in_float16=add_in_steps)
+_SUB_LIST = _ADD_LIST._replace(in_float16=lambda x, y, alpha: add_in_steps(x, y, -alpha))
 _ADD, _MUL = Each(_NARROW_ON_910B, "950"), Each(_TO_INT32, "950")
 _DIV, _BY_SCALAR = Each(dt.FLOATS, "neither"), Each(_TO_INT32, "neither")
 # The other forms of these two widen float16, as most kernels do.
 _ADDCMUL_EACH = Each(
     _TO_INT32,
     per_member=True,
-    in_float16=lambda x, y, z, k: _add_in_steps(x, round_to(y * z, dt.FLOAT16), k),
+    in_float16=add_product_in_steps,
 )
 _ADDCDIV_EACH = Each(
     dt.FLOATS,
     per_member=True,
-    in_float16=lambda x, y, z, k: _add_in_steps(x, round_to(y / z, dt.FLOAT16), k),
+    in_float16=add_quotient_in_steps,
 )
 
 foreach("aclnnForeachAddList", add, _ADD_LIST)

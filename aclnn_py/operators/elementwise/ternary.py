@@ -18,8 +18,9 @@ from aclnn_py.operators.elementwise.conditions import (
     rank_limit_if_strided,
     same_dtype,
 )
-from aclnn_py.operators.elementwise.rule import Call, Rule, broadcast_of, elementwise
+from aclnn_py.operators.elementwise.rule import Call, Formula, Rule, broadcast_of, elementwise
 from aclnn_py.operators.kit import checks
+from aclnn_py.operators.kit.numerics import round_to
 from aclnn_py.operators.kit.refusal import Refusal
 
 
@@ -37,6 +38,33 @@ def add_product(x: Array, first: Array, second: Array, value: Array) -> Any:
 
 def add_quotient(x: Array, first: Array, second: Array, value: Array) -> Any:
     return x + value * first / second
+
+
+def add_in_steps(x: Array, y: Array, value: Array) -> Any:
+    """As the 910B does in float16, which it rounds after each step."""
+    return x + round_to(y * value, dt.FLOAT16)
+
+
+def add_product_in_steps(x: Array, first: Array, second: Array, value: Array) -> Any:
+    return add_in_steps(x, round_to(first * second, dt.FLOAT16), value)
+
+
+def add_quotient_in_steps(x: Array, first: Array, second: Array, value: Array) -> Any:
+    return add_in_steps(x, round_to(first / second, dt.FLOAT16), value)
+
+
+def _in_steps(call: Call) -> bool:
+    """These two kernels have no public source. The vendor's tests of them expect this."""
+    return call.dtype is dt.FLOAT16 and not call.chip.is_950
+
+
+def _product_variant(call: Call) -> Formula | None:
+    # A value of 1 takes another kernel.
+    return add_product_in_steps if _in_steps(call) and call.scalars[0].real != 1 else None
+
+
+def _quotient_variant(call: Call) -> Formula | None:
+    return add_quotient_in_steps if _in_steps(call) else None
 
 
 def _lerp_shapes(call: Call) -> None:
@@ -71,5 +99,12 @@ _ADDCDIV = Rule(
 
 elementwise("aclnnLerp", "aclnnInplaceLerp", lerp, _LERP)
 elementwise("aclnnLerps", "aclnnInplaceLerps", lerp, _LERPS)
-elementwise("aclnnAddcmul", "aclnnInplaceAddcmul", add_product, _ADDCMUL)
-elementwise("aclnnAddcdiv", "aclnnInplaceAddcdiv", add_quotient, _ADDCDIV)
+elementwise(
+    "aclnnAddcmul", "aclnnInplaceAddcmul", add_product, _ADDCMUL._replace(variant=_product_variant)
+)
+elementwise(
+    "aclnnAddcdiv",
+    "aclnnInplaceAddcdiv",
+    add_quotient,
+    _ADDCDIV._replace(variant=_quotient_variant),
+)

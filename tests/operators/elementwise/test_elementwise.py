@@ -43,8 +43,17 @@ CHIP_DIFFERENCES = {
     "scale by 2^16": ("Muls", (half(0.5), 65536.0), None, np.inf, 32768),
     "divide by 2^16": ("Divs", (half(1024), 65536.0), None, 0, 2**-6),
     "add a rounded scalar": ("Adds", (half(-2048), 2049.0, 1), None, 0, 1),
-    "addcmul's value": ("Addcmul", (half(0), half(256), half(256), 1e-8), None, 0, half(65536e-8)),
+    "addcmul's value": ("Addcmul", (half(0), half(128), half(256), 1e-8), None, 0, half(32768e-8)),
     "addcmul's whole value": ("Addcmul", (half(-2048), half(1), half(1), 2049), None, 0, 0),
+    # The 910B rounds after each step.
+    "addcmul's product": (
+        "Addcmul",
+        (half(-2 - 2**-8), *[half(1 + 2**-10)] * 2, 2.0),
+        None,
+        0,
+        2**-19,
+    ),
+    "addcdiv's quotient": ("Addcdiv", (half(0), half(60000), half(0.5), 0.25), None, np.inf, 30000),
     "lerp's weight": ("Lerps", (half(0), half(2048), 1e-8), None, 0, half(2048e-8)),
     # The 910B rounds alpha to bfloat16, and then its product.
     "add's alpha": ("Add", (brain(-256), brain(1), 257), None, 0, 1),
