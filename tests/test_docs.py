@@ -49,7 +49,7 @@ def test_a_page_has_no_dead_link_and_no_example_that_nothing_runs(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page for page in PAGES[1:] if str(page.relative_to(ROOT)) not in readme] == []
 
 
 def test_the_api_page_has_every_public_name():

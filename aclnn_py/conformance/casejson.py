@@ -1,4 +1,4 @@
-"""One case as a JSON object, and back. docs/case-files.md describes the fields."""
+"""One case as a JSON object, and back. docs/bring-up/case-files.md describes the fields."""
 
 from __future__ import annotations
 

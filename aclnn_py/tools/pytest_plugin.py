@@ -1,4 +1,4 @@
-"""The pytest plugin: the `npu` fixture, with its options and markers. See docs/ci.md.
+"""The pytest plugin: the `npu` fixture, with its options and markers. See docs/testing/ci.md.
 
 pytest imports this in every suite, so the binding and NumPy wait until a test or an option
 needs them.

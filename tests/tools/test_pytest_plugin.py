@@ -136,7 +136,9 @@ def test_on_the_drop_in_libraries(cc, tmp_path):
 
 
 def test_the_workflow_in_the_guide(server, tmp_path):
-    (workflow,) = [each for each in blocks_of(ROOT / "docs/ci.md") if each.language == "yaml"]
+    (workflow,) = [
+        each for each in blocks_of(ROOT / "docs/testing/ci.md") if each.language == "yaml"
+    ]
     commands = re.findall(r"run: ((?:pytest|aclnn-py) .*)", workflow.text)
     (tmp_path / "test_suite.py").write_text("def test_device(npu): npu.synchronize()")
     # The stand-in has few operators, and gets only plain cases right.

@@ -53,7 +53,9 @@ def test_torch_compile_refuses_to_generate_code_but_can_trace(tmp_path):
 
 
 def test_the_ci_recipe_runs(tmp_path):
-    (recipe,) = (b.text for b in blocks_of(ROOT / "docs/torch-npu.md") if b.language == "yaml")
+    (recipe,) = (
+        b.text for b in blocks_of(ROOT / "docs/testing/torch-npu.md") if b.language == "yaml"
+    )
     (job,) = yaml.safe_load(recipe)["jobs"].values()
     (soc,) = (
         name for name in job["strategy"]["matrix"]["soc"] if (name == "950") == ("950" in SOC)

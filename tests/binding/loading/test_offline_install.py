@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(
 
 
 def test_the_downloaded_wheels_install_on_aarch64_with_no_index(tmp_path):
-    guide = (ROOT / "docs/bring-up.md").read_text()
+    guide = (ROOT / "docs/bring-up/README.md").read_text()
     section = guide[guide.index("## Install without a network") :]
     download, install = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)[:2]
     (tmp_path / "aclnn_py").symlink_to(ROOT)
