@@ -14,9 +14,9 @@ _CUBIC = -0.75
 
 
 class Tap(NamedTuple):
-    """`index` is 0 where it is not `inside`. `slope` is the weight's derivative by the grid."""
+    """`position` is 0 where it is not `inside`. `slope` is the weight's derivative by the grid."""
 
-    index: Array
+    position: Array
     inside: Array
     weight: Array
     slope: Array

@@ -68,7 +68,7 @@ class _Sampler(NamedTuple):
         axes = [taps_along(grid[..., -at], sizes[at], *settings) for at in range(1, len(sizes))]
         images = np.arange(len(grid)).reshape(-1, *[1] * len(axes))
         for taps in itertools.product(*axes):
-            rows = np.ravel_multi_index((images, *(tap.index for tap in taps)), sizes)
+            rows = np.ravel_multi_index((images, *(tap.position for tap in taps)), sizes)
             values = pixels[rows]
             values[~np.all([tap.inside for tap in taps], 0)] = 0
             yield rows, values, taps

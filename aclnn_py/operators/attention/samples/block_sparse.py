@@ -75,7 +75,7 @@ def _call(backward: bool, dtype: DType = dt.FLOAT16, packed: bool = False, size:
     leading = ((7, 2), (260, 1)) if packed else ((2, 2, 4), (2, 1, 130))
     query, key = (tensor((*each, size), dtype, between=(-1, 1)) for each in leading)
     lse, mask = tensor((*leading[0], 1), between=(4, 6)), tensor_of(_MASK, "int8")
-    args = {
+    args: dict[str, Any] = {
         "attenMaskOptional": None,
         "actualSeqLengthsOptional": [4, 3] if packed else None,
         "actualSeqLengthsKvOptional": [129, 131] if packed else None,
@@ -106,6 +106,10 @@ def _common(backward: bool) -> Iterator[Case]:
     yield accepted(base, "shorter samples", **lengths)
     yield from nulls(base, "query", "attentionOut")
     yield refused(base, "two layouts", kvInputLayout="TND")
+    yield altered(base, "key", dtype="bfloat16")
+    yield altered(base, f"blockSparseMask{suffix}", shape=(2, 2, 2))
+    yield _untiled(altered(base, f"blockSparseMask{suffix}", dtype="int32"), "a wide mask")
+    yield _untiled(base, "two key heads", numKeyValueHeads=2)
     yield refused(base, "an empty block", **{f"blockShape{suffix}": [0, 128]})
     yield unemulated(base, "BSND", qInputLayout="BSND", kvInputLayout="BSND")
     yield _untiled(_call(backward, size=32), "small heads")
@@ -122,6 +126,8 @@ def block_sparse_attention(chip: Chip) -> Iterator[Case]:
     yield from _common(backward=False)
     yield accepted(_call(False, size=64), "no sums", softmaxLseFlag=0, softmaxLseOptional=None)
     yield refused(base, "an unknown precision", innerPrecise=2)
+    yield altered(base, "attentionOut", dtype="float32", status=LATE)
+    yield altered(base, "softmaxLseOptional", dtype="float16", status=LATE)
     yield from nulls(base, "softmaxLseOptional", status=LATE)
     yield unemulated(base, "a block table", blockTableOptional=tensor((2, 2), "int32"))
     yield _untiled(_call(False, dt.BFLOAT16), "bfloat16 through float16", innerPrecise=1)
@@ -133,4 +139,5 @@ def block_sparse_attention_grad(chip: Chip) -> Iterator[Case]:
     yield from _common(backward=True)
     yield altered(base, "softmaxLse", dtype="float16")
     yield refused(base, "a window", preTokens=3)
+    yield altered(base, "dk", dtype="float32")
     yield refused(_call(True, packed=True), "TND with no lengths", actualSeqLengthsOptional=None)

@@ -17,6 +17,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     NAN,
     accepted,
+    altered,
     nulls,
     refused,
     relabelled,
@@ -68,6 +69,8 @@ def batch_norm_stats(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, INVALID, "too many means", mean=4)
     yield retyped(base, INVALID, "statistics in float16", invstd="float16")
     yield from nulls(base, "input", "mean")
+    yield altered(base, "input", shape=3)
+    yield altered(base, "input", format="FRACTAL_NZ")
 
 
 def _sums(call: Arguments) -> Expected:
@@ -85,6 +88,8 @@ def batch_norm_reduce(chip: Chip) -> Iterator[Case]:
     yield relabelled(base, INVALID, "ND", "x")
     yield reshaped(base, INVALID, "too many sums", sum=4)
     yield from nulls(base, "x", "squareSum")
+    yield altered(base, "sum", format="NCHW")
+    yield altered(base, "x", shape=(2, 3, 4), format="NCHW")
 
 
 def _normalised(call: Arguments) -> Expected:
@@ -104,6 +109,8 @@ def batch_norm_elemt(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, INVALID, "a weight too short", weight=2)
     yield relabelled(base, INVALID, "ND", "output")
     yield from nulls(base, "input", "invstd", status=INVALID)
+    yield altered(base, "input", "output", format="FRACTAL_NZ")
+    yield altered(base, "output", shape=(2, 3, 5, 4))
 
 
 def _overall(call: Arguments, count: float, sums: Array, squares: Array, names: str) -> Expected:
@@ -145,6 +152,10 @@ def batch_norm_gather_stats_with_counts(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, INVALID, "a count too many", counts=3)
     yield retyped(base, INVALID, "whole counts", counts="int32")
     yield from nulls(base, "counts", "meanAll")
+    yield altered(base, "mean", format="FRACTAL_NZ")
+    yield altered(base, "input", shape=3)
+    yield altered(base, "counts", shape=(2, 1))
+    yield altered(base, "runningVar", shape=4)
 
 
 def _from_sums(call: Arguments) -> Expected:
@@ -170,6 +181,13 @@ def sync_batch_norm_gather_stats(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, INVALID, "no ranks", totalSum=(0, 3), totalSquareSum=(0, 3), sampleCount=0)
     yield retyped(base, INVALID, "a mean of another dtype", mean="float16")
     yield from nulls(base, "totalSum", "variance")
+    yield altered(base, "sampleCount", dtype="int64")
+    yield altered(base, "sampleCount", shape=3)
+    yield altered(base, "batchInvstd", dtype="float16")
+    yield altered(base, "batchMean", shape=4)
+    yield altered(base, "totalSum", format="FRACTAL_NZ")
+    yield altered(base, "totalSum", shape=3)
+    yield altered(base, "totalSquareSum", shape=(3, 3))
 
 
 def _gradient_sums(call: Arguments) -> Expected:
@@ -193,7 +211,12 @@ def _gradient_call(shape: Shape, dtype: DTypeLike = "float32", **others: Any) ->
 
 @samples("aclnnBatchNormReduceBackward", _gradient_sums)
 def batch_norm_reduce_backward(chip: Chip) -> Iterator[Case]:
-    others = {"inputG": True, "weightG": True, "biasG": True, **_channels("gradWeight gradBias")}
+    others: dict[str, Any] = {
+        "inputG": True,
+        "weightG": True,
+        "biasG": True,
+        **_channels("gradWeight gradBias"),
+    }
     base = _gradient_call(_SHAPE, **others)
     yield from sweep(lambda dtype: _gradient_call(_SHAPE, dtype, **others), dt.FLOATS)
     yield accepted(base, "only the input's", weightG=False, biasG=False, gradBias=None, weight=None)
@@ -201,6 +224,10 @@ def batch_norm_reduce_backward(chip: Chip) -> Iterator[Case]:
     if chip.is_950:
         yield _gradient_call((0, 3), **others)
     yield from nulls(base, "gradOut", "gradBias")
+    yield altered(base, "gradOut", format="ND")
+    yield altered(base, "gradOut", "input", format="FRACTAL_NZ")
+    yield altered(base, "gradOut", shape=3, format="NCHW")
+    yield altered(base, "gradOut", shape=(2, 3, 5, 4), status=LATE)
     yield retyped(base, INVALID, "two dtypes", gradOut="float16")
     yield reshaped(base, INVALID, "too many sums", sumDy=4)
     yield reshaped(base, LATE, "too many means", mean=4)
@@ -227,3 +254,6 @@ def batch_norm_elemt_backward(chip: Chip) -> Iterator[Case]:
     yield refused(base, "counts in int64", counter=tensor_of([3, 2], "int64"))
     yield reshaped(base, INVALID, "too many sums", sumDy=4)
     yield from nulls(base, "counter", "gradInput")
+    yield altered(base, "input", format="FRACTAL_NZ")
+    yield altered(base, "counter", shape=(1,) * 9)
+    yield altered(base, "gradInput", shape=(2, 3, 5, 4))

@@ -12,6 +12,7 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     accepted,
+    altered,
     by_position,
     nulls,
     refused,
@@ -40,7 +41,7 @@ def _stepped(call: Arguments) -> Expected:
 @samples("aclnnThnnFusedLstmCell", _stepped)
 def thnn_fused_lstm_cell(chip: Chip) -> Iterator[Case]:
     def make(dtype: DTypeLike, batch: int = 2) -> Case:
-        gates, state, bias = (tensor(shape, dtype) for shape in [(batch, 12), (batch, 3), 12])
+        gates, state, bias = (tensor(shape, dtype) for shape in [(batch, 12), (batch, 3), (12,)])
         tensors = gates, gates, state, bias, bias, state, state, gates
         return by_position("aclnnThnnFusedLstmCell", "", *tensors)
 
@@ -51,6 +52,8 @@ def thnn_fused_lstm_cell(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "cx", "hiddenBiasOptional")
     yield reshaped(base, INVALID, "three gates", hiddenGates=(2, 9))
     yield retyped(base, INVALID, "two dtypes", cx="float16")
+    yield altered(base, "cx", shape=6)
+    yield altered(base, "hyOut", shape=(3, 2))
 
 
 def _stepped_back(call: Arguments) -> Expected:
@@ -78,3 +81,5 @@ def thnn_fused_lstm_cell_backward(chip: Chip) -> Iterator[Case]:
     yield refused(make("float32", batch=0), "an empty batch")
     yield reshaped(base, INVALID, "a short bias", gradBiasOut=3)
     yield relabelled(base, INVALID, "NCHW", "cx")
+    yield altered(base, "cy", dtype="float16")
+    yield altered(base, "cy", shape=(3, 2))

@@ -16,6 +16,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     NULL,
     accepted,
+    altered,
     by_position,
     changed,
     nulls,
@@ -183,14 +184,25 @@ def _sampler(op: str, is_lstm: bool) -> Callable[[Chip], Iterator[Case]]:
         yield retyped(base, INVALID, "bfloat16", input="bfloat16")
         yield reshaped(base, INVALID, "other features", input=(_STEPS, _BATCH, 3))
         yield refused(base, "no layers", numLayers=0)
+        yield altered(base, "input", shape=(_STEPS, _FEATURES))
+        yield altered(base, "dxOut" if is_backward else "output", dtype="float16")
+        yield altered(base, "dxOut" if is_backward else "output", shape=(1, 1, 1))
+        yield altered(base, "dhPrevOut" if is_backward else "hy", shape=(1, 1, 1))
+        yield refused(base, "a state too small", **{"h" if is_backward else "hOut": [tensor(1)]})
         yield changed(base, NULL if is_lstm and is_backward else INVALID, "two layers", numLayers=2)
         if is_lstm:
             packed = _call(op, _Net(True, layers=2, both_ways=True, sizes=[2, 2, 1]))
+            sizes = "batchSizesOptional" if is_backward else "batchSizes"
             yield packed
+            yield altered(packed, sizes, dtype="int32")
+            yield altered(packed, sizes, shape=(3, 1))
             yield reshaped(packed, INVALID, "packed with no padding", input=(5, _FEATURES))
             yield changed(base, NULL if is_backward else INVALID, "no c", hx=base.args["hx"][:1])
         else:
             yield refused(base, "packed", batchSizes=tensor_of([2, 2, 1], "int64"))
+        if is_backward:
+            yield altered(base, "dy", shape=(1, 1, 1))
+            yield refused(base, "gradients too small", dparamsOut=[tensor(1)] * 4)
         if not is_backward:
             unsaved = dict.fromkeys(name for name in base.args if name.endswith("Out"))
             yield accepted(base, "inference, from no state", train=False, hx=None, **unsaved)

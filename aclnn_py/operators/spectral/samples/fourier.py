@@ -14,6 +14,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     LATE,
     accepted,
+    altered,
     nulls,
     refused,
     relabelled,
@@ -74,6 +75,8 @@ def stft(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "self", "out")
     yield refused(base, "frames longer than the signal", nFft=21)
     yield refused(base, "no hop", hopLength=0)
+    yield altered(base, "self", shape=(1, 2, 20), format="ND")
+    yield altered(base, "windowOptional", shape=(1, 5))
     yield refused(base, "a window longer than a frame", winLength=9)
     yield reshaped(base, INVALID, "a window of another length", windowOptional=4)
     yield retyped(base, INVALID, "a window of another dtype", windowOptional="float64")
@@ -102,6 +105,7 @@ def rfft_1d(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "self", "out")
     yield refused(base, "no length", n=0)
     yield refused(base, "too long", n=262_145)
+    yield altered(base, "self", shape=())
     yield refused(base, "an unknown norm", norm=0)
     yield refused(base, "a dim out of range", dim=2)
     yield reshaped(base, LATE, "no axis for the pairs", out=(3, 5))
