@@ -14,8 +14,9 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.axes import length_along, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
-from aclnn_py.operators.kit.numerics import round_to, widen
+from aclnn_py.operators.kit.numerics import round_to, store, widen
 from aclnn_py.operators.kit.outputs import Output, like, like_first, like_second
+from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.registry import operator
 
@@ -36,10 +37,13 @@ def prelu(chip: Chip, self: TensorArg, weight: TensorArg, out: TensorArg) -> Lau
     shape = _slopes_shape(self, weight)
     dtype = promote(self.dtype, weight.dtype)
 
-    def kernel(x: Array, slopes: Array) -> Array:
-        return round_to(np.asarray(leaky_relu(widen(x), widen(slopes).reshape(shape))), dtype)
+    def fill(result: Array, x: Array, slopes: Array) -> None:
+        store(result, round_to(leaky_relu(widen(x), slopes), dtype))
 
-    return Launch(kernel, [self, weight], [out])
+    def kernel(x: Array, slopes: Array, result: Array) -> None:
+        fill_in_blocks(fill, result, x, widen(slopes).reshape(shape))
+
+    return Launch(kernel, [self, weight], [out], fills_outputs=True)
 
 
 def _prelu_gradients(
@@ -96,11 +100,13 @@ def glu(chip: Chip, self: TensorArg, dim: int, out: TensorArg) -> Launch:
     checks.require_dtype(dt.ALL_FLOATS, self, out)
     axis = halved_axis(chip, self, dim, out)
 
-    def kernel(x: Array) -> Array:
-        value, gate = np.split(widen(x), 2, axis)
-        return round_to(value * sigmoid(gate), self.dtype)
+    def fill(result: Array, value: Array, gate: Array) -> None:
+        store(result, round_to(widen(value) * sigmoid(widen(gate)), self.dtype))
 
-    return Launch(kernel, [self], [out])
+    def kernel(x: Array, result: Array) -> None:
+        fill_in_blocks(fill, result, *np.split(x, 2, axis))
+
+    return Launch(kernel, [self], [out], fills_outputs=True)
 
 
 @operator("aclnnGluBackward", like_second, dtypes=dt.ALL_FLOATS, checks="all", defaults={"dim": -1})
@@ -112,9 +118,14 @@ def glu_backward(
     axis = halved_axis(chip, self, dim, grad_out)
     checks.require_same_shape(self, out)
 
-    def kernel(grad: Array, x: Array) -> Array:
-        value, gate = np.split(widen(x), 2, axis)
-        grad_value = widen(grad) * sigmoid(gate)
-        return np.concatenate([grad_value, grad_value * value * sigmoid(-gate)], axis)
+    def fill(of_value: Array, of_gate: Array, *blocks: Array) -> None:
+        grad, value, gate = map(widen, blocks)
+        passed = grad * sigmoid(gate)
+        store(of_value, passed)
+        store(of_gate, passed * value * sigmoid(-gate))
 
-    return Launch(kernel, [grad_out, self], [out])
+    def kernel(grad: Array, x: Array, result: Array) -> None:
+        of_value, of_gate = np.split(result, 2, axis)
+        fill_in_blocks(fill, of_value, of_gate, grad, *np.split(x, 2, axis))
+
+    return Launch(kernel, [grad_out, self], [out], fills_outputs=True)
