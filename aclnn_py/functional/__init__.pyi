@@ -142,8 +142,8 @@ class _AddRmsNormDynamicMxQuantResult(_NamedTuple, _Generic[T]):
     x_out: T
     mxscale_out: T
     rstd_out: T
-def add_rms_norm_dynamic_mx_quant(x1: T, x2: Operand, gamma: Operand, beta: Operand, epsilon: Float, scale_alg: Int, round_mode: str, dst_type: Int, output_rstd: bool, *, y_out: Out, x_out: Out, mxscale_out: Out, rstd_out: Out) -> _AddRmsNormDynamicMxQuantResult[T]:
-    """Runs aclnnAddRmsNormDynamicMxQuant."""
+def add_rms_norm_dynamic_mx_quant(x1: T, x2: Operand, gamma: Operand, beta: Operand | None = None, epsilon: Float = 1e-06, scale_alg: Int = 0, round_mode: str | None = None, dst_type: Int = 40, output_rstd: bool = False, *, y_out: Out | None = None, x_out: Out | None = None, mxscale_out: Out | None = None, rstd_out: Out | None = None) -> _AddRmsNormDynamicMxQuantResult[T]:
+    """x_out = x1 + x2, then aclnnRmsNormDynamicMxQuant of the sum before its rounding."""
 
 class _AddRmsNormDynamicQuantResult(_NamedTuple, _Generic[T]):
     y1_out: T
@@ -3050,8 +3050,8 @@ class _RmsNormDynamicMxQuantResult(_NamedTuple, _Generic[T]):
     y_out: T
     mxscale_out: T
     rstd_out: T
-def rms_norm_dynamic_mx_quant(x: T, gamma: Operand, beta: Operand, epsilon: Float, scale_alg: Int, round_mode: str, dst_type: Int, output_rstd: bool, *, y_out: Out, mxscale_out: Out, rstd_out: Out) -> _RmsNormDynamicMxQuantResult[T]:
-    """Runs aclnnRmsNormDynamicMxQuant."""
+def rms_norm_dynamic_mx_quant(x: T, gamma: Operand, beta: Operand | None = None, epsilon: Float = 1e-06, scale_alg: Int = 0, round_mode: str | None = None, dst_type: Int = 40, output_rstd: bool = False, *, y_out: Out | None = None, mxscale_out: Out | None = None, rstd_out: Out | None = None) -> _RmsNormDynamicMxQuantResult[T]:
+    """rms_norm(x) * gamma + beta, rounded to x's dtype, then quantised as aclnnDynamicMxQuant does in blocks of 32 along the last axis. rstd_out is written only with output_rstd."""
 
 class _RmsNormGradResult(_NamedTuple, _Generic[T]):
     dx_out: T
@@ -3065,8 +3065,8 @@ class _RmsNormGradQuantResult(_NamedTuple, _Generic[T]):
 def rms_norm_grad_quant(dy: T, x: Operand, rstd: Operand, gamma: Operand, scales_x: Operand, offset_x: Operand | None = None, quant_mode: str = ..., div_mode: bool = ..., *, dx_out: Out, dgamma_out: Out) -> _RmsNormGradQuantResult[T]:
     """Runs aclnnRmsNormGradQuant."""
 
-def rms_norm_quant(x: T, gamma: Operand, beta: Operand, scale: Operand, offset: Operand, epsilon: Float, *, y: Out) -> T:
-    """Runs aclnnRmsNormQuant."""
+def rms_norm_quant(x: T, gamma: Operand, beta: Operand, scale: Operand, offset: Operand, epsilon: Float = 1e-06, *, y: Out | None = None) -> T:
+    """y = round((rms_norm(x) * gamma + beta) / scale + offset), along the last axis."""
 
 class _RmsNormQuantV3Result(_NamedTuple, _Generic[T]):
     y: T

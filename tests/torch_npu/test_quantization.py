@@ -146,6 +146,9 @@ def test_the_norms_that_quantise():
     got, _, _, by_token, _ = torch_npu.npu_add_rms_norm_dynamic_quant(*on_npu)
     assert_close(by_token.cpu(), want.abs().amax(-1) / 127)
     assert_rounds(got, want / by_token.cpu()[:, None])
+    offset = torch.tensor([2], dtype=torch.int8).npu()
+    got = torch_npu.npu_rms_norm_quant(total, on_npu[2], on_npu[2], scale[:1].npu(), offset)
+    assert_rounds(got, ((want + gamma) * 32 + 2).clamp(-128, 127))
 
 
 def test_the_swiglus_that_quantise():

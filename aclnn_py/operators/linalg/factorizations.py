@@ -65,6 +65,7 @@ def slogdet(chip: Chip, self: TensorArg, sign: TensorArg, log: TensorArg) -> Lau
     checks="all",
     note=_SIGNS,
     defaults={"self": ..., "mode": shapes.QR_REDUCED},
+    unlisted_on="950",
 )
 def linalg_qr(
     chip: Chip, self: TensorArg | None, mode: int, q: TensorArg | None, r: TensorArg | None
@@ -84,7 +85,12 @@ def linalg_qr(
 
 
 @operator(
-    "aclnnLinalgCholesky", like_first, dtypes=dt.FLOATS, checks="all", defaults={"upper": False}
+    "aclnnLinalgCholesky",
+    like_first,
+    dtypes=dt.FLOATS,
+    checks="all",
+    defaults={"upper": False},
+    unlisted_on="950",
 )
 def cholesky(chip: Chip, self: TensorArg, upper: bool, out: TensorArg) -> Launch:
     checks.require_same_dtype(self, out)

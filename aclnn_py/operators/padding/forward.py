@@ -31,6 +31,7 @@ def _declare(name: str, mode: Mode, axes: int) -> None:
         dtypes=_DTYPES[mode],
         checks="main" if mode == "circular" else "all",
         note=rules.note(mode),
+        unlisted_on="950" if mode == "circular" else "",
     )
     def plan(chip: Chip, self: TensorArg, padding: tuple[int, ...], out: TensorArg) -> Launch:
         checks.require_dtype(dtypes_on(chip, _DTYPES[mode]), self, out)

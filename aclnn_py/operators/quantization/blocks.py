@@ -29,6 +29,7 @@ from aclnn_py.operators.kit.storage import (
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.multiplying import spread
 
+MX_RESULTS = (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, *codes.FLOAT4S)
 _MX_INPUTS = PerChip((), dt.FLOATS)
 _MX_DEFAULTS = {"axis": -1, "dstType": dt.FLOAT4_E2M1.code, "blocksize": 32, "scaleAlg": 0}
 _MX_NOTE = "no scaleAlg 2"
@@ -41,7 +42,7 @@ def _peaks(values: Array, axis: int, size: int) -> Array:
     return np.maximum.reduceat(values, np.arange(0, values.shape[axis], size), axis)
 
 
-def _mx_rule(
+def mx_rule(
     chip: Chip, x: TensorArg, axis: int, rounding: str | None, code: int, size: int, *others: Any
 ) -> tuple[Output, Output]:
     """The scales along the axis lie in pairs, on a last axis of their own."""
@@ -51,10 +52,31 @@ def _mx_rule(
     return Output(x.shape, dt.dtype_from_code(code)), Output((*pairs, 2), dt.FLOAT8_E8M0)
 
 
+def to_mx(
+    values: Array,
+    dtype: DType,
+    rounding: str,
+    algorithm: int,
+    axis: int,
+    size: int,
+    least_peak: float = 0,
+) -> tuple[Array, Array]:
+    """The codes and the paired scales. `axis` is not negative."""
+    lanes = np.moveaxis(values, axis, -1)
+    peaks = np.maximum(_peaks(np.abs(lanes), -1, size), np.float32(least_peak))
+    *others, count = peaks.shape
+    powers = np.zeros((*others, count + count % 2), np.uint8)
+    powers[..., :count] = _biased_exponents(peaks, dtype, rounds_up=algorithm == 1)
+    scales = codes.decode(powers, dt.FLOAT8_E8M0).take(np.arange(lanes.shape[-1]) // size, -1)
+    paired = powers.reshape(*others, -1, 2).view(dt.FLOAT8_E8M0.numpy)
+    quantized = codes.encode(np.moveaxis(lanes / scales, -1, axis), dtype, rounding)
+    return quantized, np.moveaxis(paired, -2, axis)
+
+
 def _declare_mx(name: str, **defaults: float) -> None:
     @operator(
         name,
-        _mx_rule,
+        mx_rule,
         out=2,
         dtypes=_MX_INPUTS,
         checks="page",
@@ -74,30 +96,18 @@ def _declare_mx(name: str, **defaults: float) -> None:
         *options, y, scale = rest
         largest, least_peak, *_ = *options, 0, 0
         checks.require_dtype(dtypes_on(chip, _MX_INPUTS), x)
-        checks.require_dtype((dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, *codes.FLOAT4S), y)
+        checks.require_dtype(MX_RESULTS, y)
         codes.require_dst_type(code, y, TILING)
         _check_mx_options(y.dtype, size, algorithm, largest, least_peak)
-        checks.require_output(
-            _mx_rule(chip, x, axis, rounding, code, size)[1], scale, status=TILING
-        )
+        checks.require_output(mx_rule(chip, x, axis, rounding, code, size)[1], scale, status=TILING)
         if x.dtype is dt.FLOAT32 and (size != 32 or x.shape[axis] < 32):
             raise Refusal("float32 needs a blocksize of 32, and an axis at least that long", TILING)
         codes.check_output(x, y, TILING)
         mode = codes.rounding_for(y.dtype, rounding, "floor", "round")
 
         def kernel(values: Array) -> tuple[Array, Array]:
-            lanes = np.moveaxis(widen(values), axis, -1)
-            peaks = np.maximum(_peaks(np.abs(lanes), -1, size), np.float32(least_peak))
-            powers = np.zeros((*peaks.shape[:-1], 2 * scale.shape[axis % x.rank]), np.uint8)
-            powers[..., : peaks.shape[-1]] = _biased_exponents(
-                peaks, y.dtype, rounds_up=algorithm == 1
-            )
-            scales = codes.decode(powers, dt.FLOAT8_E8M0).take(
-                np.arange(lanes.shape[-1]) // size, -1
-            )
-            paired = powers.reshape(*peaks.shape[:-1], -1, 2).view(scale.dtype.numpy)
-            quantized = codes.encode(np.moveaxis(lanes / scales, -1, axis), y.dtype, mode)
-            return quantized, np.moveaxis(paired, -2, axis % x.rank)
+            along = axis % x.rank
+            return to_mx(widen(values), y.dtype, mode, algorithm, along, size, least_peak)
 
         return NOTHING if x.is_empty else decoding(Launch(kernel, [x], [y, scale]))
 
@@ -107,6 +117,12 @@ _declare_mx("aclnnDynamicMxQuantV2", dstTypeMax=0.0)
 _declare_mx("aclnnDynamicMxQuantV3", dstTypeMax=0.0, maxLowBound=0.0)
 
 
+def check_algorithm(dtype: DType, algorithm: int) -> None:
+    algorithms = (0,) if dtype.bits == 4 else (0, 1)
+    message = f"scaleAlg is {algorithm}; for {dtype} it must be {checks.one_of(algorithms)}"
+    checks.require(algorithm in algorithms, message, TILING)
+
+
 def _check_mx_options(
     dtype: DType, size: int, algorithm: int, largest: float, least_peak: float
 ) -> None:
@@ -114,9 +130,7 @@ def _check_mx_options(
     checks.require(size in range(32, 1025, 32), message, TILING)
     if (algorithm, dtype) == (2, dt.FLOAT4_E2M1):
         raise not_emulated("scaleAlg 2")
-    algorithms = (0,) if dtype.bits == 4 else (0, 1)
-    message = f"scaleAlg is {algorithm}; for {dtype} it must be {checks.one_of(algorithms)}"
-    checks.require(algorithm in algorithms, message, TILING)
+    check_algorithm(dtype, algorithm)
     is_bounded = least_peak == 0 or (algorithm == 1 and least_peak > 0)
     checks.require(
         is_bounded, f"maxLowBound is {least_peak}; only scaleAlg 1 takes one above 0", TILING

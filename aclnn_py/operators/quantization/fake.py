@@ -32,6 +32,7 @@ def _rule(chip: Chip, self: TensorArg, *others: Any) -> tuple[Output, Output]:
     dtypes=_DTYPES,
     checks="main",
     defaults={"fakeQuantEnabled": 1.0},
+    unlisted_on="950",
 )
 def fake_quant_per_tensor(
     chip: Chip,
@@ -51,7 +52,14 @@ def fake_quant_per_tensor(
     return launch if enabled >= 1 else Launch(lambda values: (values, True), [self], [out, mask])
 
 
-@operator("aclnnFakeQuantPerChannelAffineCachemask", _rule, out=2, dtypes=_DTYPES, checks="main")
+@operator(
+    "aclnnFakeQuantPerChannelAffineCachemask",
+    _rule,
+    out=2,
+    dtypes=_DTYPES,
+    checks="main",
+    unlisted_on="950",
+)
 def fake_quant_per_channel(
     chip: Chip,
     self: TensorArg,

@@ -115,7 +115,7 @@ def _flat_rule(chip: Chip, x: TensorArg, *others: Any) -> tuple[Output, Output]:
     return codes.quantized(x, dt.INT32 if is_whole else dt.INT4), Output(x.shape[:1], dt.FLOAT32)
 
 
-def _declare_flat(name: str, **defaults: float) -> None:
+def _declare_flat(name: str, unlisted_on: str = "", **defaults: float) -> None:
     @operator(
         name,
         _flat_rule,
@@ -124,6 +124,7 @@ def _declare_flat(name: str, **defaults: float) -> None:
         checks="page",
         note="no 4-bit floats",
         defaults={"clipRatio": 1.0, **defaults},
+        unlisted_on=unlisted_on,
     )
     def plan(
         chip: Chip, x: TensorArg, left: TensorArg, right: TensorArg, ratio: float, *rest: Any
@@ -156,7 +157,7 @@ def _declare_flat(name: str, **defaults: float) -> None:
 
 
 _declare_flat("aclnnFlatQuant")
-_declare_flat("aclnnFlatQuantV2", dstTypeMax=0.0)
+_declare_flat("aclnnFlatQuantV2", unlisted_on="910B", dstTypeMax=0.0)
 
 
 @operator(

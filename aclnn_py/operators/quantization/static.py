@@ -103,7 +103,12 @@ def _ascend_quant_rule(
 
 
 @operator(
-    "aclnnAscendQuant", _ascend_quant_rule, dtypes=dt.FLOATS, checks="main", defaults=_DEFAULTS
+    "aclnnAscendQuant",
+    _ascend_quant_rule,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults=_DEFAULTS,
+    unlisted_on="950",
 )
 def ascend_quant(
     chip: Chip,

@@ -170,8 +170,17 @@ def _backward(
     dtypes: DTypes = dt.FLOATS,
     *scale_checks: ScaleCheck,
     copies_on: str = "",
+    unlisted_on: str = "",
 ) -> None:
-    @operator(name, _original, dtypes=dtypes, checks="main", note=_NOTE, defaults=_defaults(name))
+    @operator(
+        name,
+        _original,
+        dtypes=dtypes,
+        checks="main",
+        note=_NOTE,
+        defaults=_defaults(name),
+        unlisted_on=unlisted_on,
+    )
     def plan(
         chip: Chip, grad: TensorArg, output_size: Shape, input_size: Shape, *rest: Any
     ) -> Launch:
@@ -236,7 +245,7 @@ _backward(
     "aclnnUpsampleBilinear2dBackward", 4, LINEAR, PerChip((dt.FLOAT32, dt.FLOAT16), dt.FLOATS)
 )
 _backward("aclnnUpsampleBilinear2dBackwardV2", 4, LINEAR)
-_backward("aclnnUpsampleTrilinear3dBackward", 5, LINEAR, dt.ALL_FLOATS)
+_backward("aclnnUpsampleTrilinear3dBackward", 5, LINEAR, dt.ALL_FLOATS, unlisted_on="950")
 _backward("aclnnUpsampleBicubic2dBackward", 4, CUBIC)
 _backward("aclnnUpsampleBilinear2dAABackward", 4, LINEAR_AA, *_BOUNDED, copies_on="910B")
 _backward(

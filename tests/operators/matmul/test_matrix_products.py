@@ -80,3 +80,9 @@ def test_svd_of_nothing_says_that_its_vectors_stay_unwritten(soc):
     x, sigma, u, v = (device.empty(shape, "float32") for shape in ((0, 3), 0, (0, 0), (3, 3)))
     with pytest.warns(aclnn.ChipMayDifferWarning, match="leaves v unwritten"):
         device.call_and_wait("aclnnSvd", x, True, True, sigma, u, v)
+
+
+def test_cholesky_warns_on_the_chip_that_its_page_leaves_out():
+    one = np.ones((1, 1), np.float32)
+    with pytest.warns(aclnn.ChipMayDifferWarning, match="page does not list"):
+        run("950", "aclnnLinalgCholesky", "out", self=one, upper=False, out=one)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.dtypes import DType
+from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
@@ -41,11 +42,11 @@ from aclnn_py.operators.quantization.samples.judging import (
 
 
 def _mx(call: Arguments) -> Expected:
-    lanes, size, top = (
-        np.moveaxis(call.x, call.axis, 0),
-        call.blocksize,
-        largest(call.dtype_of("yOut")),
-    )
+    return in_mx(call, call.x, call.axis, call.blocksize)
+
+
+def in_mx(call: Arguments, values: Array, axis: int, size: int) -> dict[str, Any]:
+    lanes, top = np.moveaxis(values, axis, 0), largest(call.dtype_of("yOut"))
     powers = np.full((2 * math.ceil(len(lanes) / size / 2), *lanes.shape[1:]), -127.0)
     for block, start in enumerate(range(0, len(lanes), size)):
         peak = np.abs(lanes[start : start + size]).max(0).clip(getattr(call, "maxLowBound", 0))
@@ -55,8 +56,8 @@ def _mx(call: Arguments) -> Expected:
             else np.floor(np.log2(peak)) - np.floor(np.log2(top))
         )
         powers[block] = power.clip(-127)
-    exact = np.moveaxis(lanes / 2 ** powers.repeat(size, 0)[: len(lanes)], 0, call.axis)
-    paired = np.moveaxis(np.stack([powers[::2], powers[1::2]], -1), 0, call.axis % call.x.ndim)
+    exact = np.moveaxis(lanes / 2 ** powers.repeat(size, 0)[: len(lanes)], 0, axis)
+    paired = np.moveaxis(np.stack([powers[::2], powers[1::2]], -1), 0, axis % values.ndim)
     codes = (paired + 127).astype(np.uint8).astype(dt.FLOAT8_E8M0.numpy)
     return {"yOut": rounds(call, "yOut", exact), "mxscaleOut": Exact(codes)}
 
