@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from aclnn_py.abi import forks as _forks  # noqa: F401 (it guards the imports that follow)
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from aclnn_py import emulator as emulator

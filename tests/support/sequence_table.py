@@ -130,8 +130,7 @@ BOTH = [
 
 # With the statuses in-process and in the drop-in libraries, whose status is the chip's. The
 # in-process runtime defers work, and so reports what would be a silent race.
-# docs/testing/emulator.md
-# lists these.
+# docs/testing/emulator.md lists these.
 DIFFERENT = [
     (f"{MEMORY} add d s; Memcpy host 16 d 16 2", 107000, 0),
     (f"{MEMORY} add d s; Memset d 16 0 16", 107000, 0),

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from support.emulate import ROOT, run
+from support.pages import examples_for
 
 PROGRAM = (sys.executable, "-m", "aclnn_py")
 MEMTEST = "memtest"
@@ -175,14 +176,18 @@ def test_ctrl_c_leaves_a_partial_report(environment, tmp_path, line, fault, has_
 
 @pytest.mark.slow
 def test_the_acceptance_script_refuses_a_server_that_has_got_worse(environment, tmp_path):
-    def accept(*folders, **faults):
+    [example] = examples_for("acceptance")
+    first, upgraded = example.text.splitlines()
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+
+    def accept(command, **faults):
         variables = environment(devices=1, **faults) | {"OPERATORS": "aclnnHardtanhBackward"}
         variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{variables['PATH']}"
-        script = ROOT / "examples/accept_server.sh"
-        return run("sh", script, *folders, env=variables, cwd=tmp_path, check=False)
+        return run("sh", "-c", command, env=variables, cwd=tmp_path, check=False)
 
-    assert "doctor: ok\nmemtest: ok\nlinks: ok\n" in accept("the first").stdout
-    done = accept("second", "the first", stuck="0:2000000:2")
+    assert "doctor: ok\nmemtest: ok\nlinks: ok\n" in accept(first).stdout
+    (tmp_path / "delivered").rename(tmp_path / "a folder")
+    done = accept(upgraded.replace("delivered", "'a folder'"), stuck="0:2000000:2")
     assert done.returncode == 1
     assert done.stdout.splitlines()[-1].startswith("NOT ACCEPTED: memtest compare-memtest")
-    assert accept("second", "./second").returncode == 2
+    assert accept(upgraded.replace("delivered", "./upgraded")).returncode == 2

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support.case_records import hardtanh_case, write_cases
 from support.emulate import LAUNCHER, ROOT, plain_environment, run
-from support.pages import blocks_of
+from support.pages import examples_for
 
 SUITE = Path(__file__).with_name("plugin_suite.py").read_text(encoding="utf-8")
 SIMPLE = """
@@ -136,9 +136,7 @@ def test_on_the_drop_in_libraries(cc, tmp_path):
 
 
 def test_the_workflow_in_the_guide(server, tmp_path):
-    (workflow,) = [
-        each for each in blocks_of(ROOT / "docs/testing/ci.md") if each.language == "yaml"
-    ]
+    (workflow,) = examples_for("workflow")
     commands = re.findall(r"run: ((?:pytest|aclnn-py) .*)", workflow.text)
     (tmp_path / "test_suite.py").write_text("def test_device(npu): npu.synchronize()")
     # The stand-in has few operators, and gets only plain cases right.

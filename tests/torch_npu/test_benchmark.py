@@ -5,16 +5,19 @@ import sys
 
 import torch
 from support.emulate import ROOT, run
+from support.pages import examples_for
 
 # It picks its own chip, so the two runs of this folder take one part each.
-OPTIONS, ROWS = {
-    False: ("--only core --rows depthwise float32", 3),
-    True: ("--only launches --threads 1", 9),
-}["950" in torch.npu.get_device_name()]
+PART = "950" in torch.npu.get_device_name()
+ROWS = (3, 9)
 
 
 def test_each_row_gets_a_ratio():
-    report = run(sys.executable, ROOT / "scripts/benchmarks/main.py", *OPTIONS.split()).stdout
+    [example] = examples_for("benchmark")
+    commands = [line.split() for line in example.text.splitlines()]
+    assert [command[0] for command in commands] == ["scripts/benchmark"] * len(ROWS)
+    # That script only makes an environment like this one.
+    report = run(sys.executable, ROOT / "scripts/benchmarks/main.py", *commands[PART][1:]).stdout
     ratios = re.findall(r"[µm]s \| \**([\d.]+)\** \|$", report, re.MULTILINE)
-    assert len(ratios) == ROWS
+    assert len(ratios) == ROWS[PART]
     assert min(map(float, ratios)) > 0

@@ -10,7 +10,7 @@ import pytest
 import torch
 import yaml
 from support.emulate import ROOT, emulate, plain_environment, python, run
-from support.pages import blocks_of
+from support.pages import examples_for
 
 PROGRAMS = Path(__file__).with_name("programs")
 SOC = torch.npu.get_device_name()
@@ -53,10 +53,8 @@ def test_torch_compile_refuses_to_generate_code_but_can_trace(tmp_path):
 
 
 def test_the_ci_recipe_runs(tmp_path):
-    (recipe,) = (
-        b.text for b in blocks_of(ROOT / "docs/testing/torch-npu.md") if b.language == "yaml"
-    )
-    (job,) = yaml.safe_load(recipe)["jobs"].values()
+    (recipe,) = examples_for("torch_npu_workflow")
+    (job,) = yaml.safe_load(recipe.text)["jobs"].values()
     (soc,) = (
         name for name in job["strategy"]["matrix"]["soc"] if (name == "950") == ("950" in SOC)
     )

@@ -1,14 +1,12 @@
 """The bring-up guide's recipe for an air-gapped host. It downloads, so it runs only on request."""
 
 import os
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).resolve().parents[3]
+from support.emulate import ROOT
+from support.pages import examples_for
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("ACLNN_PY_TEST_DOWNLOADS"),
@@ -17,9 +15,7 @@ pytestmark = pytest.mark.skipif(
 
 
 def test_the_downloaded_wheels_install_on_aarch64_with_no_index(tmp_path):
-    guide = (ROOT / "docs/bring-up/README.md").read_text()
-    section = guide[guide.index("## Install without a network") :]
-    download, install = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)[:2]
+    download, install = (block.text for block in examples_for("offline_install"))
     (tmp_path / "aclnn_py").symlink_to(ROOT)
     # No aarch64 Python runs here, so pip is told to install as if for one.
     target = "--only-binary=:all: --python-version 3.11 --target site"
