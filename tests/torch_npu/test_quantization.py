@@ -151,6 +151,18 @@ def test_the_norms_that_quantise():
     assert_rounds(got, ((want + gamma) * 32 + 2).clamp(-128, 127))
 
 
+@only_950
+def test_the_norms_that_quantise_to_mx():
+    x, gamma = codes(4, 64, limit=9).bfloat16(), normal(64, dtype=torch.bfloat16)
+    to = {"dst_type": torch.float8_e4m3fn}
+    want = torch_npu.npu_dynamic_mx_quant(rms_norm(2 * x, gamma).bfloat16().npu(), **to)
+    x, gamma = x.npu(), gamma.npu()
+    alone = torch_npu.npu_rms_norm_dynamic_mx_quant(2 * x, gamma, **to)[:2]
+    summed = torch_npu.npu_add_rms_norm_dynamic_mx_quant(x, x, gamma, **to)[::2]
+    for got, wanted in zip((*alone, *summed), (*want, *want), strict=True):
+        assert torch.equal(got.view(torch.uint8).cpu(), wanted.view(torch.uint8).cpu())
+
+
 def test_the_swiglus_that_quantise():
     x, counts = codes(6, 128, dtype=torch.int32), torch.tensor([2, 4])
     by_column, by_token = normal(2, 128) / 50, normal(6)

@@ -85,12 +85,11 @@ def _step(each: AxisMap, size: int, dtype: np.dtype[Any]) -> Callable[[Array, in
 
     def by_taps(values: Array, axis: int) -> Array:
         total = None
-        inner: list[Any] = [slice(None)] * (-1 - axis)
         for sources, factors, lacking in taps:
             terms = values.take(sources, axis, mode="clip")
             if is_weighted:
-                terms *= factors.reshape(-1, *[1] * len(inner))
-            terms[(..., lacking, *inner)] = 0
+                terms *= factors.reshape(-1, *[1] * (-1 - axis))
+            np.moveaxis(terms, axis, 0)[lacking] = 0
             total = terms if total is None else np.add(total, terms, out=total)
         return np.asarray(total)
 
