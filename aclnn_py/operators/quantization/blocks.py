@@ -117,10 +117,10 @@ _declare_mx("aclnnDynamicMxQuantV2", dstTypeMax=0.0)
 _declare_mx("aclnnDynamicMxQuantV3", dstTypeMax=0.0, maxLowBound=0.0)
 
 
-def check_algorithm(dtype: DType, algorithm: int) -> None:
+def check_algorithm(dtype: DType, algorithm: int, status: int = TILING) -> None:
     algorithms = (0,) if dtype.bits == 4 else (0, 1)
     message = f"scaleAlg is {algorithm}; for {dtype} it must be {checks.one_of(algorithms)}"
-    checks.require(algorithm in algorithms, message, TILING)
+    checks.require(algorithm in algorithms, message, status)
 
 
 def _check_mx_options(

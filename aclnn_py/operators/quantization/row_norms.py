@@ -10,7 +10,7 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.checks import TILING
+from aclnn_py.operators.kit.checks import LATE
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, widen
 from aclnn_py.operators.kit.outputs import Output, like
@@ -148,20 +148,23 @@ def add_rms_norm_mx(
     scale: TensorArg,
     rstd: TensorArg | None,
 ) -> Launch:
-    checks.require_dtype(dtypes_on(chip, _MX_DTYPES), x1)
+    checks.require_dtype(
+        dtypes_on(chip, _MX_DTYPES), x1, status=LATE if chip.is_950 else checks.INVALID
+    )
+    checks.require_rank(range(1, checks.MAX_RANK), x1, status=LATE)
     checks.require(rstd or not gives_rstd, "rstdOut is NULL", Status.PARAM_NULLPTR)
     rstd = rstd if gives_rstd else None
-    checks.require_dtype(MX_RESULTS, y)
-    codes.require_dst_type(code, y, TILING)
-    check_algorithm(y.dtype, algorithm)
-    mode = codes.rounding_for(y.dtype, rounding, "floor", "round")
+    checks.require_dtype(MX_RESULTS, y, status=LATE)
+    codes.require_dst_type(code, y, LATE)
+    check_algorithm(y.dtype, algorithm, LATE)
+    mode = codes.rounding_for(y.dtype, rounding, "floor", "round", status=LATE)
     _, scales, per_row = _mx_rule(chip, x1, rounding, code, gives_rstd)
-    checks.require_dtype((x1.dtype, dt.FLOAT32), gamma)
-    checks.require_output(Output(x1.shape[-1:], gamma.dtype), gamma, beta, status=TILING)
-    checks.require_output(like(x1), x2, total, status=TILING)
-    checks.require_output(scales, scale, status=TILING)
-    checks.require_output(per_row, rstd, status=TILING)
-    codes.check_output(x1, y, TILING)
+    checks.require_dtype((x1.dtype, dt.FLOAT32), gamma, status=LATE)
+    checks.require_output(Output(x1.shape[-1:], gamma.dtype), gamma, beta, status=LATE)
+    checks.require_output(like(x1), x2, total, status=LATE)
+    checks.require_output(scales, scale, status=LATE)
+    checks.require_output(per_row, rstd, status=LATE)
+    codes.check_output(x1, y, LATE)
 
     def kernel(
         first: Array, second: Array | None, weight: Array, shift: Array | None

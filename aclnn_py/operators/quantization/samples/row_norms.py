@@ -10,8 +10,8 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
+    LATE,
     RANK_9,
-    TILING,
     absent,
     accepted,
     altered,
@@ -107,18 +107,20 @@ def _mx_cases(op: str, chip: Chip) -> Iterator[Case]:
     if not chip.is_950:
         yield absent(base)
         return
-    yield from sweep(make, dt.HALVES)
+    yield from map(make, dt.HALVES)
+    yield changed(make(dt.FLOAT32), LATE, "float32")
+    yield altered(base, next(iter(base.args)), shape=(), status=LATE)
     yield from (make(to=to) for to in (dt.FLOAT8_E5M2, dt.FLOAT4_E2M1, dt.FLOAT4_E1M2))
     yield accepted(base, "scales rounded up", scaleAlg=1)
     yield accepted(base, "the least", gamma=tensor(80), beta=None, outputRstd=False, rstdOut=None)
     yield from nulls(base, "gamma", "rstdOut")
-    yield refused(make(to=dt.INT8), "to int8")
-    yield altered(base, "gamma", dtype="float16")
+    yield changed(make(to=dt.INT8), LATE, "to int8")
+    yield altered(base, "gamma", dtype="float16", status=LATE)
     for name, value in {"scaleAlg": 2, "dstType": 35, "roundMode": "floor"}.items():
-        yield changed(base, TILING, f"{name} {value}", **{name: value})
+        yield changed(base, LATE, f"{name} {value}", **{name: value})
     for name in ("beta", "yOut", "xOut", "mxscaleOut", "rstdOut"):
         if name in base.args:
-            yield altered(base, name, shape=(2, 2), status=TILING)
+            yield altered(base, name, shape=(2, 2), status=LATE)
 
 
 def _declare(op: str) -> None:
