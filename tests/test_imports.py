@@ -16,7 +16,11 @@ BELOW = {
     "conformance": {"abi", "binding", "operators", "functional"},
     "tools": {"abi", "binding", "operators", "functional", "conformance", "emulator"},
 }
-PICKS_A_BACKEND = ("aclnn_py.binding.loading.backend", "emulator")
+# One picks a backend, and the other loads the writer of case files for `error.save_case`.
+UPWARD = {
+    ("aclnn_py.binding.loading.backend", "emulator"),
+    ("aclnn_py.binding.errors", "conformance"),
+}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in ROOT.glob("aclnn_py/*/**/*.py")
@@ -63,7 +67,7 @@ def test_imports_run_one_way(graph):
         for module, others in graph.items()
         for other in others & FILES.keys()
         if layer_of(other) not in {layer_of(module), "_speedups", *BELOW[layer_of(module)]}
-        and (module, layer_of(other)) != PICKS_A_BACKEND
+        and (module, layer_of(other)) not in UPWARD
     ]
     assert upward == []
 

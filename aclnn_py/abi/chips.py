@@ -23,6 +23,12 @@ class Chip(NamedTuple):
     def hf32_mantissa_bits(self) -> int:
         return 10 if self.is_950 else 11
 
+    @property
+    def memory(self) -> int | None:
+        """A card's nominal memory in bytes, by the runtime's platform files; None if not known."""
+        model = self.soc.removeprefix("Ascend")
+        return next((size << 30 for size, models in _GIB.items() if model in models.split()), None)
+
 
 ASCEND_910B = Chip("Ascend910B2", "DAV_2201")
 ASCEND_950 = Chip("Ascend950PR_9599", "DAV_3510")
@@ -35,6 +41,14 @@ _FAMILY_NAMES = {
     "950": ASCEND_950,
     "ascend950": ASCEND_950,
     "dav_3510": ASCEND_950,
+}
+_GIB = {
+    32: "910B4",
+    64: "910B1 910B2 910B3 910_9362 910_9372 910_9381 910_9382 910_9391 910_9392",
+    84: "950PR_957c",
+    96: "950PR_957d",
+    112: "950PR_957b 950PR_958b",
+    128: "950PR_9579 950PR_9589 950PR_9599",
 }
 _DAV_2201_NAME = re.compile(r"ASCEND910(B(?:[1-4]|2C|4-1)|_93(?:6[23]|72|8[12]|9[12]))")
 _DAV_3510_NAME = re.compile(r"ASCEND((?:950(?:PR|DT)_95|910_95|350_35)[0-9A-Z])([0-9A-Z]X?)")

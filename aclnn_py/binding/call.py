@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from aclnn_py.abi.ffi import address_of
@@ -14,6 +15,7 @@ from aclnn_py.binding import values
 from aclnn_py.binding.card import Card
 from aclnn_py.binding.context import new
 from aclnn_py.binding.descriptor import Descriptor
+from aclnn_py.binding.errors import AclError, FailedCall
 from aclnn_py.binding.tensor import Tensor
 
 # Makes one handle. It holds the C function and its arguments, which `prepared` reads.
@@ -77,6 +79,8 @@ class Call:
         self._buffers: list[Any] = []
         self._made_kinds: list[str] = []
         self._listed: list[tuple[str, Any]] = []
+        # For an error. They must keep no tensor alive, so a list of tensors has TENSOR for each.
+        self._given: dict[str, Any] = {}
 
         rows = zip(_marshalling(found.signature), arguments, strict=True)
         try:
@@ -100,11 +104,36 @@ class Call:
             for each in self.makers
         ]
 
+    @contextlib.contextmanager
+    def blamed(self, tensors: Sequence[Tensor], *, was_accepted: bool) -> Iterator[None]:
+        """An error from inside learns that it is this call's, unless others were pending too."""
+        try:
+            yield
+        except AclError as error:
+            if len(error.pending) <= 1:
+                arguments = self._arguments(tensors, was_accepted)
+                error._call = FailedCall(self.signature, self.card.soc, arguments, was_accepted)
+            raise
+
+    def _arguments(self, tensors: Sequence[Tensor], with_memory: bool) -> list[Any]:
+        found = {
+            name: tensor if with_memory else tensor.spec
+            for name, tensor in zip(self.tensor_names, tensors, strict=False)
+        }
+        arguments = []
+        for name, _ in self.signature.parameters:
+            value = found.get(name, self._given.get(name))
+            if isinstance(value, list):
+                value = [found.get(f"{name}[{at}]", each) for at, each in enumerate(value)]
+            arguments.append(value)
+        return arguments
+
     def _place(
         self, name: str, kind: str, convert: values.Converter | None, value: Any
     ) -> tuple[int, int]:
         """Which of the three groups (tensors, makers, constants) an argument joins, and where."""
         if convert is not None or value is None:
+            self._given[name] = value
             self.constants.append(convert(name, value) if convert else 0)
             return 2, len(self.constants) - 1
         if kind == "tensor" and not (self._specs_allowed and isinstance(value, TensorSpec)):
@@ -113,6 +142,9 @@ class Call:
             self.tensor_names.append(name)
             return 0, len(self.tensor_names) - 1
         made_kind, maker = self._maker(name, kind, value)
+        if made_kind == "TensorList":
+            value = [TENSOR if isinstance(each, Tensor) else each for each in value]
+        self._given[name] = value
         self._made_kinds.append(made_kind)
         self.makers.append(maker)
         return 1, len(self.makers) - 1

@@ -31,7 +31,7 @@ _ABANDONED_LIMIT = 32
 
 class Card:
     def __init__(self, backend: Backend, index: int) -> None:
-        self.index = index
+        self.index, self.soc = index, backend.soc
         self.name = f"{'emulated ' if backend.emulated else ''}{backend.soc} device {index}"
         self.emulated = backend.emulated
         self.in_process = backend.in_process

@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+import os
+from typing import Any, NamedTuple
 
+from aclnn_py.abi.signature import Signature
 from aclnn_py.abi.status import describe_status
+
+
+class FailedCall(NamedTuple):
+    """`arguments` are in the header's order. Only a call that ran keeps its tensors."""
+
+    signature: Signature
+    soc: str
+    arguments: list[Any]
+    was_accepted: bool
 
 
 class AclError(RuntimeError):
@@ -27,6 +38,7 @@ class AclError(RuntimeError):
         self.detail = detail
         self.pending = pending
         self._device = device
+        self._call: FailedCall | None = None
         operator = function.removesuffix("GetWorkspaceSize")
         what = f"{function} failed" if operator == function else f"{operator} refused its arguments"
         context = ", ".join(filter(None, [describe_status(status), device]))
@@ -36,6 +48,20 @@ class AclError(RuntimeError):
         if len(pending) > 1:
             message += ". To stop at the one that faults, set ACLNN_PY_BLOCKING=1"
         super().__init__(message)
+
+    def save_case(self, path: str | os.PathLike[str]) -> None:
+        """Write the operator's call as a case file that expects this error, for `selftest --cases`.
+
+        A refusal needs no data. For a fault, the tensors' contents go to .npy files beside it.
+        """
+        if self._call is None:
+            advice = "; with ACLNN_PY_BLOCKING=1, a fault is raised by its own call" * bool(
+                self.pending
+            )
+            raise ValueError(f"this error of {self.function} holds no operator's call{advice}")
+        from aclnn_py.conformance.failures import save_failure
+
+        save_failure(self, self._call, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.status, self.function, self.detail, self._device, self.pending)

@@ -54,6 +54,7 @@ class Invocation:
         """Run phase one. Afterwards `handles` starts with a handle for each plain tensor."""
         self.call = call
         makers: Any = call.makers
+        given = tensors
         if call.has_lists:
             tensors, makers = tensors[: call.plain], call.makers_for(tensors[call.plain :])
         distinct, destroyers = tensors, call.destroyers
@@ -77,7 +78,8 @@ class Invocation:
             *call.arrange([*handles, *call.constants, size, self.executor])
         ):
             self.executor[0] = 0
-            call.card.context.fail(status, f"{call.name}GetWorkspaceSize")
+            with call.blamed(given, was_accepted=False):
+                call.card.context.fail(status, f"{call.name}GetWorkspaceSize")
         self.workspace_size: int = size[0]
         if relay.posted:
             deliver_warnings()
@@ -110,12 +112,14 @@ class Invocation:
                     workspace.uses[queue] = epoch
                 self.noted_epoch = epoch
         if status:
-            call.card.context.fail(status, call.name)
+            with call.blamed(tensors, was_accepted=True):
+                call.card.context.fail(status, call.name)
         queue.launches.append(call.name)
         if relay.posted:
             deliver_warnings()
         if call.card.blocking:
-            queue.synchronize()
+            with call.blamed(tensors, was_accepted=True):
+                queue.synchronize()
 
     def view_shape(self, position: int) -> Shape:
         """The shape that a tensor's descriptor has now."""
@@ -199,7 +203,8 @@ def launch_and_resize(call: Call, tensors: Sequence[Tensor], queue: Queue) -> li
             invocation.plan(call, tensors)
             workspace = call.card.pool.allocate(invocation.workspace_size, queue)
             invocation.run(tensors, workspace, queue, True)
-            queue.synchronize()
+            with call.blamed(tensors, was_accepted=True):
+                queue.synchronize()
             return [_resized(tensors[at], invocation.view_shape(at)) for at in range(call.plain)]
         finally:
             invocation.close()

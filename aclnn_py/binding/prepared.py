@@ -91,7 +91,7 @@ class Prepared:
         call, card = self._call, self._card
         if self._recipe is None:  # only now, as many a call never comes again
             self._recipe = _recipe(call, self._places, len(tensors)) if _launch_in_c else b""
-        if not self._recipe or card.context.unusable:
+        if not self._recipe or card.context.unusable or card.blocking:
             launch(call, [tensors[place] for place in self._places])
             return
         queue = card.current_queue() if entered_streams.get() else card.default_queue
@@ -105,15 +105,15 @@ class Prepared:
                         self._recipe, tensors, queue, relay.posted, _between_phases
                     )
             if failure:
-                self._fail(*failure)
+                used = [tensors[place] for place in self._places]
+                with call.blamed(used, was_accepted=failure[0] != _PHASE_ONE):
+                    self._fail(*failure)
             queue.launches.append(call.name)
             if relay.posted:
                 deliver_warnings()
         finally:
             if call.runs_python:
                 interrupts.release()
-        if card.blocking:
-            queue.synchronize()
 
     def _fail(self, stage: int, status: int) -> NoReturn:
         name = self._call.name

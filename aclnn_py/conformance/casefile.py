@@ -7,6 +7,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from aclnn_py.abi.chips import ASCEND_910B
@@ -85,7 +86,7 @@ def read_file(
             if atk.is_atk(record):
                 case = atk.case_from_atk(record, os.path.basename(name), find_signature, soc)
             else:
-                case = case_from_json(record, find_signature)
+                case = case_from_json(record, find_signature, Path(name).parent)
             cases.append(NumberedCase(place, case))
         except atk.NotUnderstood as error:
             cases.append(Unusable(place, error.op, "not_understood", str(error)))

@@ -6,6 +6,8 @@ import contextlib
 import math
 import re
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,16 +22,19 @@ from aclnn_py.abi.signature import Signature, parameter_kind
 from aclnn_py.abi.specs import Scalar, TensorSpec, as_int
 from aclnn_py.abi.status import Status
 from aclnn_py.binding import values
+from aclnn_py.conformance.datafiles import DataFile, data_file, has_data_files
+from aclnn_py.conformance.runner import element_count
 from aclnn_py.operators.kit.registry import find_operator, operator_names
-from aclnn_py.operators.kit.sampling.case import Case, TensorCase
+from aclnn_py.operators.kit.sampling.case import MAX_ELEMENTS, Case, TensorCase
 
-VERSION = 1
+# The newest. It adds a case's `fault` and a tensor's `file`, and is written only for those.
+VERSION = 2
 
 FindSignature: TypeAlias = Callable[[str], Signature | None]
 
 _CASE_FIELDS = ("version", "op", "soc", "args", "status", "values", "why", "seed", "basis")
 _SPEC_FIELDS = ("shape", "dtype", "format", "strides", "offset", "storage_shape")
-_TENSOR_FIELDS = (*_SPEC_FIELDS, "data", "between", "same_as")
+_TENSOR_FIELDS = (*_SPEC_FIELDS, "data", "file", "between", "same_as")
 _NOT_FINITE = ("nan", "inf", "-inf", "+inf", "infinity", "-infinity")
 _MEMBER_KINDS = {
     "tensor_list": "tensor",
@@ -61,16 +66,25 @@ def emulated_signature(name: str) -> Signature | None:
     return operator.signature if operator else None
 
 
-def case_from_json(record: Any, find_signature: FindSignature = emulated_signature) -> Case:
-    """The case that a JSON object describes. A ValueError names the field at fault."""
+def case_from_json(
+    record: Any, find_signature: FindSignature = emulated_signature, folder: Path | None = None
+) -> Case:
+    """The case that a JSON object describes. A ValueError names the field at fault.
+
+    `folder` is where its data files are.
+    """
     if not isinstance(record, dict):
         raise ValueError(f"a case must be a JSON object, not {_shown(record)}")
     with in_field("version"):
-        if _integer(record.get("version", VERSION)) != VERSION:
-            raise ValueError(f"this aclnn_py reads version {VERSION}, not {record['version']}")
-    for key in record.keys() - set(_CASE_FIELDS):
+        version = _integer(record.get("version", 1))
+        if not 1 <= version <= VERSION:
+            raise ValueError(f"this aclnn_py reads versions 1 and {VERSION}, not {version}")
+    # In version 1, `fault` is anybody's note. With no version, a number there is not taken for one.
+    has_fault = version > 1 or ("version" not in record and type(record.get("fault")) is int)
+    fields = (*_CASE_FIELDS, "fault") if has_fault else _CASE_FIELDS
+    for key in record.keys() - set(fields):
         # Other fields are people's own notes, but a misspelt one must not be dropped in silence.
-        if hint := did_you_mean(key, _CASE_FIELDS):
+        if hint := did_you_mean(key, fields):
             raise FieldError(key, f"it is unknown{hint}")
     _require(record, ("op", "args", "status"), "")
     with in_field("op"):
@@ -79,6 +93,10 @@ def case_from_json(record: Any, find_signature: FindSignature = emulated_signatu
         soc = None if record.get("soc") is None else parse_chip(_soc_name(record["soc"])).soc
     with in_field("status"):
         status = _status(record["status"])
+    with in_field("fault"):
+        fault = _status(_optional(record, "fault", 0)) if has_fault else 0
+        if fault and status:
+            raise ValueError("a call that is refused does not run, so its status must be 0")
     with in_field("values"):
         judge_values = _boolean(_optional(record, "values", False))
     with in_field("why"):
@@ -86,20 +104,37 @@ def case_from_json(record: Any, find_signature: FindSignature = emulated_signatu
     with in_field("seed"):
         seed = as_int("it", _integer(_optional(record, "seed", 0)), 0)
     args = _arguments(signature, record["args"])
+    args = {name: _with_files(f"args.{name}", value, folder) for name, value in args.items()}
     is_run = judge_values and not status
-    if is_run:
+    if is_run or fault:
         _check_storage(args)
-    return Case(signature.name, args, status, why, soc, is_run, seed)
+    case = Case(signature.name, args, status, why, soc, is_run, seed, fault)
+    if fault and element_count(case) > MAX_ELEMENTS:
+        raise FieldError("fault", f"the case is too large to run: over {MAX_ELEMENTS:,} elements")
+    if record.get("version") == 1 and has_data_files(case):
+        raise FieldError("version", f"a tensor's file needs version {VERSION}")
+    return case
+
+
+def _with_files(field: str, value: Any, folder: Path | None) -> Any:
+    """`_tensor` leaves a file's name as the data."""
+    if isinstance(value, list):
+        return [_with_files(f"{field}[{at}]", each, folder) for at, each in enumerate(value)]
+    if not isinstance(value, TensorCase) or not isinstance(value.data, str):
+        return value
+    with in_field(f"{field}.file"):
+        return replace(value, data=data_file(folder, value.data, value.spec))
 
 
 def case_to_json(case: Case) -> dict[str, Any]:
     """Strict JSON, from which `case_from_json` makes the same call on the same data."""
     return {
-        "version": VERSION,
+        "version": VERSION if case.fault or has_data_files(case) else 1,
         "op": case.op,
         "soc": case.soc,
         "args": {name: _encoded(value) for name, value in case.args.items()},
         "status": int(case.status),
+        **({"fault": int(case.fault)} if case.fault else {}),
         "values": case.values,
         "why": case.why,
         "seed": case.seed,
@@ -132,8 +167,10 @@ def _encoded_tensor(tensor: TensorCase) -> dict[str, Any]:
     layout: dict[str, Any] = {}
     if spec != TensorSpec(spec.shape, spec.acl_dtype, spec.format):
         layout = {name: _encoded(getattr(spec, name)) for name in _SPEC_FIELDS[3:]}
+    file = tensor.data.path.name if isinstance(tensor.data, DataFile) else None
     contents = {
-        "data": None if tensor.data is None else _encoded_data(tensor),
+        "data": None if tensor.data is None or file else _encoded_data(tensor),
+        "file": file,
         "between": tensor.between and _encoded(np.asarray(tensor.between, object).tolist()),
         "same_as": tensor.same_as,
     }
@@ -210,6 +247,7 @@ def _tensor(field: str, value: Any) -> TensorCase:
         "format": as_format,
         "offset": _size,
         "data": _numbers,
+        "file": _text,
         "between": _bounds,
         "same_as": _text,
     }
@@ -220,13 +258,17 @@ def _tensor(field: str, value: Any) -> TensorCase:
                 reader: Callable[[Any], Any] = readers.get(key, _sizes)
                 read[key] = reader(member)
     spec = TensorSpec(**{key: read[key] for key in _SPEC_FIELDS if key in read})
+    if "data" in read and "file" in read:
+        raise ValueError("it has both data and a file")
     if "data" in read:
         with in_field(f"{field}.data"):
             _check_data(read["data"], spec)
     if "between" in read:
         with in_field(f"{field}.between"):
             _check_bounds(read["between"], spec)
-    return TensorCase(spec, read.get("data"), read.get("between"), read.get("same_as"))
+    return TensorCase(
+        spec, read.get("data", read.get("file")), read.get("between"), read.get("same_as")
+    )
 
 
 def _check_data(data: Any, spec: TensorSpec) -> None:

@@ -20,7 +20,7 @@ from aclnn_py.binding.device import Device
 from aclnn_py.binding.errors import AclError
 from aclnn_py.binding.tensor import Tensor
 from aclnn_py.conformance.tolerance import assert_close, widened
-from aclnn_py.operators.kit.sampling.case import Case, TensorCase
+from aclnn_py.operators.kit.sampling.case import MAX_ELEMENTS, Case, TensorCase
 from aclnn_py.operators.kit.sampling.catalog import reference_of
 from aclnn_py.operators.kit.sampling.encoded import stored
 from aclnn_py.operators.kit.sampling.expected import (
@@ -30,9 +30,6 @@ from aclnn_py.operators.kit.sampling.expected import (
     Exact,
     Holds,
 )
-
-# Over all of a case's tensors. Past this, the float64 references would take too long.
-MAX_ELEMENTS = 1 << 24
 
 # How far a case was judged: in full, or for its status alone and why.
 Judged: TypeAlias = Literal["values", "status", "too large", "no reference"]

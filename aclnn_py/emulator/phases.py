@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 import os
 import threading
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from aclnn_py.abi import layout
 from aclnn_py.abi.chips import Chip
@@ -23,6 +24,9 @@ from aclnn_py.operators.kit.launch import Launch, tensors_in
 from aclnn_py.operators.kit.record import Record
 from aclnn_py.operators.kit.refusal import Refusal, late_refusal
 from aclnn_py.operators.kit.registry import find_operator
+
+if TYPE_CHECKING:
+    from aclnn_py.emulator.watch.watcher import Watcher
 
 _CACHE_LIMIT = 10_000
 _COLLECTIVES = (
@@ -89,9 +93,10 @@ class Executor:
 class Phases:
     """Each method takes the C function's arguments, and raises a Refusal for a status."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, watcher: Watcher | None = None) -> None:
         self.executors: dict[int, Executor] = {}
         self._runtime = runtime
+        self._watcher = watcher
         # CANN remembers the calls that have run. One that it finds again cannot be made repeatable.
         self._has_run: set[int] = set()
         # By thread, the executor of the latest phase one, whose tensors CANN still has a list of.
@@ -99,7 +104,7 @@ class Phases:
         self._remembers = "DISABLE_L2_CACHE" not in os.environ
         self._tracing = tracing.is_on()
         # If not, the drop-in libraries may answer a repeated call without coming here.
-        self.sees_every_call = self._tracing
+        self.sees_every_call = self._tracing or watcher is not None
 
     def phase_one(self, name: str, *c_arguments: Any) -> Executor:
         *raw, size_out, executor_out = c_arguments
@@ -197,20 +202,16 @@ class Phases:
                 if kind.endswith("_list") and not nullable and None in value:
                     null = null or f"{name}[{value.index(None)}]"
             values.append(value)
-        if null:
-            raise Refusal(f"{null} is NULL, and it is required", Status.PARAM_NULLPTR)
-        for tensor in tensors_in(values):
-            if tensor.shape and min(tensor.shape) < 0:
-                raise Refusal(f"{tensor.name} is {tensor.shape}; no size may be negative")
-        launch = operator.plan(runtime.chip, *values)
-        warn_of_doubts(operator, runtime.chip, values, launch)
+        if self._watcher:
+            judge = functools.partial(_judge, operator, values, null)
+            launch = self._watcher.operator(operator, values, judge)
+        else:
+            launch = _judge(operator, values, null, runtime.chip)
         executor = Executor(operator.signature, values, launch, device, descriptors)
         if operator.checks == "user":
             executor.slots = _slots(values, tensors_in(launch.writes))
         else:
             executor.from_cache = executor.key in self._has_run
-        for tensor in executor.tensors:
-            _require_inside_storage(tensor)
         return executor
 
     def _spend(self, name: str, handle: int) -> Executor:
@@ -242,7 +243,10 @@ class Phases:
         try:
             if late := executor.launch.refusal:
                 raise late
-            job = Job(name, executor.launch, runtime, executor.addresses)
+            if self._watcher:
+                job = self._watcher.job(name, executor.values, executor.launch)
+            else:
+                job = Job(name, executor.launch, runtime, executor.addresses)
             if executor.workspace_size:
                 job.use_workspace(workspace, executor.workspace_size)
         except Refusal as refusal:
@@ -261,6 +265,20 @@ class Phases:
                 "aclSetAclOpExecutorRepeatable succeeded"
             )
         return executor
+
+
+def _judge(operator: Record, values: Sequence[Any], null: str | None, chip: Chip) -> Launch:
+    """`null` names a required argument that is NULL."""
+    if null:
+        raise Refusal(f"{null} is NULL, and it is required", Status.PARAM_NULLPTR)
+    for tensor in tensors_in(values):
+        if tensor.shape and min(tensor.shape) < 0:
+            raise Refusal(f"{tensor.name} is {tensor.shape}; no size may be negative")
+    launch = operator.plan(chip, *values)
+    warn_of_doubts(operator, chip, values, launch)
+    for tensor in tensors_in([*launch.reads, *launch.writes]):
+        _require_inside_storage(tensor)
+    return launch
 
 
 def missing_operator(name: str) -> Refusal:

@@ -37,6 +37,7 @@ COMMANDS = {
     "bench": Command("bench"),
     "memtest": Command("memtest"),
     "compare": Command("compare", has_backend=False),
+    "preflight": Command("preflight", has_backend=False),
     "emulate": Command("emulate", has_json=False, has_backend=False),
 }
 

@@ -34,7 +34,7 @@ _CONFIG_MAGIC = (0xF0F0F0F0).to_bytes(4, "little")
 _CONFIG_NAME = slice(32, 160)
 
 
-class _Caller(NamedTuple):
+class Rank(NamedTuple):
     hccl: Hccl
     chip: Chip
     rank: int
@@ -66,6 +66,7 @@ class Hccl:
         self._native, self._runtime = native, runtime
         self._communicators: dict[int, Communicator] = {}
         self._group = _Group()
+        self._new_communicator, self._new_root_info = Communicator, rendezvous.new_root_info
         self._tracing = tracing.is_on()
         self._others: dict[str, Callable[..., None]] = {
             "HcclGetRootInfo": self._get_root_info,
@@ -115,11 +116,11 @@ class Hccl:
         return memoryview(ffi.buffer(ffi.cast("char*", address), size))
 
     def _call(self, function: Function, values: list[int]) -> None:
-        plan, counts = calls.FUNCTIONS[function.name]
+        _, counts = calls.FUNCTIONS[function.name]
         named = dict(zip((each.name for each in function.parameters), values, strict=True))
         if counts and not any(named[count] for count in counts):
             return
-        *own, handle, stream = values
+        *_, handle, stream = values
         not_null(stream=stream, comm=handle)
         communicator = self._communicators.get(handle)
         if communicator is None:
@@ -130,10 +131,15 @@ class Hccl:
         if self._native.check_stream(b"", stream):
             raise self._native.refusal(HcclStatus.PARA)
         communicator.require_health()
-        work = plan(_Caller(self, self._runtime.chip, communicator.rank, communicator.size), *own)
+        caller = Rank(self, self._runtime.chip, communicator.rank, communicator.size)
+        work = self._plan(function.name, caller, named)
         self._group.held += [_Held(communicator, stream, part) for part in work]
         if not self._group.depth:
             self._release()
+
+    def _plan(self, name: str, caller: calls.Caller, arguments: dict[str, int]) -> calls.Work:
+        *own, _, _ = arguments.values()
+        return calls.FUNCTIONS[name][0](caller, *own)
 
     def _start_group(self) -> None:
         self._group.depth += 1
@@ -177,7 +183,7 @@ class Hccl:
     def _get_root_info(self, address: int) -> None:
         out = self.host_memory("rootInfo", address, rendezvous.ROOT_INFO_BYTES)
         self._runtime.current_device()
-        out[:] = rendezvous.new_root_info()
+        out[:] = self._new_root_info()
 
     def _init_without_config(self, size: int, info: int, rank: int, out: int) -> None:
         self._init(size, info, rank, 0, out)
@@ -207,13 +213,16 @@ class Hccl:
         handles = self.host_memory("comms", out, 8 * count)
         known = all(0 <= device < installed[0] for device in devices)
         require(known, f"devices is {devices}; there are {installed[0]} devices")
-        made = self._create(rendezvous.new_root_info(), "", count, dict(enumerate(devices)))
+        made = self._create(self._new_root_info(), "", count, dict(enumerate(devices)))
         handles[:] = np.array(made, np.uint64).tobytes()
 
     def _create(self, info: bytes, name: str, size: int, devices: dict[int, int]) -> list[int]:
         """A communicator for each of these ranks, once all ranks have joined."""
         root, backlog = rendezvous.read_root_info(info), self._runtime.backlog
-        made = [Communicator(self._native, backlog, name, r, size, d) for r, d in devices.items()]
+        made = [
+            self._new_communicator(self._native, backlog, name, r, size, d)
+            for r, d in devices.items()
+        ]
         self._communicators |= {each.handle: each for each in made}
         forget = self._communicators.pop
         endings = [each.start(root, functools.partial(forget, each.handle)) for each in made]

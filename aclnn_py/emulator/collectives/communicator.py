@@ -22,6 +22,7 @@ from aclnn_py.emulator.collectives.exchange import NOTHING, Disagreement, Exchan
 from aclnn_py.emulator.collectives.link import Broken, Transfer, shortest_group_timeout
 from aclnn_py.emulator.dropin.backlog import Backlog, Worker
 from aclnn_py.emulator.dropin.native import Native
+from aclnn_py.emulator.watch import journal
 from aclnn_py.operators.kit.refusal import Refusal
 
 _GLANCE_MS = 100
@@ -143,6 +144,7 @@ class Communicator:
                 "for its receive, so both may hang. Let one of them receive first, or use "
                 "batch_isend_irecv"
             )
+            journal.note("may_differ", "HcclRecv", cause=text, where="{}:{}".format(*place))
             warnings.warn_explicit(text, relay.ChipMayDifferWarning, *place)
 
     def _run(self, call: Collective, ticket: int, called_at: float) -> None:

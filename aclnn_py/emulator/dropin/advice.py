@@ -1,7 +1,8 @@
 """Clear errors from the parts of torch_npu that need more of CANN than aclnn.
 
 They fail before they call any library of ours, with advice to install what would not help. So
-c/python.c imports this as the libraries load. It changes only calls that cannot succeed.
+c/python.c imports this as the libraries load. It changes only calls that cannot succeed,
+unless the job is watched.
 """
 
 from __future__ import annotations
@@ -13,6 +14,8 @@ from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
+
+from aclnn_py.emulator.watch import orders
 
 _COMPILE_WITH = 'use torch.compile with backend="npugraphs", "npugraph_ex" or "aot_eager"'
 ATB = (
@@ -94,3 +97,9 @@ class _Finder:
 
 
 sys.meta_path.insert(0, _Finder)
+
+if orders().journal:
+    from aclnn_py.emulator.watch import in_torch
+
+    _LOADERS["torch_npu"] = in_torch.after_loading
+    in_torch.after_this_import()

@@ -21,11 +21,13 @@ from aclnn_py.emulator.dropin.repeats import Repeats
 from aclnn_py.emulator.dropin.runtime import DropInRuntime
 from aclnn_py.emulator.phases import Phases
 from aclnn_py.emulator.plugins import load_plugins
+from aclnn_py.emulator.watch import orders
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import find_operator
 
 if TYPE_CHECKING:
     from aclnn_py.emulator.collectives.api import Hccl
+    from aclnn_py.emulator.watch.watcher import Watcher
 
 _SHOWN_FRAMES = 4
 
@@ -44,7 +46,12 @@ class Bridge:
         self._native = native
         self._embedded = embedded
         self._runtime = DropInRuntime(native)
-        self.phases = Phases(self._runtime)
+        self._watcher: Watcher | None = None
+        if orders().journal:
+            from aclnn_py.emulator.watch import watcher
+
+            self._watcher = watcher.Watcher(native, self._runtime)
+        self.phases = Phases(self._runtime, self._watcher)
         self._repeats = Repeats(native)
         self._capture_functions = c_functions(self._runtime.captures)
         self._readers: dict[str, tuple[Signature, ArgumentReader]] = {}
@@ -96,6 +103,9 @@ class Bridge:
         elif function == "aclnnPyKeepTransfer":
             reader = reader_for(pointer_type("int", "void*", "void*"))
             self._runtime.captures.keep_transfer(*reader.read(self._native, arguments))
+        elif function == "aclnnPyNoteCopy" and self._watcher:
+            reader = reader_for(pointer_type("int", "uint64_t", "uint64_t"))
+            self._watcher.copy(*reader.read(self._native, arguments))
         elif function.startswith("aclnnPy"):
             reader = reader_for(pointer_type("int", "char*", "void**"))
             symbol, address = reader.read(self._native, arguments)
@@ -111,14 +121,17 @@ class Bridge:
     def _collectives(self) -> Hccl:
         from aclnn_py.emulator.collectives.api import Hccl
 
+        kind = Hccl
+        if self._watcher:
+            from aclnn_py.emulator.watch.ranks import WatchedHccl as kind
         # Ranks that are threads may get here at once; all use the first.
-        return self._hccl.get(0) or self._hccl.setdefault(0, Hccl(self._native, self._runtime))
+        return self._hccl.get(0) or self._hccl.setdefault(0, kind(self._native, self._runtime))
 
     def _launch(self, name: Any, workspace: int, size: int, executor: int, stream: int) -> None:
         function = c_text(name)
         if function == "aclopCompileAndExecute":
-            run_graph_operator(self._runtime, executor, workspace, stream)
-        else:
+            run_graph_operator(self._runtime, executor, workspace, stream, self._watcher)
+        elif not (self._watcher and function in self._watcher.passed_over):
             self._phase_two(function, workspace, size, executor, stream)
 
     def _phase_two(self, name: str, workspace: int, size: int, executor: int, stream: int) -> None:
@@ -140,6 +153,8 @@ class Bridge:
                 reader = reader_for(phase_one_type(operator.signature))
                 self._readers[name] = operator.signature, reader
             values = reader.read(self._native, arguments)
+        elif self._watcher and self._watcher.passes_over(name, arguments):
+            return
         self._plan(name, *values, source=function and (function, arguments))
 
     def _plan(self, name: str, *values: Any, source: tuple[Any, int] | None = None) -> None:

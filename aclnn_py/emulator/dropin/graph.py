@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
+import functools
 import math
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from aclnn_py.abi import dtypes as dt
+from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.formats import format_from_code, nz_shape
 from aclnn_py.abi.layout import contiguous_strides
 from aclnn_py.abi.status import Status
@@ -17,25 +21,59 @@ from aclnn_py.emulator.job import Job
 from aclnn_py.operators.graph.table import GraphOperand, find_graph_operator
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.refusal import Refusal
+
+if TYPE_CHECKING:
+    from aclnn_py.emulator.watch.watcher import Watcher
 
 
 def run_graph_operator(
-    runtime: DropInRuntime, name_address: int, text_address: int, stream: int
+    runtime: DropInRuntime,
+    name_address: int,
+    text_address: int,
+    stream: int,
+    watcher: Watcher | None,
 ) -> None:
     name = ctypes.string_at(name_address).decode(errors="replace")
-    row = find_graph_operator(name)
     lines = [line.split(" ") for line in ctypes.string_at(text_address).decode().splitlines()]
-    attributes = dict(_attribute(*line[1:]) for line in lines if line[0] == "attribute")
     runtime.current_device()
-    try:
+    judge = functools.partial(_judge, name, lines)
+    if watcher:
+        inputs, outputs = _unnamed("input", lines), _unnamed("output", lines)
+        launch = watcher.judge(name, inputs + outputs, outputs, judge)
+    else:
+        launch = judge(runtime.chip)
+    with _inside(name):
+        job = watcher.job(name, inputs + outputs, launch) if watcher else Job(name, launch, runtime)
+    runtime.submit(stream, job)
+
+
+def _judge(name: str, lines: list[list[str]], chip: Chip) -> Launch:
+    row = find_graph_operator(name)
+    attributes = dict(_attribute(*line[1:]) for line in lines if line[0] == "attribute")
+    with _inside(name):
         inputs = _operands(row.inputs, [line[1:] for line in lines if line[0] == "input"])
         outputs = _operands(row.outputs, [line[1:] for line in lines if line[0] == "output"])
-        job = Job(name, row.launch(runtime.chip, inputs | outputs, attributes), runtime)
+        return row.launch(chip, inputs | outputs, attributes)
+
+
+@contextlib.contextmanager
+def _inside(name: str) -> Iterator[None]:
+    try:
+        yield
     except Refusal as refusal:
         status = Status.ACL_INVALID_PARAM if refusal.status == checks.INVALID else refusal.status
         raise Refusal(f"in the graph operator {name}, {refusal}", status) from None
-    runtime.submit(stream, job)
+
+
+def _unnamed(role: str, lines: list[list[str]]) -> list[TensorArg]:
+    """The sound tensors on the device, also of an operator that has no row to name them."""
+    operands = []
+    for at, line in enumerate(line[1:] for line in lines if line[0] == role):
+        with contextlib.suppress(Refusal):
+            operands.append(_operand(f"{role}{at}", *map(int, line)))
+    return [each for each in operands if isinstance(each, TensorArg)]
 
 
 def _operands(names: list[str], lines: list[list[str]]) -> dict[str, GraphOperand]:

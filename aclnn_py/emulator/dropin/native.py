@@ -69,6 +69,8 @@ class Native:
         self.forget_repeats = bind("aclnnPyForgetRepeats", "void")
         self.has_answered = bind("aclnnPyHasAnswered", "bool")
         self.take_executor = bind("aclnnPyTakeExecutor", "size_t", "void*", "uint64_t*")
+        self.marks_of = bind("aclnnPyMarksOf", "void*", "void*")
+        self.forget = bind("aclnnPyForget", "void", "void*", "uint64_t", "bool")
         self._set_error = bind("aclnnPySetError", "void", "char*")
 
     def function(self, name: str) -> Any:

@@ -118,7 +118,7 @@ class Lane(threading.Thread):
     def _record(self, trial: Trial, verdict: Verdict) -> None:
         self.runs += 1
         trial.runs += 1
-        if verdict.outcome.spoils_worker:
+        if verdict.outcome.spoils_worker and verdict.outcome is not Outcome.EXPECTED_FAULT:
             self._lost_to.add(trial.case.op)
         elif verdict.outcome is Outcome.VALUES:
             self._lost_to.clear()

@@ -17,6 +17,7 @@ class Outcome(str, enum.Enum):
 
     VALUES = "values"
     REFUSED = "refused"
+    EXPECTED_FAULT = "expected_fault"
     STATUS_ONLY = "status_only"
     TOO_LARGE = "too_large"
     NO_REFERENCE = "no_reference"
@@ -48,7 +49,7 @@ class Outcome(str, enum.Enum):
     @property
     def spoils_worker(self) -> bool:
         """A chip stays in error after a fault, until its process ends."""
-        return self in (Outcome.FAULT, Outcome.CRASH, Outcome.HANG)
+        return self in (Outcome.FAULT, Outcome.EXPECTED_FAULT, Outcome.CRASH, Outcome.HANG)
 
 
 GROUPS = ("passed", "failed", "known_differences", "skipped")
@@ -59,7 +60,9 @@ STATUS_ALONE = (
     Outcome.SLOW_REFERENCE,
 )
 _GROUP_OF = {
-    **dict.fromkeys((Outcome.VALUES, Outcome.REFUSED, *STATUS_ALONE), "passed"),
+    **dict.fromkeys(
+        (Outcome.VALUES, Outcome.REFUSED, Outcome.EXPECTED_FAULT, *STATUS_ALONE), "passed"
+    ),
     Outcome.KNOWN_DIFFERENCE: "known_differences",
     **dict.fromkeys((Outcome.NOT_INSTALLED, Outcome.OTHER_SIGNATURE, Outcome.NOT_RUN), "skipped"),
 }

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from aclnn_py.abi.chips import chip_from_soc
-from aclnn_py.conformance.runner import MAX_ELEMENTS
+from aclnn_py.operators.kit.sampling.case import MAX_ELEMENTS
 from aclnn_py.tools import output
 from aclnn_py.tools.case_files import print_unusable
 from aclnn_py.tools.output import Styled, counted, listed, say
@@ -19,6 +19,7 @@ _SHOWN_NAMES = 30
 _PASSED_BY = {
     Outcome.VALUES: "values match the float64 reference",
     Outcome.REFUSED: "refused with the expected status",
+    Outcome.EXPECTED_FAULT: "ran, and faulted as expected",
     Outcome.STATUS_ONLY: "status only: the case does not ask for values",
     Outcome.TOO_LARGE: f"status only: too large to run (over {MAX_ELEMENTS:,} elements)",
     Outcome.NO_REFERENCE: "ran, but with no reference to judge the values",

@@ -11,8 +11,11 @@ import sys
 import tempfile
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 from aclnn_py.conformance.casefile import case_line
+from aclnn_py.conformance.datafiles import has_data_files, with_data_in
+from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.tools import output
 from aclnn_py.tools.selftest.model import Target, Trial
 
@@ -33,14 +36,14 @@ class Saver:
         # Named by its content, so that another run neither piles up copies nor overwrites others.
         digest = hashlib.sha256(case_line(case).encode()).hexdigest()[:8]
         name = f"{case.op}-{target.chip.family}-{digest}.jsonl"
-        line = case_line(case, observed=trial.verdict.detail, observed_on=_observer(target))
+        notes = {"observed": trial.verdict.detail, "observed_on": _observer(target)}
         with self._lock:
             try:
-                trial.saved_as = _write(self._folder, name, line)
+                trial.saved_as = _write(self._folder, name, case, notes)
             except OSError as error:
                 unusable, self._folder = self._folder, tempfile.mkdtemp(prefix="aclnn-py-failures-")
                 output.complain(f"cannot write {unusable} ({error.strerror}); using {self._folder}")
-                trial.saved_as = _write(self._folder, name, line)
+                trial.saved_as = _write(self._folder, name, case, notes)
         trial.replay = shlex.join(self._command(target, trial.saved_as))
 
     def _command(self, target: Target, path: str) -> list[str]:
@@ -57,11 +60,13 @@ def _observer(target: Target) -> str:
     return f"emulated {target}" if target.emulated else str(target)
 
 
-def _write(folder: str, name: str, line: str) -> str:
+def _write(folder: str, name: str, case: Case, notes: dict[str, str]) -> str:
     os.makedirs(folder, exist_ok=True)
+    if has_data_files(case):
+        case = with_data_in(Path(folder), case)
     path = os.path.join(folder, name)
     with open(path, "w", encoding="ascii") as file:
-        file.write(line)
+        file.write(case_line(case, **notes))
     return path
 
 

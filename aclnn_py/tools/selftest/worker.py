@@ -91,6 +91,8 @@ def _on_stage(stage: runner.Stage) -> None:
 def _passed(case: Case, judged: runner.Judged) -> Outcome:
     if case.status:
         return Outcome.REFUSED
+    if case.fault:
+        return Outcome.EXPECTED_FAULT
     if judged == "values":
         return Outcome.VALUES
     if judged == "no reference":

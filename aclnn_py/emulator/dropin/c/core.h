@@ -99,6 +99,8 @@ typedef struct {
     int devices; /* Those that are visible. */
     size_t memory;
     char problem[256];
+    char journal[4096]; /* A folder, if the job is watched. */
+    bool preflight;
 } Settings;
 const Settings* settings(void);
 void turn_task_queue_off(void);
@@ -196,6 +198,7 @@ typedef struct {
     char* data;
     Place place;
     char* counted; /* What keep_data takes; NULL outside our blocks. */
+    char* marks;   /* NULL but for device memory in a preflight. */
 } Location;
 /* Where the host finds `count` bytes at an address of any kind. */
 int locate(const char* caller, const char* name, const void* pointer, size_t count, Location* at);
@@ -218,6 +221,13 @@ void end_loans(Loans* loans);
 /* Lends `size` bytes from `address + first`, or gives NULL unless they are plain memory of that
  * device, in the allocation that holds the address. */
 char* borrow(uintptr_t address, int64_t first, int64_t size, int device);
+
+/* watch.c. Under the lock. `what` is 'm' for the memory in use, and 'x' for a total past its size. */
+void note_memory(char what, int device, size_t bytes);
+/* Moves the marks, and says whether the bytes are to stay. A fill has no source's data. */
+bool skips_transfer(const Location* to, const Location* from, size_t count);
+/* Enters Python, so it must not have the lock. */
+void note_transfer(const Location* to, const Location* from, size_t count);
 
 /* operators.c */
 typedef struct {

@@ -5,6 +5,7 @@
  */
 #include "core.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define FIRST_ADDRESS ((uintptr_t)0x12 << 48)
@@ -19,6 +20,8 @@
 typedef struct {
     void* start;
     size_t users;
+    /* Of hollow memory (watch.c): its whole length, and how far the marks are from the data. */
+    size_t mapped, to_marks;
 } Header;
 
 typedef struct {
@@ -41,11 +44,22 @@ static Header* header_of(char* data) { return (Header*)(void*)data - 1; }
 
 static bool is_mapping(const Block* block) { return block->counted != block->data; }
 
+static char* new_hollow_data(size_t size) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), half = (size / page + 1) * page;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    char* start = mmap(NULL, page + 2 * half, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (start == MAP_FAILED) return NULL;
+    madvise(start, page + 2 * half, MADV_NOHUGEPAGE);
+    *header_of(start + page) = (Header){start, 1, page + 2 * half, half};
+    return start + page;
+}
+
 static char* new_data(size_t size, size_t alignment) {
+    if (size && settings()->preflight) return new_hollow_data(size);
     void* start;
     if (posix_memalign(&start, alignment, alignment + size)) return NULL;
     char* data = (char*)start + alignment;
-    *header_of(data) = (Header){start, 1};
+    *header_of(data) = (Header){.start = start, .users = 1};
     return memset(data, JUNK, size);
 }
 
@@ -54,7 +68,13 @@ void keep_data(char* counted) {
 }
 
 void drop_data(char* counted) {
-    if (counted && !--header_of(counted)->users) free(header_of(counted)->start);
+    Header* header = counted ? header_of(counted) : NULL;
+    if (!header || --header->users) return;
+    if (header->mapped) {
+        munmap(header->start, header->mapped);
+    } else {
+        free(header->start);
+    }
 }
 
 void begin_loans(Loans* loans) {
@@ -123,7 +143,7 @@ static bool add_block(size_t size, int device, char* mapped, void** pointer) {
     if (device != HOST) {
         address = next_address;
         next_address += (size / GAP + 2) * GAP;
-        if (!mapped) bytes_on[device] += padded(size);
+        if (!mapped) note_memory('m', device, bytes_on[device] += padded(size));
     }
     size_t at = blocks_up_to(address);
     memmove(&blocks[at + 1], &blocks[at], (block_count++ - at) * sizeof(Block));
@@ -134,7 +154,7 @@ static bool add_block(size_t size, int device, char* mapped, void** pointer) {
 
 static void remove_block(Block* block) {
     bool takes_room = block->device != HOST && !is_mapping(block);
-    if (takes_room) bytes_on[block->device] -= padded(block->size);
+    if (takes_room) note_memory('m', block->device, bytes_on[block->device] -= padded(block->size));
     drop_data(block->counted);
     block_count--;
     memmove(block, block + 1, (size_t)(blocks + block_count - block) * sizeof(Block));
@@ -155,6 +175,10 @@ void free_memory_of(int device) {
     }
 }
 
+static size_t free_on(int device) {
+    return bytes_on[device] < settings()->memory ? settings()->memory - bytes_on[device] : 0;
+}
+
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
     LOCKED;
     (void)policy; /* It chooses a page size. */
@@ -162,8 +186,10 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
     REQUIRE(size, ACL_ERROR_INVALID_PARAM, "size is 0; it must be positive");
     Context* context;
     TRY(current_context(__func__, &context));
-    size_t available = settings()->memory - bytes_on[context->device];
-    REQUIRE(size <= available && padded(size) <= available, ACL_ERROR_RT_MEMORY_ALLOCATION,
+    size_t available = free_on(context->device);
+    bool fits = size <= available && padded(size) <= available;
+    if (!fits) note_memory('x', context->device, bytes_on[context->device] + size);
+    REQUIRE(fits || settings()->preflight, ACL_ERROR_RT_MEMORY_ALLOCATION,
             "out of memory: %zu bytes were asked for, and device %d has %zu free of %zu "
             "(ACLNN_PY_MEMORY sets the size)",
             size, context->device, available, settings()->memory);
@@ -172,7 +198,27 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
     return 0;
 }
 
+/* torch_npu keeps freed blocks until an allocation fails; then it frees them and tries again. So
+ * a preflight refuses once before each new peak near the card's size, or the peak would count
+ * them. During a capture it cannot free them. */
+static bool asks_for_cached_blocks(size_t size) {
+    LOCKED;
+    static size_t peaks[MAX_DEVICES];
+    static _Thread_local bool has_asked;
+    Context* context;
+    if (current_context("", &context)) return false;
+    for (void* each = next_handle(DETOUR, NULL); each; each = next_handle(DETOUR, each)) {
+        if (find_detour(CAPTURE, each)) return false;
+    }
+    size_t total = bytes_on[context->device] + size, *peak = &peaks[context->device];
+    has_asked = !has_asked && total > *peak && total > settings()->memory / 10 * 9;
+    if (!has_asked && total > *peak) *peak = total;
+    return has_asked;
+}
+
+/* torch_npu's allocator uses this one. */
 aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+    if (settings()->preflight && asks_for_cached_blocks(size)) return ACL_ERROR_RT_MEMORY_ALLOCATION;
     return aclrtMalloc(devPtr, size, policy);
 }
 
@@ -220,7 +266,7 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
     Context* context;
     TRY(current_context(__func__, &context));
     *total = settings()->memory;
-    *free = *total - bytes_on[context->device];
+    *free = free_on(context->device);
     return 0;
 }
 
@@ -245,6 +291,8 @@ int locate(const char* caller, const char* name, const void* pointer, size_t cou
     at->counted = block ? block->counted : NULL;
     at->data = block ? block->data + (address - block->address) : (char*)address;
     at->place = place_of(pointer);
+    size_t to_marks = block && at->place == ON_DEVICE ? header_of(block->counted)->to_marks : 0;
+    at->marks = to_marks ? at->data + to_marks : NULL;
     return 0;
 }
 

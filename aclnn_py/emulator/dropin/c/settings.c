@@ -75,6 +75,9 @@ static void read_settings(void) {
     read_variable("ACLNN_PY_SOC", read_soc, "910B, 950 or a full name such as " SOC_910B);
     read_variable("ACLNN_PY_DEVICES", read_devices, "from 1 to 64");
     read_variable("ACLNN_PY_MEMORY", read_memory, "a size such as 512MiB or 4GiB");
+    const char* journal = getenv("ACLNN_PY_JOURNAL");
+    snprintf(chosen.journal, sizeof chosen.journal, "%s", journal ? journal : "");
+    chosen.preflight = chosen.journal[0] && getenv("ACLNN_PY_PREFLIGHT");
     const char* visible = getenv("ASCEND_RT_VISIBLE_DEVICES");
     chosen.installed = chosen.devices;
     if (visible) chosen.devices = count_visible(visible);

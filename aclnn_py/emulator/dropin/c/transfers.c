@@ -89,6 +89,10 @@ static void for_its_memory(const Move* move, void (*change)(char*)) {
     change(move->from.counted);
 }
 
+static bool is_skipped(const Move* move) {
+    return move->task.action != WAIT && skips_transfer(&move->to, &move->from, move->task.count);
+}
+
 /* False from a wait whose value is not there yet. */
 static bool act(const Move* move) {
     const Transfer* task = &move->task;
@@ -115,7 +119,7 @@ static bool run_queued(void* argument) {
         deliver_to(move->to.data, move->task.count);
         if (move->from.data) deliver_to(move->from.data, move->task.count);
         bool is_late = move->task.action == COPY && move->to.place == PINNED;
-        if (!(is_late && defer(move)) && !act(move)) return false;
+        if (!is_skipped(move) && !(is_late && defer(move)) && !act(move)) return false;
     }
     for_its_memory(move, drop_data);
     return true;
@@ -149,7 +153,8 @@ static int prepare_direct(const char* caller, bool minds_captures, Move* move) {
 static int perform(const char* caller, bool minds_captures, Transfer task) {
     Move move = {.task = task};
     TRY(prepare_direct(caller, minds_captures, &move));
-    act(&move);
+    if (!is_skipped(&move)) act(&move);
+    note_transfer(&move.to, &move.from, task.count);
     LOCKED;
     for_its_memory(&move, drop_data);
     return 0;
@@ -177,6 +182,7 @@ static int submit(const char* caller, aclrtStream stream, Transfer task) {
         return glance(is_finished, last, 0) ? perform(caller, false, task) : 0;
     }
     if (aclnnPyDetourOf(stream, false)) return ask_python("aclnnPyKeepTransfer", stream, &task);
+    if (task.action == COPY) note_transfer(&move.to, &move.from, task.count);
     return aclnnPyQueueTransfer(stream, &task);
 }
 

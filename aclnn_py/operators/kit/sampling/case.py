@@ -9,6 +9,8 @@ from aclnn_py.abi.specs import TensorSpec
 from aclnn_py.abi.status import Status
 
 NOT_EMULATED = int(Status.INNER_FIND_KERNEL_ERROR)
+# Over all of a case's tensors. Past this, the float64 references would take too long.
+MAX_ELEMENTS = 1 << 24
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,72 @@
+"""In a preflight, large weights are not filled on the host, so that they take no memory there.
+
+Their values would be dropped on the way to the device anyway.
+"""
+
+from __future__ import annotations
+
+import functools
+import os
+import zipfile
+from collections.abc import Callable
+from typing import Any
+
+from aclnn_py.emulator.watch import journal
+
+# As in sketch.py, which would import NumPy.
+_SMALL = 1 << 20
+_CASTS = {"half": "float16", "bfloat16": "bfloat16", "float": "float32"}
+
+
+def leave_unfilled(torch: Any) -> None:
+    parameter = torch.nn.Parameter
+
+    def is_large(tensor: Any) -> bool:
+        is_plain = type(tensor) in (torch.Tensor, parameter) and tensor.layout is torch.strided
+        return bool(is_plain and tensor.is_cpu and tensor.nbytes > _SMALL)
+
+    def filling(fill: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(fill)
+        def unless_large(tensor: Any, *args: Any, **named: Any) -> Any:
+            return _noted(tensor) if is_large(tensor) else fill(tensor, *args, **named)
+
+        return unless_large
+
+    def cast(weight: Any, *args: Any, **named: Any) -> Any:
+        # Module.to and its kin turn gradients off, and give their arguments by position.
+        if is_large(weight) and args and not named and not torch.is_grad_enabled():
+            device, dtype, *_ = torch._C._nn._parse_to(*args)
+            if dtype not in (None, weight.dtype):
+                return _noted(torch.empty_like(weight, dtype=dtype)).to(device)
+        return torch.Tensor.to(weight, *args, **named)
+
+    def casting(method: str, dtype: Any) -> Callable[..., Any]:
+        plain = getattr(torch.Tensor, method)
+        return lambda weight, **named: plain(weight, **named) if named else cast(weight, dtype)
+
+    for name in ("normal_", "uniform_"):
+        setattr(torch.Tensor, name, filling(getattr(torch.Tensor, name)))
+    for name in ("copy_", "fill_", "zero_"):
+        setattr(parameter, name, filling(getattr(torch.Tensor, name)))
+    torch.nn.init._no_grad_trunc_normal_ = filling(torch.nn.init._no_grad_trunc_normal_)
+    parameter.to = cast
+    for method, dtype in _CASTS.items():
+        setattr(parameter, method, casting(method, getattr(torch, dtype)))
+    torch.load = _mapping(torch.load)
+
+
+def _noted(tensor: Any) -> Any:
+    journal.note("guessed", "weights", cause="large tensors on the host were left unfilled")
+    return tensor
+
+
+def _mapping(load: Callable[..., Any]) -> Callable[..., Any]:
+    """A checkpoint that is mapped is read only where it is touched."""
+
+    @functools.wraps(load)
+    def mapped(f: Any, *args: Any, **named: Any) -> Any:
+        if isinstance(f, str | os.PathLike) and os.path.isfile(f) and zipfile.is_zipfile(f):
+            named["mmap"] = True
+        return load(f, *args, **named)
+
+    return mapped

@@ -1,0 +1,1 @@
+"""Watching a job from outside: what `preflight` and `emulate --report` share."""
