@@ -21,7 +21,7 @@ def stand_alone(world_size: int) -> None:
             os._exit(0)
         if size not in (-1, world_size):
             raise ValueError(f"the job asks for {size} ranks, but --world-size is {world_size}")
-        yield c10d.HashStore(), 0, world_size
+        yield c10d.torch.distributed.HashStore(), 0, world_size
 
     @functools.wraps(new_group)
     def without_gloo(

@@ -47,7 +47,7 @@ def watch(command: Sequence[str], variables: Variables, args: argparse.Namespace
             from aclnn_py.tools.jobs.recording import write_recording
 
             with _writing(args.record, CommandError):
-                count = write_recording(Path(folder), Path(args.record), chip.soc, args.record_data)
+                count = write_recording(Path(folder), Path(args.record), chip.soc)
             output.complain(
                 f"aclnn-py emulate: saved {output.counted(count, 'case')} in {args.record}"
             )

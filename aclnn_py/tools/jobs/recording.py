@@ -15,7 +15,7 @@ from aclnn_py.emulator.watch.recorder import recorded_in
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 
 
-def write_recording(journals: Path, folder: Path, soc: str, has_data: bool) -> int:
+def write_recording(journals: Path, folder: Path, soc: str) -> int:
     """The result is the number of cases."""
     device = Device(0, "emulator", soc)
     lines = collections.defaultdict[str, list[str]](list)
@@ -25,8 +25,7 @@ def write_recording(journals: Path, folder: Path, soc: str, has_data: bool) -> i
         key = repr({name: _without_contents(value) for name, value in case.args.items()})
         if (case.op, key) not in seen:
             seen.add((case.op, key))
-            case = with_data_in(folder, case) if has_data else _safe_on_random_data(device, case)
-            lines[case.op].append(case_line(case))
+            lines[case.op].append(case_line(with_data_in(folder, _replayable(device, case))))
     for name, each in lines.items():
         (folder / f"{name}-{parse_chip(soc).family}.jsonl").write_text("".join(each), "ascii")
     return len(seen)
@@ -38,12 +37,29 @@ def _without_contents(value: object) -> object:
     return (value.spec, value.same_as) if isinstance(value, TensorCase) else value
 
 
-def _safe_on_random_data(device: Device, case: Case) -> Case:
-    """Some inputs must agree with each other, as a gradient's do with the forward pass."""
+def _replayable(device: Device, case: Case) -> Case:
+    """A replay must neither fault a card nor blame it, so each case is tried on the emulator.
+
+    Random contents break where inputs must agree, as a gradient's do with the forward pass, and
+    some references hold only for calls like their samples.
+    """
     if not case.values or runner.is_too_large(case):
         return case
+    unjudged = replace(case, values=False, why=f"{case.why}; no reference covers its values")
     try:
         runner.run_case(device, case)
+    except runner.ReferenceFailed:  # selftest says so by itself
+        return case
+    except runner.LaunchFailed:  # `bench` runs it all the same
+        return replace(unjudged, args={k: _with_zero_indices(v) for k, v in case.args.items()})
     except Exception:
-        return replace(case, values=False, why=f"{case.why}; its values need --record-data")
+        return unjudged
     return case
+
+
+def _with_zero_indices(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_with_zero_indices, value))
+    if isinstance(value, TensorCase) and value.between and value.spec.acl_dtype.is_integer:
+        return replace(value, between=(0, 1))
+    return value
