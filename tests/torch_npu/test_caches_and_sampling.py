@@ -4,8 +4,6 @@ import pytest
 import torch
 import torch_npu
 
-IS_950 = "950" in torch.npu.get_device_name()
-
 
 def halves(*shape):
     return torch.randn(shape, generator=torch.Generator().manual_seed(sum(shape))).half()
@@ -69,7 +67,7 @@ def test_top_k_and_top_p():
 
 
 ROWS = torch.tensor([2, 0, 2])
-ON_BOTH = {
+CALLS = {
     "gather": (lambda x: torch_npu.npu_gather_sparse_index(x, ROWS.npu()), lambda x: x[ROWS]),
     "index_add": (
         lambda x: torch_npu._npu_index_add(x, ROWS.npu(), x),
@@ -79,15 +77,12 @@ ON_BOTH = {
         lambda x: torch_npu.npu_scatter_list([x], ROWS[:1].npu(), x[None, :1])[0],
         lambda x: x[[0, 1, 0]],
     ),
-}
-ON_950 = {
     "slice": (lambda x: torch_npu.npu_indexing(x, [1, 0], [3, 4], [1, 2]), lambda x: x[1:, ::2]),
     "transpose": (
         lambda x: torch_npu.npu_confusion_transpose(x, [1, 0], [2, 6], True),
         lambda x: x.t().reshape(2, 6),
     ),
 }
-CALLS = ON_BOTH | ON_950 if IS_950 else ON_BOTH
 
 
 @pytest.mark.parametrize("name", CALLS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -82,12 +83,18 @@ def strided_slice(
     out: TensorArg,
 ) -> Launch:
     checks.require_dtype(_SLICED if chip.is_950 else (), self)
+    return slicing(
+        chip, self, (begin, end, steps, from_start, to_end, ellipsis, new_axes, shrunk), out
+    )
+
+
+def slicing(chip: Chip, self: TensorArg, encoded: Sequence[Any], out: TensorArg) -> Launch:
+    ellipsis = encoded[5]
     checks.require_same_dtype(self, out)
     checks.require_max_rank(self)
     checks.require(
         not ellipsis & (ellipsis - 1), f"ellipsisMask is {ellipsis}; it may have one bit"
     )
-    encoded = begin, end, steps, from_start, to_end, ellipsis, new_axes, shrunk
     subscript = _subscript(*encoded)
     if self.is_empty:
         return NOTHING
@@ -112,6 +119,12 @@ def confusion_transpose(
     chip: Chip, x: TensorArg, order: Shape, shape: Shape, transposes_first: bool, out: TensorArg
 ) -> Launch:
     checks.require_dtype(_TRANSPOSED if chip.is_950 else (), x)
+    return transposing(chip, x, order, shape, transposes_first, out)
+
+
+def transposing(
+    chip: Chip, x: TensorArg, order: Shape, shape: Shape, transposes_first: bool, out: TensorArg
+) -> Launch:
     checks.require_max_rank(x)
     fits = math.prod(shape) == x.size and min(shape, default=0) >= 0
     checks.require(fits, f"shape is {list(shape)}; it must hold the {x.size} elements of x")
