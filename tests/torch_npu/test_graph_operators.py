@@ -29,6 +29,10 @@ def test_the_gradient_of_cdist(batch, p):
     assert_alike(lambda a, b: torch.cdist(a, b, p), x1, x2, tolerance=1e-4)
 
 
+def test_the_gradient_of_no_distances_is_zero():
+    assert_alike(lambda a, b: torch.cdist(a, b, 1), torch.ones(0, 3), torch.ones(4, 3))
+
+
 @only_910b
 def test_slice():
     x = torch.arange(24.0).reshape(2, 3, 4)

@@ -62,8 +62,10 @@ def cdist_grad(
     """aclnnCdistBackward, with every input expanded to (..., rows of x1, rows of x2, columns)."""
     checks.require_same_shape(grad, x1, x2, cdist)
     checks.require_rank(range(3, checks.MAX_RANK + 1), grad)
+    checks.require_output(like(_without(x1, -2)), y)
+    if grad.is_empty:
+        return Launch(lambda: 0, [], [y])
     if p == -1:
-        checks.require_output(like(_without(x1, -2)), y)
         return Launch(_through_largest, [grad, x1, x2, cdist], [y])
     record = find_operator("aclnnCdistBackward")
     assert record is not None
