@@ -50,6 +50,25 @@ def resized(factor: float, mode: str, **options: bool) -> Callable[..., torch.Te
     return lambda x: F.interpolate(x, scale_factor=factor, mode=mode, **options)
 
 
+def experts(x: torch.Tensor, weights: torch.Tensor) -> object:
+    """Each of the experts gets as many rows."""
+    if not x.is_npu:
+        return x.view(len(weights), -1, x.shape[1]) @ weights
+    sizes = torch.full((len(weights),), len(x) // len(weights), device=x.device)
+    options = {"group_list": sizes, "split_item": 2, "group_type": 0, "group_list_type": 1}
+    return torch.ops.npu.npu_grouped_matmul([x], [weights], **options)
+
+
+def there_and_back(x: torch.Tensor, choices: torch.Tensor, weights: torch.Tensor) -> object:
+    if x.is_npu:
+        return torch.ops.npu.npu_moe_token_unpermute(
+            *torch.ops.npu.npu_moe_token_permute(x, choices), weights
+        )
+    order = choices.flatten().argsort(stable=True)
+    rows = x[order // choices.shape[1]] * weights.flatten()[order, None]
+    return torch.zeros_like(x).index_add_(0, order // choices.shape[1], rows)
+
+
 def bags(mode: str) -> Job:
     return with_index(lambda x, i, v: F.embedding_bag(i.view(-1, 16), x, mode=mode), 64)
 
@@ -428,6 +447,19 @@ FAMILIES = {
         "causal gradient": attention(512, is_causal=True),
         "gradient of short sequences": attention(16),
         "causal gradient in bfloat16": attention(512, torch.bfloat16, is_causal=True),
+    },
+    "experts": {
+        "grouped product": Job(
+            lambda n: [torch.randn(512 * n, 256), torch.randn(16, 256, 512)], experts
+        ),
+        "permutation and its inverse": Job(
+            lambda n: [
+                torch.randn(512 * n, 512),
+                torch.randint(16, (512 * n, 4)),
+                torch.rand(512 * n, 4),
+            ],
+            there_and_back,
+        ),
     },
     "creation": {
         "arange": on_matrix(lambda x: torch.arange(x.numel(), device=x.device)),

@@ -66,8 +66,10 @@ def arange(chip: Chip, start: ScalarArg, end: ScalarArg, step: ScalarArg, out: T
     checks.require(not backwards, f"step is {step}, which does not lead from {start} to {end}")
 
     def kernel() -> Array:
-        counts = np.arange(out.size).reshape(out.shape)
-        return np.asarray(scalar_as(start, wide) + counts * scalar_as(step, wide))
+        values = np.arange(out.size, dtype=wide.numpy)
+        values *= scalar_as(step, wide)
+        values += scalar_as(start, wide)
+        return values.reshape(out.shape)
 
     return NOTHING if out.is_empty else Launch(kernel, (), (out,))
 
@@ -94,9 +96,13 @@ def _evenly_spaced(start: ScalarArg, end: ScalarArg, steps: int, dtype: DType) -
     if steps == 1:
         return np.array([first])
     stride = (last - first) / (steps - 1)
-    counts = np.arange(steps)
     # Counting from the nearer end makes both ends exact.
-    return np.where(counts < steps // 2, first + stride * counts, last - stride * counts[::-1])
+    values, half = np.arange(steps, dtype=np.float64), steps // 2
+    values[half:] -= steps - 1
+    values *= stride
+    values[:half] += first
+    values[half:] += last
+    return values
 
 
 @operator("aclnnLinspace", _spaced_rule, dtypes=dt.NUMBERS, checks="all", defaults={"end": ...})

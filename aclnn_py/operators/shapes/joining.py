@@ -173,13 +173,13 @@ def split_with_size(
     checks.require_dtype(dtypes_on(chip, _SPLIT_DTYPES), self, *parts)
     checks.require_rank(range(1, checks.MAX_RANK + 1), self)
     checks.require_max_rank(*parts)
-    axis = checks.axis_of(self, dim)
+    results, axis = _split_rule(chip, self, sizes, dim), dim % self.rank
     length = self.shape[axis]
     checks.require(sum(sizes) == length, f"splitSize is {list(sizes)}; it must sum to {length}")
     checks.require(len(sizes) == len(parts), f"out has {len(parts)} tensors for {len(sizes)} sizes")
     if self.is_empty:
         return NOTHING
-    for result, part in zip(_split_rule(chip, self, sizes, dim), parts, strict=True):
+    for result, part in zip(results, parts, strict=True):
         require_result(result.shape, part)
     cuts = list(itertools.accumulate(sizes))[:-1]
     return Launch(lambda x: np.split(x, cuts, axis), (self,), (parts,))

@@ -90,8 +90,8 @@ def _interleaving(
     axis, length = None, self.size
     if dim is not None:
         checks.require(self.rank, "self has no dimensions, so it cannot have a dim")
-        axis = checks.axis_of(self, dim)
-        length, shape = self.shape[axis], _dim_rule(chip, self, repeats, dim, total).shape
+        shape = _dim_rule(chip, self, repeats, dim, total).shape
+        axis, length = dim % self.rank, self.shape[dim]
     if isinstance(repeats, TensorArg):
         checks.require_dtype(dt.INDEXES, repeats)
         checks.require_max_rank(repeats, limit=1)
@@ -159,7 +159,7 @@ def repeat_interleave_grad(
     checks.require_same_dtype(grad, out)
     checks.require(not repeats.is_empty, "repeats is empty", Status.INNER_TILING_ERROR)
     checks.require_max_rank(repeats, limit=1)
-    axis = checks.axis_of(grad, dim, "axis")
+    axis = dim % len(_grad_rule(chip, grad, repeats, dim).shape)
     if grad.is_empty:
         return filling(0, out)
 

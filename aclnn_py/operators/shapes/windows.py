@@ -31,8 +31,8 @@ def unfold_grad(
     step: int,
     out: TensorArg | None,
 ) -> Launch:
-    grad, shape = not_null(grad, "gradOut"), not_null(shape, "inputSizes")
-    out = not_null(out, "gradIn")
+    shape, out = _rule(chip, grad, shape).shape, not_null(out, "gradIn")
+    assert grad is not None
     checks.require_dtype(dt.FLOATS, grad, out)
     checks.require_rank(range(1, checks.MAX_RANK), out)
     checks.require_shape(shape, out)

@@ -134,11 +134,11 @@ def topk(
     indices: TensorArg,
 ) -> Launch:
     checks.require_dtype(dtypes_on(chip, _TOPK_DTYPES), self)
+    shape = _topk_rule(chip, self, k, dim)[0].shape
     axis = _check_picks(self, dim, values, indices)
     _require_k(self, axis, k, 0)
     if values.is_empty or indices.is_empty:
         return NOTHING
-    shape = _topk_rule(chip, self, k, dim)[0].shape
     if chip.is_950 and not in_order and k == length_along(self, axis):  # it then only copies
         return _picking(lambda x: np.indices(x.shape)[-1], self, axis, shape, values, indices)
     return _picking(lambda x: top_positions(x, k, largest), self, axis, shape, values, indices)
