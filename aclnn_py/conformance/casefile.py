@@ -18,9 +18,9 @@ from aclnn_py.conformance.casejson import (
     FindSignature,
     NotEmulated,
     case_from_json,
-    case_to_json,
     emulated_signature,
 )
+from aclnn_py.conformance.encoding import case_to_json
 from aclnn_py.operators.kit.sampling.case import Case
 
 MAX_BYTES = 32 << 20

@@ -1,4 +1,4 @@
-"""One case as a JSON object, and back. docs/bring-up/case-files.md describes the fields."""
+"""Reads one case from a JSON object. docs/bring-up/case-files.md describes the fields."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from aclnn_py.abi.chips import parse_chip
 from aclnn_py.abi.dtypes import as_dtype
-from aclnn_py.abi.formats import Format, as_format
+from aclnn_py.abi.formats import as_format
 from aclnn_py.abi.headers import bundled_index
 from aclnn_py.abi.layout import element_range
 from aclnn_py.abi.names import did_you_mean, exact_match, is_misspelling
@@ -22,7 +22,7 @@ from aclnn_py.abi.signature import Signature, parameter_kind
 from aclnn_py.abi.specs import Scalar, TensorSpec, as_int
 from aclnn_py.abi.status import Status
 from aclnn_py.binding import values
-from aclnn_py.conformance.datafiles import DataFile, data_file, has_data_files
+from aclnn_py.conformance.datafiles import data_file, has_data_files
 from aclnn_py.conformance.runner import element_count
 from aclnn_py.operators.kit.registry import find_operator, operator_names
 from aclnn_py.operators.kit.sampling.case import MAX_ELEMENTS, Case, TensorCase
@@ -33,8 +33,8 @@ VERSION = 2
 FindSignature: TypeAlias = Callable[[str], Signature | None]
 
 _CASE_FIELDS = ("version", "op", "soc", "args", "status", "values", "why", "seed", "basis")
-_SPEC_FIELDS = ("shape", "dtype", "format", "strides", "offset", "storage_shape")
-_TENSOR_FIELDS = (*_SPEC_FIELDS, "data", "file", "between", "same_as")
+SPEC_FIELDS = ("shape", "dtype", "format", "strides", "offset", "storage_shape")
+_TENSOR_FIELDS = (*SPEC_FIELDS, "data", "file", "between", "same_as")
 _NOT_FINITE = ("nan", "inf", "-inf", "+inf", "infinity", "-infinity")
 _MEMBER_KINDS = {
     "tensor_list": "tensor",
@@ -78,7 +78,7 @@ def case_from_json(
     with in_field("version"):
         version = _integer(record.get("version", 1))
         if not 1 <= version <= VERSION:
-            raise ValueError(f"this aclnn_py reads versions 1 and {VERSION}, not {version}")
+            raise ValueError(f"this aclnn_py reads version 1 or {VERSION}, not {version}")
     # In version 1, `fault` is anybody's note. With no version, a number there is not taken for one.
     has_fault = version > 1 or ("version" not in record and type(record.get("fault")) is int)
     fields = (*_CASE_FIELDS, "fault") if has_fault else _CASE_FIELDS
@@ -124,66 +124,6 @@ def _with_files(field: str, value: Any, folder: Path | None) -> Any:
         return value
     with in_field(f"{field}.file"):
         return replace(value, data=data_file(folder, value.data, value.spec))
-
-
-def case_to_json(case: Case) -> dict[str, Any]:
-    """Strict JSON, from which `case_from_json` makes the same call on the same data."""
-    return {
-        "version": VERSION if case.fault or has_data_files(case) else 1,
-        "op": case.op,
-        "soc": case.soc,
-        "args": {name: _encoded(value) for name, value in case.args.items()},
-        "status": int(case.status),
-        **({"fault": int(case.fault)} if case.fault else {}),
-        "values": case.values,
-        "why": case.why,
-        "seed": case.seed,
-    }
-
-
-def _encoded(value: Any) -> Any:
-    if isinstance(value, TensorCase):
-        return _encoded_tensor(value)
-    if isinstance(value, np.generic):
-        value = Scalar(value, value.dtype)
-    if isinstance(value, Scalar):
-        return {"value": _encoded(value.value), "dtype": value.acl_dtype.name}
-    if isinstance(value, list | tuple | range):
-        return [_encoded(member) for member in value]
-    if isinstance(value, complex):
-        return {"real": _encoded(value.real), "imag": _encoded(value.imag)}
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    if isinstance(value, Format):
-        return value.name
-    if value is None or isinstance(value, str | int):
-        return value
-    return as_dtype(value).name
-
-
-def _encoded_tensor(tensor: TensorCase) -> dict[str, Any]:
-    spec = tensor.spec
-    record = {"shape": [*spec.shape], "dtype": spec.acl_dtype.name, "format": spec.format.name}
-    layout: dict[str, Any] = {}
-    if spec != TensorSpec(spec.shape, spec.acl_dtype, spec.format):
-        layout = {name: _encoded(getattr(spec, name)) for name in _SPEC_FIELDS[3:]}
-    file = tensor.data.path.name if isinstance(tensor.data, DataFile) else None
-    contents = {
-        "data": None if tensor.data is None or file else _encoded_data(tensor),
-        "file": file,
-        "between": tensor.between and _encoded(np.asarray(tensor.between, object).tolist()),
-        "same_as": tensor.same_as,
-    }
-    return record | layout | {key: each for key, each in contents.items() if each is not None}
-
-
-def _encoded_data(tensor: TensorCase) -> Any:
-    exact = np.asarray(tensor.data, tensor.spec.dtype if tensor.spec.acl_dtype.is_integer else None)
-    if exact.dtype.kind == "b":
-        exact = exact.view(np.uint8)  # A mask of millions must fit a file.
-    nested = exact.reshape(tensor.spec.shape).tolist()
-    is_plain = exact.dtype.kind in "iuf" and np.isfinite(exact).all()
-    return nested if is_plain else _encoded(nested)
 
 
 def signature_named(name: str, find_signature: FindSignature) -> Signature:
@@ -257,7 +197,7 @@ def _tensor(field: str, value: Any) -> TensorCase:
             with in_field(f"{field}.{key}"):
                 reader: Callable[[Any], Any] = readers.get(key, _sizes)
                 read[key] = reader(member)
-    spec = TensorSpec(**{key: read[key] for key in _SPEC_FIELDS if key in read})
+    spec = TensorSpec(**{key: read[key] for key in SPEC_FIELDS if key in read})
     if "data" in read and "file" in read:
         raise ValueError("it has both data and a file")
     if "data" in read:

@@ -13,7 +13,7 @@ from pathlib import Path
 from measure import Row
 from report import draw, markdown
 
-SECTIONS = ("launches", "core", "sweep", "models", "collectives", "startup", "memory")
+SECTIONS = ("launches", "core", "sweep", "models", "collectives", "startup", "memory", "preflight")
 ON_TORCH_NPU = ("collectives", "launches", "sweep", "models")
 
 

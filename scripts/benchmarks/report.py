@@ -31,6 +31,8 @@ def misses(row: Row) -> bool:
 def amount(value: float, unit: str) -> str:
     if unit == "B":
         return f"{value / 2**20:.0f} MiB"
+    if value >= 10:
+        return f"{value:.0f} s"
     return f"{value * 1e6:.2f} µs" if value < 1e-4 else f"{value * 1e3:.1f} ms"
 
 

@@ -121,7 +121,7 @@ def addbmm_case(mode):
 
 
 MISTAKES = [
-    (hardtanh_case(version=2), "field version: this aclnn_py reads version 1"),
+    (hardtanh_case(version=3), "field version: this aclnn_py reads version 1 or 2"),
     (hardtanh_case(op="aclnnHardtanhBackwrd"), "field op: .*did you mean aclnnHardtanhBackward"),
     (hardtanh_case(op=3), "field op: it must be text"),
     (hardtanh_case(soc="310P"), "field soc: unknown soc"),

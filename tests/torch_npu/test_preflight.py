@@ -79,7 +79,7 @@ def test_one_run_lists_every_planted_fault(tmp_path):
         "index": ("aclnnIndex", 1),
     }
     assert found("not_emulated") == {
-        "missing": ("aclnnTransposeBatchMatMul", 1),
+        "missing": ("aclnnMatmulAllReduce", 1),
         "missing graph operator": ("CIoU", 1),
     }
     assert found("cpu_fallbacks") == {

@@ -13,6 +13,7 @@ def stand_alone(world_size: int) -> None:
     c10d: Any = importlib.import_module("torch.distributed.distributed_c10d")
     launcher: Any = importlib.import_module("torch.distributed.launcher.api")
     new_group, launch = c10d._new_process_group_helper, launcher.launch_agent
+    register, has_hccl = c10d.ProcessGroup._register_backend, False
     # torchrun has set it to the number of processes that it started.
     os.environ["WORLD_SIZE"] = str(world_size)
 
@@ -28,12 +29,18 @@ def stand_alone(world_size: int) -> None:
         size: int, rank: int, ranks: Any, backend: str, *rest: Any, **named: Any
     ) -> Any:
         """Gloo would wait for its peers. PyTorch's own stand-in does not."""
-        if backend == "undefined":
-            backend = "cpu:gloo,npu:hccl"
+        nonlocal has_hccl
+        has_hccl = "hccl" in backend
         if "gloo" in backend:
             importlib.import_module("torch.testing._internal.distributed.fake_pg")
             backend = c10d.Backend(backend.replace("gloo", "fake"))
         return new_group(size, rank, ranks, backend, *rest, **named)
+
+    def register_apart(group: Any, device: Any, kind: Any, backend: Any = None) -> None:
+        """A group has one backend of each kind, and the stand-in's kind is also HCCL's."""
+        if device.type == "cpu" and has_hccl and kind == kind.CUSTOM:
+            kind = kind.GLOO
+        register(group, device, kind, backend)
 
     @functools.wraps(launch)
     def launch_one(config: Any, *rest: Any, **named: Any) -> Any:
@@ -43,4 +50,4 @@ def stand_alone(world_size: int) -> None:
         return launch(config, *rest, **named)
 
     c10d.rendezvous, c10d._new_process_group_helper = rendezvous, without_gloo
-    launcher.launch_agent = launch_one
+    c10d.ProcessGroup._register_backend, launcher.launch_agent = register_apart, launch_one

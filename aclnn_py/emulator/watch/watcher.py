@@ -162,6 +162,8 @@ class WatchedJob(Job):
     def _sketch(self) -> None:
         roles = zip(self._values, self._record.roles, strict=True) if self._record else ()
         in_place = {each.name for each in tensors_in([v for v, role in roles if role == "inout"])}
+        if not self._record and self._launch.fills_outputs:  # a graph operator's update
+            in_place = {each.name for each in self._operands}
         run = None if self._launch.kernel is _guess else super().run
         is_true = sketch(
             self._watcher.native, self.name, self._launch, self._operands, in_place, run

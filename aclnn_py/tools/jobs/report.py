@@ -14,7 +14,7 @@ from aclnn_py.emulator.watch.journal import Entry, Memory
 from aclnn_py.tools.jobs.running import Ending
 
 FINDINGS = ("refused", "not_emulated", "cpu_fallbacks", "may_differ", "guessed")
-# Of the card's memory, as in dropin/c/memory.c. Workspaces and CANN's reserve may take the rest.
+# Of the card's memory, as in dropin/c/watch.c. Workspaces and CANN's reserve may take the rest.
 NEAR = 0.9
 CHART_POINTS = 60
 _SHAPES_KEPT = 5
@@ -46,7 +46,6 @@ class Tally:
         self.most_refused = 0
         self.processes = 0
         for path in sorted(folder.glob("*.journal")):
-            self.processes += 1
             self._add(journal.read(path))
 
     def _add(self, lines: Iterable[Entry | Memory]) -> None:
@@ -71,6 +70,7 @@ class Tally:
         for usage in usages.values():
             usage.duration = time
         self.usages += usages.values()
+        self.processes += bool(usages or time)
 
 
 def chip_report(

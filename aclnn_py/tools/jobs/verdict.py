@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import collections
 import sys
 from collections.abc import Sequence
 from typing import Any
 
 from aclnn_py.tools import output
-from aclnn_py.tools.jobs.report import FINDINGS
 from aclnn_py.tools.output import BAD, DOUBTFUL, GOOD, HEADING, counted
 
 Report = dict[str, Any]
@@ -17,13 +17,15 @@ HEADINGS = {
     "not_emulated": "Not emulated, so not judged",
     "cpu_fallbacks": "Run on the CPU by torch_npu",
     "may_differ": "May differ on the chip",
-    "guessed": "Guessed, since the values were not computed",
 }
+# By the finding's name. Any other is an operator's.
+_GUESSES = {"a value": "values that the job read", "weights": "large tensors on the host"}
 _CHART_ROWS = 5
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _PLAIN_EIGHTHS = " ...:::##"
 # Findings that get their cause and shapes, and those that get a line, in all.
-_IN_FULL, _IN_BRIEF = 6, 14
+_IN_FULL, _IN_BRIEF = 4, 10
+_PLACES = 3
 
 
 def print_verdict(reports: Sequence[Report]) -> None:
@@ -35,8 +37,16 @@ def print_verdict(reports: Sequence[Report]) -> None:
     if fullest["peak_bytes"]:
         output.say("Memory is an estimate, without CANN's own reserve and its workspaces.")
         _print_chart(fullest)
-    for line, style, indent in finding_lines(reports, FINDINGS):
+    for line, style, indent in finding_lines(reports, list(HEADINGS)):
         output.say(line, style, indent)
+    guesses = collections.defaultdict[str, dict[str, None]](dict)
+    for each in (each for report in reports for each in report["guessed"]):
+        guesses[_GUESSES.get(each["name"], "the shapes of results")][each["where"]] = None
+    if guesses:
+        output.say("Guessed, not computed:", HEADING)
+    for what, places in guesses.items():
+        where = output.listed(list(filter(None, places)), _PLACES)
+        output.say(f"{what}, at {where}" if where else what, indent=2)
 
 
 def finding_lines(reports: Sequence[Report], kinds: Sequence[str]) -> list[tuple[str, str, int]]:
@@ -53,10 +63,10 @@ def finding_lines(reports: Sequence[Report], kinds: Sequence[str]) -> list[tuple
         room = max(_IN_BRIEF - shown, 2)
         for at, (finding, socs) in enumerate([*found.values()][:room]):
             only = f", on the {' and '.join(socs)}" if len(socs) < len(reports) else ""
-            count = counted(finding["calls"], "time" if kind == "guessed" else "call")
+            count = counted(finding["calls"], "call")
             where = finding["where"] and f" at {finding['where']}"
             lines.append((f"{finding['name']}{where}, {count}{only}", "", 2))
-            if kind != "guessed" and (not at or shown < _IN_FULL):
+            if not at or shown < _IN_FULL:
                 lines += [(shapes, "dim", 4) for shapes in finding["shapes"][:1]]
                 lines.append(
                     ("; ".join(filter(None, (finding["cause"], finding["advice"]))), "", 4)

@@ -18,7 +18,7 @@ torch.lgamma(torch.ones(2**30, device="npu"))  # large fallback
 small.scatter_reduce(0, small.long(), small, "amax")  # fallback inside a kernel
 assert torch.copysign(small, -2.0).sum().item() == -16
 small[torch.tensor([7]).npu()].cpu()  # index
-torch_npu.npu_transpose_batchmatmul(small[None].clone(), small[None].clone())  # missing
+torch_npu.npu_mm_all_reduce_base(small.half(), small.half(), "group")  # missing
 torch_npu.npu_ciou(small.clone(), small.clone())  # missing graph operator
 huge = torch.ones(2**36, device="npu")  # memory
 assert not torch.isnan(huge.mean() / 2)  # guess
@@ -29,4 +29,5 @@ for load, name in ((torch.load, "weights.pt"), (load_file, "weights.safetensors"
     model.load_state_dict(load(f"{sys.argv[1]}/{name}"))
     model.half().npu()
     load(f"{sys.argv[1]}/{name}")["weight"].npu()
+load_file(f"{sys.argv[1]}/weights.safetensors")["weight"].to("npu", torch.bfloat16)
 print("host KiB:", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)

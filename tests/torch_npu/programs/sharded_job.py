@@ -8,11 +8,12 @@ from torch import nn
 from torch.distributed.fsdp import fully_shard
 
 torch.npu.set_device(int(os.environ["LOCAL_RANK"]))
-dist.init_process_group("hccl")
+dist.init_process_group("cpu:gloo,npu:hccl")
 size = dist.get_world_size()
 gathered, total = [None] * size, torch.ones(2, device="npu")
-dist.all_gather_object(gathered, "here")
+dist.all_gather_object(gathered, "here", dist.new_group(backend="hccl"))
 dist.all_reduce(total)
+dist.all_reduce(torch.ones(2))
 dist.barrier(dist.new_group(backend="gloo"))
 assert (gathered, total.tolist()) == (["here"] * size, [size] * 2)
 

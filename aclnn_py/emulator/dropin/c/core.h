@@ -222,8 +222,9 @@ void end_loans(Loans* loans);
  * device, in the allocation that holds the address. */
 char* borrow(uintptr_t address, int64_t first, int64_t size, int device);
 
-/* watch.c. Under the lock. `what` is 'm' for the memory in use, and 'x' for a total past its size. */
+/* watch.c. The first two need the lock. `what` is 'm' for bytes in use, 'x' for too many wanted. */
 void note_memory(char what, int device, size_t bytes);
+bool asks_for_cached_blocks(int device, size_t total);
 /* Moves the marks, and says whether the bytes are to stay. A fill has no source's data. */
 bool skips_transfer(const Location* to, const Location* from, size_t count);
 /* Enters Python, so it must not have the lock. */

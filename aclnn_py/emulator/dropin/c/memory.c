@@ -198,27 +198,16 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
     return 0;
 }
 
-/* torch_npu keeps freed blocks until an allocation fails; then it frees them and tries again. So
- * a preflight refuses once before each new peak near the card's size, or the peak would count
- * them. During a capture it cannot free them. */
-static bool asks_for_cached_blocks(size_t size) {
+static bool is_held_back(size_t size) {
     LOCKED;
-    static size_t peaks[MAX_DEVICES];
-    static _Thread_local bool has_asked;
     Context* context;
-    if (current_context("", &context)) return false;
-    for (void* each = next_handle(DETOUR, NULL); each; each = next_handle(DETOUR, each)) {
-        if (find_detour(CAPTURE, each)) return false;
-    }
-    size_t total = bytes_on[context->device] + size, *peak = &peaks[context->device];
-    has_asked = !has_asked && total > *peak && total > settings()->memory / 10 * 9;
-    if (!has_asked && total > *peak) *peak = total;
-    return has_asked;
+    if (!settings()->preflight || current_context("", &context)) return false;
+    return asks_for_cached_blocks(context->device, bytes_on[context->device] + size);
 }
 
 /* torch_npu's allocator uses this one. */
 aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
-    if (settings()->preflight && asks_for_cached_blocks(size)) return ACL_ERROR_RT_MEMORY_ALLOCATION;
+    if (is_held_back(size)) return ACL_ERROR_RT_MEMORY_ALLOCATION;
     return aclrtMalloc(devPtr, size, policy);
 }
 

@@ -43,6 +43,20 @@ void note_memory(char what, int device, size_t bytes) {
     write_line(line);
 }
 
+/* torch_npu keeps freed blocks until an allocation fails; then it frees them and tries again. So
+ * a preflight refuses once before each new peak near the card's size, or the peak would count
+ * them. During a capture it cannot free them. */
+bool asks_for_cached_blocks(int device, size_t total) {
+    static size_t peaks[MAX_DEVICES];
+    static _Thread_local bool has_asked;
+    for (void* each = next_handle(DETOUR, NULL); each; each = next_handle(DETOUR, each)) {
+        if (find_detour(CAPTURE, each)) return false;
+    }
+    has_asked = !has_asked && total > peaks[device] && total > settings()->memory / 10 * 9;
+    if (!has_asked && total > peaks[device]) peaks[device] = total;
+    return has_asked;
+}
+
 /* Zeros, which take no memory where they fill a page. */
 static void blank(char* data, size_t count) {
     uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE), start = (uintptr_t)data;
