@@ -27,7 +27,7 @@ def new_environment(folder, **variables):
     run(sys.executable, "-m", "venv", folder / "venv")
     variables |= {"ACLNN_PY_CACHE": folder / "cache", "PIP_COMPILE": "no"}
     environment = user_environment(folder / "venv/bin/python", **variables)
-    for name in ("PYTHONPATH", "CC"):
+    for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "CC"):
         environment.pop(name, None)
     return environment
 
@@ -94,7 +94,7 @@ def test_a_git_url_with_no_compiler(tmp_path):
     run_script(f"pip install git+{ROOT.as_uri()}", tmp_path, environment)
     check_installed_copy(tmp_path, environment, "not built")
 
-    needs_a_compiler = {"emulate": 125}
+    needs_a_compiler = {"emulate": 125, "preflight": 1}
     the_rest = {
         "doctor": "--json >doctor.json",
         "compare": "doctor.json doctor.json",

@@ -109,20 +109,23 @@ def run_script(script, folder, environment):
     return done.stdout
 
 
-def run_console(block, folder, environment):
-    """The commands must succeed and print what is shown, but for numbers, spacing and `...`."""
+def run_console(block, folder, environment, *, with_numbers=False):
+    """The commands must succeed and print what is shown, but for spacing and `...`."""
     lines = block.text.replace("\\\n", " ").splitlines()
     commands = [line[2:] for line in lines if line.startswith("$ ")]
     assert commands, f"no command in {block.text}"
     output = run_script("\n".join(commands), folder, environment)
     if not sign_of_device():  # The pages show a machine with no card.
         shown = [part for line in lines if not line.startswith("$ ") for part in line.split("...")]
-        missing = [part for part in shown if _outline(part) not in _outline(output)]
+        printed = _outline(output, with_numbers)
+        missing = [part for part in shown if _outline(part, with_numbers) not in printed]
         assert not missing, f"{missing} is not in\n{output}"
 
 
-def _outline(text):
-    return " ".join(re.sub(r"\d+([.,]\d+)*(e[-+]\d+)?", "0", text).split())
+def _outline(text, with_numbers):
+    if not with_numbers:  # Times and counts change from run to run.
+        text = re.sub(r"\d+([.,]\d+)*(e[-+]\d+)?", "0", text)
+    return " ".join(text.split())
 
 
 def run_page(page, folder, needs, *, languages=("python", "console"), environment=None):
@@ -135,4 +138,4 @@ def run_page(page, folder, needs, *, languages=("python", "console"), environmen
         (folder / "page_examples.py").write_text(program, encoding="utf-8")
         run_script("python page_examples.py", folder, environment)
     for block in runnable(page, "console", needs):
-        run_console(block, folder, environment)
+        run_console(block, folder, environment, with_numbers=page in READMES)
