@@ -90,6 +90,7 @@ ALL_DTYPES = tuple(_BY_CODE.values())
 # The vendor's lists of dtypes are mostly one of these groups, with a few more or less.
 HALVES = (FLOAT16, BFLOAT16)
 FLOATS = (FLOAT32, *HALVES)
+FLOATS_BUT_BF16 = (FLOAT32, FLOAT16)
 ALL_FLOATS = (*FLOATS, FLOAT64)
 COMPLEXES = (COMPLEX64, COMPLEX128)
 INEXACT = (*ALL_FLOATS, *COMPLEXES)
@@ -106,7 +107,11 @@ ALL_ORDERED = (*ORDERED, *WIDE_UNSIGNED)
 STANDARD = (*ORDERED, *COMPLEXES)
 # Every dtype that we compute in. The others can be copied, and little else.
 ALL_STANDARD = (*ALL_ORDERED, *COMPLEXES)
-FLOAT8S = (HIFLOAT8, FLOAT8_E5M2, FLOAT8_E4M3FN, FLOAT8_E8M0)
+OCP_FLOAT8S = (FLOAT8_E4M3FN, FLOAT8_E5M2)
+FLOAT8S = (*OCP_FLOAT8S, HIFLOAT8)
+# E8M0 is a bare exponent, which only scales are held in.
+ALL_FLOAT8S = (*FLOAT8S, FLOAT8_E8M0)
+FLOAT4S = (FLOAT4_E2M1, FLOAT4_E1M2)
 
 # CANN's own spellings, where they differ from NumPy's. "float" is 32 bits wide there.
 _ALIASES = {"float": FLOAT32, "half": FLOAT16, "double": FLOAT64}

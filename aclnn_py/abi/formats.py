@@ -47,6 +47,7 @@ class Format(enum.IntEnum):
 
 FormatLike: TypeAlias = Format | str | int
 
+CHANNELS_LAST = (Format.NHWC, Format.NDHWC)
 _PRIVATE = frozenset(item for item in Format if "FRACTAL" in item.name or "C0" in item.name)
 _NZ = frozenset(item for item in Format if "NZ" in item.name)
 _BY_CODE = {item.value: item for item in Format}

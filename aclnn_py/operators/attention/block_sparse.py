@@ -13,6 +13,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.attention.core import Attended, Block, Scoring, attend, differentiate
 from aclnn_py.operators.attention.layouts import heads_first, sizes_of
+from aclnn_py.operators.attention.masks import UNLIMITED
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch, refused_in_phase_two
@@ -20,15 +21,14 @@ from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 
-_UNLIMITED = 2**31 - 1
 _KEY_BLOCK = 128
 _DEFAULTS = {
     "qInputLayout": "TND",
     "kvInputLayout": "TND",
     "numKeyValueHeads": 1,
     "maskType": 0,
-    "preTokens": _UNLIMITED,
-    "nextTokens": _UNLIMITED,
+    "preTokens": UNLIMITED,
+    "nextTokens": UNLIMITED,
 }
 
 
@@ -108,8 +108,8 @@ class _Call(NamedTuple):
 
 def _require_no_masking(mask: TensorArg | None, kind: int, before: int, after: int) -> None:
     checks.require(
-        (mask, kind, before, after) == (None, 0, _UNLIMITED, _UNLIMITED),
-        f"attenMaskOptional must be NULL, maskType 0, and preTokens and nextTokens {_UNLIMITED}",
+        (mask, kind, before, after) == (None, 0, UNLIMITED, UNLIMITED),
+        f"attenMaskOptional must be NULL, maskType 0, and preTokens and nextTokens {UNLIMITED}",
     )
 
 

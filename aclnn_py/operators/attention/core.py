@@ -19,7 +19,7 @@ from aclnn_py.operators.kit.parallel import map_products, slices, tiles
 
 # The maximum and, negated, the sum that stand for a row that sees nothing.
 NO_SCORE = np.finfo(np.float32).min
-_BLOCK_SIZE = 1 << 18
+_SCORES_AT_ONCE = 1 << 18
 # Fewer rows would make each product read all the keys for little work.
 _LEAST_ROWS = 128
 
@@ -115,7 +115,9 @@ def _in_blocks(
     (_, heads, rows, _), (batch, key_heads, keys, size) = query, key
     group = heads // key_heads
     # Short runs also let a window skip more of the keys.
-    height = _LEAST_ROWS if window != Window() else max(_LEAST_ROWS, _BLOCK_SIZE // max(keys, 1))
+    height = (
+        _LEAST_ROWS if window != Window() else max(_LEAST_ROWS, _SCORES_AT_ONCE // max(keys, 1))
+    )
     runs = slices(rows, group, height)
 
     def run(tile: tuple[slice, ...]) -> None:
@@ -128,7 +130,8 @@ def _in_blocks(
 
     if math.prod(query[:3]):
         map_products(
-            run, tiles((batch, key_heads), keys * (min(group * rows, height) + size), _BLOCK_SIZE)
+            run,
+            tiles((batch, key_heads), keys * (min(group * rows, height) + size), _SCORES_AT_ONCE),
         )
 
 

@@ -159,7 +159,7 @@ def _fused(
         "softmaxLseFlag is set, but softmaxLse is NULL",
         checks.NULL,
     )
-    if out.dtype in dt.FLOAT8S:
+    if out.dtype in dt.ALL_FLOAT8S:
         raise not_emulated(f"attention with {out.name} in {out.dtype}")
     if call.query.is_empty:
         return NOTHING

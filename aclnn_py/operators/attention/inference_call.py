@@ -17,7 +17,7 @@ from aclnn_py.operators.kit.checks import TILING
 PLAIN_LAYOUTS = ("BSH", "BSND", "BNSD", "BNSD_BSND", "TND", "NSD")
 NARROW_LAYOUTS = ("NTD", "NTD_TND", "BSH_BNSD", "BSND_BNSD")
 LATENT_LAYOUTS = ("BSH_NBSD", "BSND_NBSD", "BNSD_NBSD", "TND_NTD")
-LAYOUTS = (*PLAIN_LAYOUTS, *NARROW_LAYOUTS, *LATENT_LAYOUTS)
+_INFERENCE_LAYOUTS = (*PLAIN_LAYOUTS, *NARROW_LAYOUTS, *LATENT_LAYOUTS)
 
 
 class Call(NamedTuple):
@@ -75,8 +75,10 @@ class Call(NamedTuple):
         return self.num_key_value_heads or self.num_heads
 
     def query_sizes(self) -> Sizes:
-        message = f"inputLayout is {self.input_layout!r}; it must be {checks.one_of(LAYOUTS)}"
-        checks.require(self.input_layout in LAYOUTS, message, TILING)
+        message = (
+            f"inputLayout is {self.input_layout!r}; it must be {checks.one_of(_INFERENCE_LAYOUTS)}"
+        )
+        checks.require(self.input_layout in _INFERENCE_LAYOUTS, message, TILING)
         return sizes_of(self.query, self.layout, self.num_heads, TILING)
 
     def cache_layout(self, cache: TensorArg) -> str:

@@ -11,7 +11,7 @@ from aclnn_py.operators.attention.masks import UNLIMITED
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 
-LAYOUTS = ("BNSD", "BSND", "BSH", "SBH", "TND")
+_TRAINING_LAYOUTS = ("BNSD", "BSND", "BSH", "SBH", "TND")
 # pseType: whether the shift is added before or after scaling, or holds the slopes of ALiBi.
 AFTER_SCALING, BEFORE_SCALING, SLOPES, SLOPES_OF_ROOTS = range(4)
 # A shift may hold only this many last rows of a causal bias that depends on the distance alone.
@@ -63,8 +63,8 @@ class Call(NamedTuple):
     def sizes(self) -> tuple[Sizes, Sizes, Sizes]:
         """Those of query, key and value."""
         layout = self.input_layout
-        message = f"inputLayout is {layout!r}; it must be {checks.one_of(LAYOUTS)}"
-        checks.require(layout in LAYOUTS, message)
+        message = f"inputLayout is {layout!r}; it must be {checks.one_of(_TRAINING_LAYOUTS)}"
+        checks.require(layout in _TRAINING_LAYOUTS, message)
         query = sizes_of(self.query, layout, self.head_num)
         key_heads = max(sizes_of(self.key, layout, 1).size // max(query.size, 1), 1)
         return query, sizes_of(self.key, layout, key_heads), sizes_of(self.value, layout, key_heads)

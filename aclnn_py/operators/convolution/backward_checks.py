@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.abi.formats import Format
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.convolution import rules
 from aclnn_py.operators.convolution.backward_call import BackwardCall
 from aclnn_py.operators.convolution.geometry import Axis, spatial_axes
@@ -40,14 +39,14 @@ def _check_mask(call: BackwardCall) -> None:
         raise Refusal(
             f"outputMask is {list(call.mask)}; it must have 3 entries, for gradInput, gradWeight "
             "and gradBias",
-            Status.PARAM_NULLPTR,
+            checks.NULL,
         )
     for name, is_wanted, out in zip(_OUTPUT_NAMES, call.mask, call.outputs, strict=True):
         if is_wanted and out is None:
             raise Refusal(
                 f"{name} is NULL, but outputMask is {list(call.mask)}; "
                 "pass a tensor or clear its entry",
-                Status.PARAM_NULLPTR,
+                checks.NULL,
             )
 
 

@@ -7,7 +7,6 @@ import functools
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.convolution import forward_checks, rules, shapes
 from aclnn_py.operators.convolution.forward_checks import ForwardCall, channels_first
 from aclnn_py.operators.convolution.kernels import Results, Tensors, convolve
@@ -49,7 +48,7 @@ def convolution(
     cube_math_type: int,
 ) -> Launch:
     if transposed and output_padding is None:
-        raise Refusal("outputPadding is NULL; a transposed call needs it", Status.PARAM_NULLPTR)
+        raise Refusal("outputPadding is NULL; a transposed call needs it", checks.NULL)
     call = ForwardCall(
         chip,
         channels_first(input),

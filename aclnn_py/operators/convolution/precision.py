@@ -10,13 +10,12 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.cube import CubeMathType
+from aclnn_py.abi.cube import HF32_MODES, CubeMathType
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.operators.kit import numerics
 from aclnn_py.operators.kit.arguments import TensorArg
 
 EIGHT_BIT = (dt.HIFLOAT8, dt.FLOAT8_E4M3FN)
-_HF32_MODES = (CubeMathType.ALLOW_FP32_DOWN_PRECISION, CubeMathType.USE_HF32)
 
 
 class Precision(NamedTuple):
@@ -52,7 +51,7 @@ def precision_of(chip: Chip, cube_math_type: int, *operands: TensorArg) -> Preci
     dtype = common_dtype(*operands)
     if cube_math_type == CubeMathType.USE_FP16 and dtype not in EIGHT_BIT:
         return Precision(dt.FLOAT16)
-    if cube_math_type in _HF32_MODES and dtype is dt.FLOAT32:
+    if cube_math_type in HF32_MODES and dtype is dt.FLOAT32:
         return Precision(dtype, chip.hf32_mantissa_bits)
     return Precision(dtype)
 

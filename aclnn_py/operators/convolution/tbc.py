@@ -9,7 +9,6 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.formats import Format
 from aclnn_py.abi.layout import Shape
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.convolution import rules, shapes, tbc_kernels
 from aclnn_py.operators.convolution.geometry import Axis
 from aclnn_py.operators.convolution.precision import (
@@ -139,7 +138,7 @@ def conv_tbc_backward(
             )
         return Launch(_gradients_of_empty, [grad_output], outputs)
     if grad_output.is_empty:  # a view of storage that is not, which only the kernels notice
-        raise Refusal(f"self is {grad_output.shape}; it cannot be empty", Status.PARAM_NULLPTR)
+        raise Refusal(f"self is {grad_output.shape}; it cannot be empty", checks.NULL)
     checks.require_same_dtype(input, grad_input, status=checks.LATE)
     checks.require_same_dtype(weight, grad_weight, status=checks.LATE)
     _warn_past_documented_limits(chip, weight, pad)

@@ -19,13 +19,11 @@ from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 
-_FLOAT8 = (dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN)
-_FLOAT4 = (dt.FLOAT4_E1M2, dt.FLOAT4_E2M1)
-_CONVERTIBLE = (*dt.ALL_STANDARD, *_FLOAT8)
+_CONVERTIBLE = (*dt.ALL_STANDARD, *dt.OCP_FLOAT8S)
 _COPYABLE = (*_CONVERTIBLE, dt.HIFLOAT8, dt.FLOAT8_E8M0)
 _CAST = PerChip(dt.ALL_STANDARD, _CONVERTIBLE)
-_CAST_ON_CHIP = PerChip(dt.ALL_STANDARD, (*_CONVERTIBLE, dt.HIFLOAT8, dt.COMPLEX32, *_FLOAT4))
-_ZEROED = PerChip((*dt.STANDARD, dt.UINT16), (*dt.STANDARD, dt.UINT16, *_FLOAT8))
+_CAST_ON_CHIP = PerChip(dt.ALL_STANDARD, (*_CONVERTIBLE, dt.HIFLOAT8, dt.COMPLEX32, *dt.FLOAT4S))
+_ZEROED = PerChip((*dt.STANDARD, dt.UINT16), (*dt.STANDARD, dt.UINT16, *dt.OCP_FLOAT8S))
 
 
 def _convert_block(out: Array, source: Array) -> None:
@@ -115,7 +113,7 @@ def fill_tensor(chip: Chip, self: TensorArg, value: TensorArg) -> Launch:
     "aclnnInplaceZero", inout=1, dtypes=_ZEROED, checks="all", note="no hifloat8 or 4-bit types"
 )
 def zero(chip: Chip, self: TensorArg) -> Launch:
-    if chip.is_950 and self.dtype in (dt.HIFLOAT8, *_FLOAT4):
+    if chip.is_950 and self.dtype in (dt.HIFLOAT8, *dt.FLOAT4S):
         raise not_emulated(f"zeroing {self.dtype}")
     checks.require_dtype(dtypes_on(chip, _ZEROED), self)
     return _fill(self, np.zeros((), self.dtype.numpy))

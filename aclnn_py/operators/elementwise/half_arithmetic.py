@@ -14,7 +14,7 @@ from aclnn_py.operators.kit.arguments import TensorArg
 
 Fill: TypeAlias = Callable[..., None]
 
-BLOCK_SIZE = 1 << 18
+ELEMENTS_AT_ONCE = 1 << 18
 # The formulas that are one operation on their first two parameters, when any others are 1.
 SIGNS: dict[Callable[..., Any], str] = {np.multiply: "*", np.divide: "/"}
 

@@ -46,9 +46,7 @@ def _int64_only_at_zero(call: Call) -> None:
 
 
 _SMALL = (*dt.FLOATS, dt.INT8, dt.UINT8, dt.INT32)
-_THRESHOLD = Rule(
-    (*dt.FLOATS, *dt.INTEGERS), [on_910b(castable)], operands=3, result=dtype_of_first
-)
+_THRESHOLD = Rule(dt.BASIC, [on_910b(castable)], operands=3, result=dtype_of_first)
 _THRESHOLD_BACKWARD = Rule(PerChip(_SMALL, (*_SMALL, dt.INT64)), [same_dtype, _int64_only_at_zero])
 
 elementwise(
@@ -239,10 +237,9 @@ def _one_value_or_all(call: Call) -> None:
 _SELU_DTYPES = (*dt.FLOATS, *_SELU_INTEGERS)
 _SELU = Rule(_SELU_DTYPES, [out_in(_SELU_DTYPES), _warn_of_integers], inexact, any_rank=True)
 _SELU_BACKWARD = _SELU._replace(checks=[same_dtype, same_shape, _warn_of_integers])
-_SINGLE_OR_HALF = (dt.FLOAT32, dt.FLOAT16)
 _BIASED_SHRINK = Rule(
-    _SINGLE_OR_HALF,
-    [out_in(_SINGLE_OR_HALF), _limit_not_negative],
+    dt.FLOATS_BUT_BF16,
+    [out_in(dt.FLOATS_BUT_BF16), _limit_not_negative],
     any_rank=True,
     reproduces="main",
     defaults={"lambd": 0.5, "bias": 0.0},

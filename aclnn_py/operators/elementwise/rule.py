@@ -187,7 +187,7 @@ def _launch(call: Call, formula: Formula, operands: int) -> Launch:
     ]
     fill, block_size = filler(formula, values, call.dtype), BLOCK_SIZE
     if in_c := half_arithmetic.in_one_pass(formula, values, call.dtype, call.out, fill):
-        fill, block_size = in_c, half_arithmetic.BLOCK_SIZE
+        fill, block_size = in_c, half_arithmetic.ELEMENTS_AT_ONCE
 
     def in_blocks(*arrays: Array) -> None:
         fill_in_blocks(fill, arrays[-1], *arrays[:-1], block_size=block_size)

@@ -9,7 +9,6 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.elementwise.conditions import (
     castable,
     inputs_castable,
@@ -109,7 +108,7 @@ _BY_TENSORS = Rule(dt.NUMBERS, [_self_is_number, castable], promoted_only=True, 
 
 def _clamp(chip: Chip, self: TensorArg, low: Any, high: Any, out: TensorArg, rule: Rule) -> Launch:
     message = "clipValueMin and clipValueMax are both NULL; give at least one"
-    checks.require(low or high, message, Status.PARAM_NULLPTR)
+    checks.require(low or high, message, checks.NULL)
     return planned(Call(chip, (self, low, high), out), clamp, rule)
 
 

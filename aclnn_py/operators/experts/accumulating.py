@@ -6,9 +6,9 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.experts.groups import BY_TERMS, ENDS, SIZES, spans
-from aclnn_py.operators.experts.routing import TILING
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.matmul.cube import Precision

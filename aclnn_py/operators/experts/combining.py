@@ -11,18 +11,13 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
-from aclnn_py.operators.experts.routing import (
-    TILING,
-    check_outputs,
-    require_option,
-)
+from aclnn_py.operators.experts.routing import check_outputs, require_option
 from aclnn_py.operators.indexing.gathering import slices_at
 from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import (
-    length_along,
-)
+from aclnn_py.operators.kit.axes import length_along
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like

@@ -12,7 +12,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.experts.routing import (
-    TILING,
     check_outputs,
     check_routing,
     check_tokens,
@@ -25,6 +24,7 @@ from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.indexing.runs import stable_order
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.registry import operator

@@ -11,10 +11,8 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.experts.combining import weighted_sums
 from aclnn_py.operators.experts.routing import (
-    TILING,
     Layout,
     check_outputs,
     check_tokens,
@@ -24,9 +22,8 @@ from aclnn_py.operators.experts.routing import (
 from aclnn_py.operators.indexing.gathering import slices_at
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import (
-    length_along,
-)
+from aclnn_py.operators.kit.axes import length_along
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
 from aclnn_py.operators.kit.outputs import Output, like
@@ -204,7 +201,7 @@ def unpermute_grad(
     weights_grad: TensorArg | None,
 ) -> Launch:
     needs_rows = weights or chip.is_950
-    checks.require(rows or not needs_rows, "permutedTokens is NULL", Status.PARAM_NULLPTR)
+    checks.require(rows or not needs_rows, "permutedTokens is NULL", checks.NULL)
     k = _check_rows(chip, grad, listed, weights, padded)
     count = length_along(rows or rows_grad, 0)
     wanted = Output((count, grad.shape[1]), grad.dtype)

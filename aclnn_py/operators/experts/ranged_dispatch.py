@@ -11,7 +11,6 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.experts.routing import (
-    TILING,
     Routes,
     check_outputs,
     check_routing,
@@ -22,6 +21,7 @@ from aclnn_py.operators.experts.routing import (
 )
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
@@ -87,7 +87,7 @@ def init_routing_v3(
     *outputs: TensorArg | None,
 ) -> Launch:
     if chip.is_950 and (
-        mode > 1 or (x.dtype in (*dt.FLOAT8S, dt.FLOAT4_E2M1) and x.dtype is not dt.HIFLOAT8)
+        mode > 1 or (x.dtype in (*dt.ALL_FLOAT8S, dt.FLOAT4_E2M1) and x.dtype is not dt.HIFLOAT8)
     ):
         raise not_emulated(f"quantMode {mode} for {x.dtype}")
     checks.require_dtype(dtypes_on(chip, _V3_DTYPES), x)

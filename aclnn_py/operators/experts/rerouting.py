@@ -7,17 +7,12 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.operators.experts.routing import (
-    TILING,
-    Layout,
-    check_outputs,
-    require_option,
-    route,
-)
+from aclnn_py.operators.experts.routing import Layout, check_outputs, require_option, route
 from aclnn_py.operators.indexing.gathering import slices_at
 from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.refusal import chip_may_differ, not_emulated

@@ -13,23 +13,19 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.indexing.gathering import slices_at
 from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.indexing.runs import stable_order
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import (
-    filling,
-)
+from aclnn_py.operators.kit.axes import filling
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import round_to, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.parallel import slices
 from aclnn_py.operators.quantization.codes import encode
 from aclnn_py.operators.quantization.dynamic import symmetric
-
-TILING = Status.INNER_TILING_ERROR
 
 # From rows of tokens and each one's expert, counted from the first: int8 rows, and their scales.
 Quantiser: TypeAlias = Callable[[Array, Array, Any, Any], tuple[Array, Any]]
@@ -103,7 +99,7 @@ def check_outputs(
     """The outputs, with None for those that the options turn off."""
     for output, out in zip(wanted, outputs, strict=True):
         if output is not None:
-            checks.require(out, "an output that the options ask for is NULL", Status.PARAM_NULLPTR)
+            checks.require(out, "an output that the options ask for is NULL", checks.NULL)
             checks.require_dtype((output.dtype,), out)
             checks.require_shape(output.shape, out, status=TILING)
     return [output and out for output, out in zip(wanted, outputs, strict=True)]

@@ -19,9 +19,7 @@ from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 
-_GATHER_DTYPES = PerChip(
-    dt.ALL_ORDERED, (*dt.ALL_ORDERED, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN, dt.FLOAT8_E8M0)
-)
+_GATHER_DTYPES = PerChip(dt.ALL_ORDERED, (*dt.ALL_ORDERED, *dt.OCP_FLOAT8S, dt.FLOAT8_E8M0))
 
 
 def require_within(index: TensorArg, tensor: TensorArg, but_along: int | None = None) -> None:

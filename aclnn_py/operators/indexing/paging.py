@@ -26,7 +26,7 @@ from aclnn_py.operators.kit.registry import operator
 
 _ON_910B = (*dt.HALVES, dt.INT8)
 _MORE = (dt.FLOAT32, dt.UINT8, dt.INT16, dt.UINT16, dt.INT32, dt.UINT32)
-_DTYPES = PerChip(_ON_910B, (*_ON_910B, *_MORE, dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN))
+_DTYPES = PerChip(_ON_910B, (*_ON_910B, *_MORE, *dt.FLOAT8S))
 _PIECE_BYTES = 32
 _COMPRESSION = "compressed caches"
 

@@ -154,7 +154,7 @@ def search_sorted_scalar(
     def kernel(ordered: Array, order: Array | None) -> Array:
         value = np.array(self.real)
         as_on_chip = round_to(round_to(value, dt.FLOAT32), sequence.dtype)
-        if sequence.dtype in (dt.FLOAT32, dt.FLOAT16):
+        if sequence.dtype in dt.FLOATS_BUT_BF16:
             value = as_on_chip
         elif as_on_chip != value and value == value:
             chip_may_differ(f"aclnnSearchSorteds: the chip would look for {as_on_chip}, not {self}")

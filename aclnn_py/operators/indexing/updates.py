@@ -11,22 +11,18 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import (
-    length_along,
-    with_length,
-)
+from aclnn_py.operators.kit.axes import length_along, with_length
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 
-_TILING = Status.INNER_TILING_ERROR
 _UPDATED = (*dt.FLOATS, dt.INT8)
-_EIGHT_BITS = (dt.UINT8, dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, dt.HIFLOAT8)
+_EIGHT_BITS = (dt.UINT8, *dt.FLOAT8S)
 _DTYPES = PerChip((*_UPDATED, dt.INT32), (*_UPDATED, dt.INT32, *_EIGHT_BITS))
 _ND_DTYPES = PerChip(
     (*dt.FLOATS, *dt.SIGNED_INTEGERS, dt.BOOL), (*_UPDATED, dt.INT64, dt.BOOL, *_EIGHT_BITS)
@@ -38,13 +34,13 @@ def _window_axis(shape: Shape, updates: TensorArg, axis: int) -> int:
     """Each of the updates is a window of one of `shape[0]` tensors, along one of the other axes."""
     rank = len(shape)
     message = f"axis is {axis}; it must name an axis of updates, {updates.shape}, after the first"
-    checks.require(0 < abs(axis) < rank, message, _TILING)
+    checks.require(0 < abs(axis) < rank, message, TILING)
     axis %= rank
     checks.require(
         with_length(updates.shape, axis, 0)[1:] == with_length(shape, axis, 0)[1:]
         and all(updates.shape[each] <= shape[each] for each in (0, axis)),
         f"updates is {updates.shape}; it must be {shape}, or shorter along axes 0 and {axis}",
-        _TILING,
+        TILING,
     )
     return axis
 
@@ -111,10 +107,10 @@ def scatter_list(
         count and updates.shape[:1] == (count,) and indices.shape in ((count,), (count, 2)),
         f"updates is {updates.shape} and indice is {indices.shape}; each needs an entry for each "
         f"of the {count} tensors",
-        _TILING,
+        TILING,
     )
-    checks.require_same_shape(*tensors, status=_TILING)
-    checks.require_shape((count,), mask, status=_TILING)
+    checks.require_same_shape(*tensors, status=TILING)
+    checks.require_shape((count,), mask, status=TILING)
     axis = _window_axis((count, *tensors[0].shape), updates, axis) - 1
 
     def kernel(places: Array, new: Array, chosen: Array | None, targets: list[Array]) -> None:

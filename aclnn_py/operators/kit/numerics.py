@@ -21,7 +21,7 @@ _FEW = 1 << 13
 # And below this many, it beats a call of the extension.
 _VERY_FEW = 256
 # Passes over smaller blocks are so short that threads spend their time waiting for the GIL.
-_BLOCK_SIZE = 160_000
+_CONVERTED_AT_ONCE = 160_000
 
 _SIGN = np.uint32(0x80000000)
 _EXPONENT = np.uint32(0x7F800000)
@@ -44,10 +44,10 @@ def store(out: Array, result: Array) -> None:
     convert = _converter(result.dtype, out.dtype) if out.size >= _VERY_FEW else None
     if convert is None or result.shape != out.shape or np.may_share_memory(out, result):
         _copy(out, result)
-    elif out.size <= _BLOCK_SIZE and out.flags.c_contiguous and result.flags.c_contiguous:
+    elif out.size <= _CONVERTED_AT_ONCE and out.flags.c_contiguous and result.flags.c_contiguous:
         convert(out, result)
     else:
-        fill_in_blocks(convert, *_in_memory_order(out, result), block_size=_BLOCK_SIZE)
+        fill_in_blocks(convert, *_in_memory_order(out, result), block_size=_CONVERTED_AT_ONCE)
 
 
 def cast(array: Array, dtype: DType) -> Array:
@@ -65,7 +65,7 @@ def cast(array: Array, dtype: DType) -> Array:
 
 def round_to(array: Array, dtype: DType) -> Array:
     """The values that `dtype` would hold, widened again for further arithmetic."""
-    if array.size < _FEW or array.dtype != np.float32 or dtype not in (dt.FLOAT16, dt.BFLOAT16):
+    if array.size < _FEW or array.dtype != np.float32 or dtype not in dt.HALVES:
         return widen(cast(array, dtype))
     fill = _round_to_float16 if dtype is dt.FLOAT16 else _round_to_bfloat16
     return _rounded(_speedups.or_else(fill, "round_through", dtype is dt.BFLOAT16), array)
@@ -93,7 +93,7 @@ def as_float32(value: float) -> np.float32:
 
 def _rounded(fill: Callable[[Array, Array], None], values: Array) -> Array:
     out = np.empty(values.shape, np.float32)
-    fill_in_blocks(fill, out, values, block_size=_BLOCK_SIZE)
+    fill_in_blocks(fill, out, values, block_size=_CONVERTED_AT_ONCE)
     return out
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from aclnn_py import _speedups
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.abi.cube import CubeMathType
+from aclnn_py.abi.cube import HF32_MODES, CubeMathType
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.formats import Format
 from aclnn_py.operators.kit import checks
@@ -24,7 +24,6 @@ from aclnn_py.operators.matmul.shapes import both_shapes
 
 # CANN's internal cubeMathType: like KEEP_DTYPE, with a float32 product.
 FLOAT32_PRODUCT = -1
-_HF32_MODES = (CubeMathType.ALLOW_FP32_DOWN_PRECISION, CubeMathType.USE_HF32)
 _MODES = ", ".join(f"{mode.value} ({mode.name})" for mode in CubeMathType)
 # The 950 gives batches of vectors to the matrix unit only if they outnumber its cores.
 # Up to so many rows, reading a 16-bit weight takes longer than multiplying by it.
@@ -121,7 +120,7 @@ def precision_of(
     keeps_float32 = mode == FLOAT32_PRODUCT or (operands.bits == 16 and out is dt.FLOAT32)
     if operands is dt.FLOAT32 and mode == CubeMathType.USE_FP16:
         operands = dt.FLOAT16
-    uses_hf32 = operands is dt.FLOAT32 and mode in _HF32_MODES
+    uses_hf32 = operands is dt.FLOAT32 and mode in HF32_MODES
     if uses_hf32 and not has_bias and _is_elementwise(chip, left, right):
         uses_hf32 = False
     hf32_bits = chip.hf32_mantissa_bits if uses_hf32 else None

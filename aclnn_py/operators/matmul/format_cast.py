@@ -18,7 +18,6 @@ from aclnn_py.operators.kit.storage import tiled, untiled, viewed
 
 _ON_BOTH = (*dt.FLOATS, dt.INT8, dt.UINT8, dt.INT32)
 _DTYPES = PerChip((*_ON_BOTH, dt.UINT32), (*_ON_BOTH, dt.FLOAT8_E4M3FN, dt.HIFLOAT8))
-_FLOAT4S = (dt.FLOAT4_E2M1, dt.FLOAT4_E1M2)
 ROW_MAJOR = (Format.ND, Format.NCL, Format.NCHW, Format.NCDHW)
 
 
@@ -62,7 +61,7 @@ def npu_format_cast(chip: Chip, source: TensorArg, target: TensorArg) -> Launch:
 
 
 def check_dtype(chip: Chip, source: TensorArg, target: TensorArg | None = None) -> None:
-    if chip.is_950 and source.dtype in _FLOAT4S:
+    if chip.is_950 and source.dtype in dt.FLOAT4S:
         raise not_emulated(f"a format cast of {source.dtype}")
     checks.require_dtype(dtypes_on(chip, _DTYPES), source, target)
 

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.formats import Format
-from aclnn_py.abi.status import Status
+from aclnn_py.abi.formats import CHANNELS_LAST, Format
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -24,7 +23,6 @@ from aclnn_py.operators.normalization import shared
 from aclnn_py.operators.normalization.shared import column
 
 _NOTE = "channels-last formats on the 910B"
-_CHANNELS_LAST = (Format.NHWC, Format.NDHWC)
 
 
 class _Channels(NamedTuple):
@@ -41,7 +39,7 @@ class _Channels(NamedTuple):
 def _channels_of(chip: Chip, input: TensorArg) -> _Channels:
     checks.require_rank(range(2, 9), input)
     checks.require_plain_format(input)
-    if input.format not in _CHANNELS_LAST:
+    if input.format not in CHANNELS_LAST:
         return _Channels(input.shape[0], input.shape[1], math.prod(input.shape[2:]))
     if not chip.is_950:
         raise not_emulated(f"batch normalisation in format {input.format} on the 910B")
@@ -55,7 +53,7 @@ def _check_volume_format(chip: Chip, input: TensorArg) -> None:
 
 def _per_channel(input: TensorArg) -> Output:
     return Output(
-        input.shape[-1:] if input.format in _CHANNELS_LAST else input.shape[1:2], dt.FLOAT32
+        input.shape[-1:] if input.format in CHANNELS_LAST else input.shape[1:2], dt.FLOAT32
     )
 
 
@@ -97,7 +95,7 @@ def batch_norm(
 ) -> Launch:
     saved = [save_mean, save_spread] if training else []
     message = "saveMean and saveInvstd cannot be NULL in training"
-    checks.require(None not in saved, message, Status.PARAM_NULLPTR)
+    checks.require(None not in saved, message, checks.NULL)
     if input.is_empty:
         return shared.statistics_of_nothing(save_mean, save_spread)
     per_channel = [weight, bias, running_mean, running_var]
@@ -174,10 +172,8 @@ def batch_norm_backward(
     if input.is_empty or grad_out.is_empty:
         return NOTHING
     if mask is None or len(mask) < 3 or (chip.is_950 and len(mask) > 3):
-        raise Refusal(f"outputMask is {mask}; it must have 3 entries", Status.PARAM_NULLPTR)
-    outputs = shared.wanted_outputs(
-        mask[:3], [grad_input, grad_weight, grad_bias], Status.PARAM_NULLPTR
-    )
+        raise Refusal(f"outputMask is {mask}; it must have 3 entries", checks.NULL)
+    outputs = shared.wanted_outputs(mask[:3], [grad_input, grad_weight, grad_bias], checks.NULL)
     running, saved = [running_mean, running_var], [save_mean, save_spread]
     checks.require_dtype(dt.FLOATS, grad_out, input, weight, *running, *saved, *outputs)
     checks.require_same_dtype(grad_out, input)

@@ -9,7 +9,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -135,7 +134,7 @@ def layer_norm_backward(
     grad_bias: TensorArg | None,
 ) -> Launch:
     given = [grad_input, grad_weight, grad_bias]
-    outputs = shared.wanted_outputs(mask, given, Status.PARAM_NULLPTR)
+    outputs = shared.wanted_outputs(mask, given, checks.NULL)
     checks.require_dtype(dt.FLOATS, grad_out, input, mean, rstd, weight, bias, *given)
     checks.require_same_dtype(grad_out, input)
     shared.require_float32_or_like(input, weight)

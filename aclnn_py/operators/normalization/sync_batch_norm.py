@@ -11,7 +11,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.formats import Format
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -23,7 +22,7 @@ from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.normalization import shared
 from aclnn_py.operators.normalization.shared import column, total
 
-_NO_BFLOAT16_ON_910B = PerChip((dt.FLOAT32, dt.FLOAT16), dt.FLOATS)
+_NO_BFLOAT16_ON_910B = PerChip(dt.FLOATS_BUT_BF16, dt.FLOATS)
 _GATHER_DEFAULTS = {"momentum": 0.1, "eps": shared.EPS}
 
 
@@ -275,7 +274,7 @@ def batch_norm_reduce_backward(
     flags = {"sumDy": of_input, "sumDyXmu": of_input, "gradWeight": of_weight, "gradBias": of_bias}
     written = []
     for (name, wanted), out in zip(flags.items(), outputs, strict=True):
-        checks.require(out or not wanted, f"{name} is asked for, but is NULL", Status.PARAM_NULLPTR)
+        checks.require(out or not wanted, f"{name} is asked for, but is NULL", checks.NULL)
         written.append(out if wanted else None)
     checks.require_dtype(dt.FLOATS, grad, input, mean, invstd, *written)
     checks.require_same_dtype(grad, input)

@@ -17,7 +17,7 @@ from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.padding import kernels, rules
 
-_DTYPES = PerChip(dt.ALL_STANDARD, (*dt.ALL_STANDARD, *dt.FLOAT8S))
+_DTYPES = PerChip(dt.ALL_STANDARD, (*dt.ALL_STANDARD, *dt.ALL_FLOAT8S))
 
 
 @operator(
@@ -32,7 +32,7 @@ def constant_pad(
     chip: Chip, self: TensorArg, pad: tuple[int, ...], value: ScalarArg, out: TensorArg
 ) -> Launch:
     checks.require_same_dtype(self, out)
-    if chip.is_950 and self.dtype in (dt.FLOAT4_E2M1, dt.FLOAT4_E1M2):
+    if chip.is_950 and self.dtype in dt.FLOAT4S:
         raise not_emulated(f"padding {self.dtype}")
     checks.require_dtype(dtypes_on(chip, _DTYPES), self)
     if self.format is not Format.ND:
@@ -64,5 +64,5 @@ def _check_pads(self: TensorArg, pad: tuple[int, ...], out: TensorArg) -> None:
     checks.require_shape(shape, out)
     if 0 in shape[first:] and max(pad) > 0:
         raise Refusal(f"{given}; no pad may be positive when a padded axis ends up empty")
-    if self.dtype in dt.FLOAT8S and min(pad, default=0) < 0:
+    if self.dtype in dt.ALL_FLOAT8S and min(pad, default=0) < 0:
         raise Refusal(f"{given}; with {self.dtype} no pad may be negative")

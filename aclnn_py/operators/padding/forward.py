@@ -16,7 +16,7 @@ from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.padding import kernels, rules
 from aclnn_py.operators.padding.kernels import Mode
 
-_ON_950 = (*dt.ALL_STANDARD, *dt.FLOAT8S)
+_ON_950 = (*dt.ALL_STANDARD, *dt.ALL_FLOAT8S)
 _DTYPES: dict[Mode, DTypes] = {
     "reflect": PerChip(dt.STANDARD, _ON_950),
     "replicate": PerChip(dt.ALL_NUMBERS, _ON_950),

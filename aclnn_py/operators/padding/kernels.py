@@ -17,7 +17,7 @@ from aclnn_py.operators.kit.parallel import map_blocks, tiles
 Mode: TypeAlias = Literal["reflect", "replicate", "circular", "constant"]
 
 # NumPy's passes need a block to stay in the cache, and the extension's one pass does not.
-_BLOCK_SIZE = 1 << (19 if _speedups.has_loops else 17)
+_FOLDED_AT_ONCE = 1 << (19 if _speedups.has_loops else 17)
 
 
 class Piece(NamedTuple):
@@ -55,7 +55,7 @@ def fold(mode: Mode, padding: Sequence[int], grads: Array, out: Array) -> None:
         store(out[tile], values)
 
     volume = max(math.prod(grads.shape[first:]), math.prod(out.shape[first:]))
-    map_blocks(fold_tile, tiles(out.shape[:first], volume, _BLOCK_SIZE))
+    map_blocks(fold_tile, tiles(out.shape[:first], volume, _FOLDED_AT_ONCE))
 
 
 def _folds_in_c(padding: Sequence[int], grads: Array, out: Array) -> bool:

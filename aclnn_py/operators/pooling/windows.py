@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.formats import Format
+from aclnn_py.abi.formats import CHANNELS_LAST, Format
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
@@ -63,11 +63,9 @@ class Adaptive(NamedTuple):
 
 Windows: TypeAlias = Sequence[Sliding] | Sequence[Adaptive]
 
-_CHANNELS_LAST = (Format.NHWC, Format.NDHWC)
-
 
 def _pooled_axes(self: TensorArg, axes: int) -> slice:
-    end = self.rank - (self.format in _CHANNELS_LAST)
+    end = self.rank - (self.format in CHANNELS_LAST)
     checks.require(end >= axes, f"{self.name} is {self.shape}; it has no {axes} axes to pool")
     return slice(end - axes, end)
 
@@ -94,7 +92,7 @@ def require_plain_planes(self: TensorArg, axes: int) -> None:
 def require_planes(self: TensorArg, axes: int) -> None:
     """The same, where channels come first and only the batch may be empty."""
     require_plain_planes(self, axes)
-    if self.format in _CHANNELS_LAST:
+    if self.format in CHANNELS_LAST:
         raise not_emulated(f"pooling in format {self.format}")
     message = f"{self.name} is {self.shape}; only its batch axis may be empty"
     checks.require(0 not in self.shape[-axes - 1 :], message)

@@ -18,23 +18,18 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    not_emulated,
-)
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    decoding,
-)
+from aclnn_py.operators.kit.storage import decoding
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.multiplying import spread
 
-MX_RESULTS = (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, *codes.FLOAT4S)
+MX_RESULTS = (*dt.OCP_FLOAT8S, *dt.FLOAT4S)
 _MX_INPUTS = PerChip((), dt.FLOATS)
 _MX_DEFAULTS = {"axis": -1, "dstType": dt.FLOAT4_E2M1.code, "blocksize": 32, "scaleAlg": 0}
 _MX_NOTE = "no scaleAlg 2"
 _BLOCK_DEFAULTS = {"minScale": 0.0, "dstType": dt.INT8.code, "rowBlockSize": 1, "colBlockSize": 128}
-_BLOCK_RESULTS = PerChip([dt.INT8], (dt.INT8, *codes.FLOAT8S))
+_BLOCK_RESULTS = PerChip([dt.INT8], (dt.INT8, *dt.FLOAT8S))
 _BIAS = 127
 
 

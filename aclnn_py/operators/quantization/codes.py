@@ -15,19 +15,12 @@ from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.numerics import cast
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    not_emulated,
-)
-from aclnn_py.operators.kit.storage import (
-    packed,
-)
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
+from aclnn_py.operators.kit.storage import packed
 
-FLOAT8S = (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, dt.HIFLOAT8)
-FLOAT4S = (dt.FLOAT4_E2M1, dt.FLOAT4_E1M2)
 # As the dtype of a quantised tensor, int32 stands for eight int4 values.
-INTEGERS = (dt.INT8, dt.INT4, dt.INT32)
-TARGETS = PerChip(INTEGERS, (*INTEGERS, *FLOAT8S))
+WHOLE_CODES = (dt.INT8, dt.INT4, dt.INT32)
+TARGETS = PerChip(WHOLE_CODES, (*WHOLE_CODES, *dt.FLOAT8S))
 
 LARGEST = {
     dt.INT4: 7,
@@ -81,7 +74,11 @@ def rounding_for(dtype: DType, mode: str | None, *others: str, status: int = che
     if (mode, dtype) == ("hybrid", dt.HIFLOAT8):
         raise not_emulated('the roundMode "hybrid"')
     modes = (
-        ("round",) if dtype is dt.HIFLOAT8 else ("rint", *others) if dtype in FLOAT4S else ("rint",)
+        ("round",)
+        if dtype is dt.HIFLOAT8
+        else ("rint", *others)
+        if dtype in dt.FLOAT4S
+        else ("rint",)
     )
     message = f"roundMode is {mode!r}; for {dtype} it must be {checks.one_of(modes)}"
     checks.require((mode or "rint") in modes, message, status)
@@ -109,7 +106,7 @@ def encode(values: Array, dtype: DType, rounding: str = "round") -> Array:
         whole = _saturated(whole, *_INTEGER_RANGES[dtype])
         return whole.astype(np.int8 if dtype is dt.INT4 else dtype.numpy)
     values = _saturated(values, -LARGEST[dtype], LARGEST[dtype])
-    if dtype in (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2):
+    if dtype in dt.OCP_FLOAT8S:
         return values.astype(dtype.numpy)
     if dtype is dt.HIFLOAT8:
         bits = _nearest_code(np.abs(values), dtype, "away")
@@ -165,7 +162,7 @@ def _table(dtype: DType) -> Array:
         return np.concatenate([halves, [np.nan], -halves[1:]], dtype=np.float32)
     if dtype is dt.FLOAT8_E8M0:
         return np.append(2.0 ** np.arange(-127, 128), np.nan).astype(np.float32)
-    if dtype in FLOAT4S:
+    if dtype in dt.FLOAT4S:
         steps = [0, 0.5, 1, 1.5, 2, 3, 4, 6] if dtype is dt.FLOAT4_E2M1 else np.arange(8) / 4
         return np.tile(np.concatenate([steps, np.negative(steps, dtype=float)]), 16).astype(
             np.float32

@@ -18,8 +18,6 @@ from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.quantization.static import along
 
-_DTYPES = (dt.FLOAT32, dt.FLOAT16)
-
 
 def _rule(chip: Chip, self: TensorArg, *others: Any) -> tuple[Output, Output]:
     return like(self), like(self, dt.BOOL)
@@ -29,7 +27,7 @@ def _rule(chip: Chip, self: TensorArg, *others: Any) -> tuple[Output, Output]:
     "aclnnFakeQuantPerTensorAffineCachemask",
     _rule,
     out=2,
-    dtypes=_DTYPES,
+    dtypes=dt.FLOATS_BUT_BF16,
     checks="main",
     defaults={"fakeQuantEnabled": 1.0},
     unlisted_on="950",
@@ -56,7 +54,7 @@ def fake_quant_per_tensor(
     "aclnnFakeQuantPerChannelAffineCachemask",
     _rule,
     out=2,
-    dtypes=_DTYPES,
+    dtypes=dt.FLOATS_BUT_BF16,
     checks="main",
     unlisted_on="950",
 )
@@ -71,7 +69,7 @@ def fake_quant_per_channel(
     out: TensorArg,
     mask: TensorArg,
 ) -> Launch:
-    checks.require_dtype((dt.INT32, *_DTYPES), zero)
+    checks.require_dtype((dt.INT32, *dt.FLOATS_BUT_BF16), zero)
     axis = checks.axis_of(self, axis, "axis")
     checks.require_shape((length_along(self, axis),), scale, zero)
     return _plan(self, scale, zero, axis, low, high, out, mask)
@@ -87,7 +85,7 @@ def _plan(
     out: TensorArg,
     mask: TensorArg,
 ) -> Launch:
-    checks.require_dtype(_DTYPES, self, scale)
+    checks.require_dtype(dt.FLOATS_BUT_BF16, self, scale)
     checks.require_dtype([dt.BOOL], mask)
     checks.require_same_shape(self, out, mask)
     checks.require(

@@ -21,20 +21,14 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    not_emulated,
-)
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    decoding,
-    viewed,
-)
+from aclnn_py.operators.kit.storage import decoding, viewed
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.dynamic import rows_of_groups, symmetric
 
 _INPUTS = (*dt.HALVES, dt.INT32)
-_RESULTS = PerChip([dt.INT8], (dt.INT8, *codes.FLOAT8S, *codes.FLOAT4S))
+_RESULTS = PerChip([dt.INT8], (dt.INT8, *dt.FLOAT8S, *dt.FLOAT4S))
 _DEFAULTS = {"activateLeft": False}
 _V2_DEFAULTS = {
     **_DEFAULTS,

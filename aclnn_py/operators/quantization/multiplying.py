@@ -15,7 +15,7 @@ from aclnn_py.operators.kit.parallel import map_products, slices
 # Float32 holds every sum of this many products of int8 values exactly.
 _EXACT_TERMS = 1024
 # Elements of the right operand that are widened at once; they stay in the cache.
-_BLOCK_SIZE = 1 << 17
+_WIDENED_AT_ONCE = 1 << 17
 _FEWEST_COLUMNS = 64
 
 
@@ -31,7 +31,7 @@ def in_column_blocks(
         result[..., block] = product(block)
 
     # With many rows the product dominates, and BLAS wants wide blocks.
-    width = max(_BLOCK_SIZE // inner, _FEWEST_COLUMNS, min(4 * left.shape[-2], 1024))
+    width = max(_WIDENED_AT_ONCE // inner, _FEWEST_COLUMNS, min(4 * left.shape[-2], 1024))
     map_products(fill, slices(columns, 1, width))
     return result
 

@@ -11,21 +11,15 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    chip_may_differ,
-)
+from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    decoding,
-)
+from aclnn_py.operators.kit.storage import decoding
 from aclnn_py.operators.normalization.shared import reciprocal_std
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.dynamic import symmetric
@@ -119,7 +113,7 @@ def add_rms_norm_quant_v2(
     total: TensorArg | None,
     normed: TensorArg | None,
 ) -> Launch:
-    checks.require(total or normed, "xOut and rmsNormOut are both NULL", Status.PARAM_NULLPTR)
+    checks.require(total or normed, "xOut and rmsNormOut are both NULL", checks.NULL)
     if not chip.is_950:
         checks.require_dtype((dt.FLOAT32, dt.BFLOAT16), scale1, scale2)
         checks.require_dtype((dt.INT32, dt.BFLOAT16), zero1, zero2)
@@ -151,7 +145,7 @@ def _static(
     _check_sum(*inputs, *sums)
     checks.require_dtype(dt.FLOATS, scale1, scale2, beta)
     checks.require_dtype((*dt.FLOATS, dt.INT32), zero1, zero2)
-    checks.require_dtype((dt.INT8, *codes.FLOAT8S), y1)
+    checks.require_dtype((dt.INT8, *dt.FLOAT8S), y1)
     checks.require_output(like(x1, y1.dtype), y1, y2 if scale2 else None)
     message = f"x1 is {x1.shape}; it must end in gamma's shape, {gamma.shape}"
     checks.require(gamma.rank and x1.shape[-gamma.rank :] == gamma.shape, message)

@@ -8,15 +8,11 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.formats import Format
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.outputs import Output
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    chip_may_differ,
-)
+from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 
 WORDS = (dt.UINT64, dt.INT64)
@@ -81,7 +77,7 @@ def trans_quant_param_v3(
             "must hold one value"
         )
     checks.require(rounding in (0, 1), f"roundMode is {rounding}; it must be 0 (cut) or 1 (round)")
-    checks.require_shape(wanted, out, status=Status.INNER_TILING_ERROR)
+    checks.require_shape(wanted, out, status=checks.TILING)
 
     def kernel(scales: Array, offsets: Array | None) -> Array:
         bits = np.ascontiguousarray(scales).view(np.uint32)

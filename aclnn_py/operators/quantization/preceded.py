@@ -16,15 +16,9 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
 from aclnn_py.operators.kit.numerics import round_to, widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    device_fault,
-    not_emulated,
-)
+from aclnn_py.operators.kit.refusal import Refusal, device_fault, not_emulated
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    decoding,
-)
+from aclnn_py.operators.kit.storage import decoding
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.dynamic import symmetric
 from aclnn_py.operators.quantization.static import along
@@ -77,7 +71,7 @@ def gelu_quant(
 ) -> Launch:
     checks.require_dtype(dt.FLOATS if chip.is_950 else (), self)
     checks.require_dtype((self.dtype, dt.FLOAT32), scale, offset)
-    checks.require_dtype((dt.INT8, *codes.FLOAT8S), y)
+    checks.require_dtype((dt.INT8, *dt.FLOAT8S), y)
     if approximate not in ("none", "tanh") or mode not in ("static", "dynamic"):
         raise Refusal(
             f"approximate is {approximate!r} and quantMode {mode!r}; they must be 'none' or "
@@ -186,7 +180,7 @@ def quant_scatter(
 @operator(
     "aclnnInplaceQuantScatterV2",
     inout=1,
-    dtypes=PerChip((), (dt.INT8, *codes.FLOAT8S)),
+    dtypes=PerChip((), (dt.INT8, *dt.FLOAT8S)),
     checks="page",
     note="no pairs of indices; no hybrid rounding",
     defaults={**_CACHE_DEFAULTS, "roundMode": "rint"},
@@ -203,7 +197,7 @@ def quant_scatter_v2(
     reduction: int,
     rounding: str,
 ) -> Launch:
-    checks.require_dtype((dt.INT8, *codes.FLOAT8S) if chip.is_950 else (), cache)
+    checks.require_dtype((dt.INT8, *dt.FLOAT8S) if chip.is_950 else (), cache)
     codes.rounding_for(cache.dtype, rounding, status=checks.INVALID)
     return _scatter(chip, cache, starts, updates, scales, zeros, axis, quant_axis, reduction)
 

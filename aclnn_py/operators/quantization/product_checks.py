@@ -11,19 +11,13 @@ from aclnn_py.abi.dtypes import DType
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    not_emulated,
-)
-from aclnn_py.operators.kit.storage import (
-    is_flipped,
-)
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
+from aclnn_py.operators.kit.storage import is_flipped
 from aclnn_py.operators.matmul.cube import check_inner_sizes
 from aclnn_py.operators.matmul.shapes import both_shapes, product_shape
-from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.parameters import WORDS
 
-_LONGEST_ROW = 65535
+LONGEST_ROW = 65535
 _LONGEST_A8W4_SUM = 29576
 A8W4_GROUP, BLOCK, MX_GROUP = 256, 128, 32
 
@@ -111,7 +105,7 @@ def check_dtypes(call: Product, out: TensorArg) -> None:
     x1, x2 = call.x1, call.x2
     if call.chip.is_950 and x1.dtype is dt.FLOAT8_E4M3FN and x2.dtype in (dt.FLOAT4_E2M1, _F32):
         raise not_emulated("the product of 8-bit with 4-bit floats")
-    floats = (*codes.FLOAT8S, dt.FLOAT4_E2M1) if call.chip.is_950 else ()
+    floats = (*dt.FLOAT8S, dt.FLOAT4_E2M1) if call.chip.is_950 else ()
     checks.require_dtype((dt.INT8, dt.INT4, *floats), x1, x2)
     are_fp8 = {x1.dtype, x2.dtype} == {dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2}
     if not (are_fp8 or (call.is_a8w4 and not call.chip.is_950)):
@@ -150,9 +144,9 @@ def check_shapes(call: Product, out: TensorArg) -> None:
         _check_four_bits(call)
     is_by_token = x1.dtype is x2.dtype is dt.INT8 and call.x1_scale and not call.is_blocked
     for operand in () if call.chip.is_950 or is_by_token else (x1, x2):
-        if inner_size(operand) > _LONGEST_ROW:
+        if inner_size(operand) > LONGEST_ROW:
             raise Refusal(
-                f"{operand.name} is {operand.shape}; the 910B takes at most {_LONGEST_ROW} "
+                f"{operand.name} is {operand.shape}; the 910B takes at most {LONGEST_ROW} "
                 "elements along the axis that is contiguous in memory"
             )
     (

@@ -12,7 +12,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.formats import Format
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.elementwise.activations import gelu
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
@@ -20,23 +19,16 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-)
+from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    as_int4,
-    decoding,
-    require_tiles,
-    transposed,
-)
+from aclnn_py.operators.kit.storage import as_int4, decoding, require_tiles, transposed
 from aclnn_py.operators.matmul.shapes import product_shape
 from aclnn_py.operators.quantization import codes, product_checks
 from aclnn_py.operators.quantization.multiplying import in_column_blocks, integer_product, spread
 from aclnn_py.operators.quantization.parameters import WORDS, offset_in, scale_in
 from aclnn_py.operators.quantization.product_checks import Product
 
-_DTYPES = PerChip(codes.INTEGERS, (*codes.INTEGERS, *codes.FLOAT8S, dt.FLOAT4_E2M1))
+_DTYPES = PerChip(codes.WHOLE_CODES, (*codes.WHOLE_CODES, *dt.FLOAT8S, dt.FLOAT4_E2M1))
 _TRANSPOSES = {"transposeX1": False, "transposeX2": False}
 _NOTE = "no int4 times int4 in groups; no 8-bit times 4-bit floats"
 
@@ -86,7 +78,7 @@ def _newer_rule(chip: Chip, x1: TensorArg, x2: TensorArg, *others: Any) -> Outpu
 
 
 @operator(
-    "aclnnQuantMatmulV3", _older_rule, dtypes=codes.INTEGERS, checks="main", defaults=_TRANSPOSES
+    "aclnnQuantMatmulV3", _older_rule, dtypes=codes.WHOLE_CODES, checks="main", defaults=_TRANSPOSES
 )
 def quant_matmul_v3(
     chip: Chip,
@@ -103,7 +95,7 @@ def quant_matmul_v3(
 
 
 @operator(
-    "aclnnQuantMatmulV4", _older_rule, dtypes=codes.INTEGERS, checks="main", defaults=_TRANSPOSES
+    "aclnnQuantMatmulV4", _older_rule, dtypes=codes.WHOLE_CODES, checks="main", defaults=_TRANSPOSES
 )
 def quant_matmul_v4(
     chip: Chip,
@@ -181,7 +173,7 @@ def _declare_with_gelu(name: str) -> None:
     @operator(
         name,
         _gelu_rule,
-        dtypes=codes.INTEGERS,
+        dtypes=codes.WHOLE_CODES,
         checks="main",
         defaults={"fusedOpType": "gelu_erf", "groupSizeOptional": 0},
         unlisted_on="950",
@@ -206,7 +198,7 @@ def _declare_with_gelu(name: str) -> None:
         checks.require(
             not any((y_scale, x1_offset, x2_offset, y_offset, x3, group_size)),
             message,
-            Status.PARAM_NULLPTR,
+            checks.NULL,
         )
         message = f"fusedOpType is {step!r}; it must be 'gelu_erf' or 'gelu_tanh'"
         checks.require(step in ("gelu_erf", "gelu_tanh"), message)

@@ -7,7 +7,6 @@ from typing import Any
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.checks import LATE
@@ -15,13 +14,9 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import (
-    chip_may_differ,
-)
+from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    decoding,
-)
+from aclnn_py.operators.kit.storage import decoding
 from aclnn_py.operators.normalization.shared import reciprocal_std
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.blocks import MX_RESULTS, check_algorithm, mx_rule, to_mx
@@ -152,7 +147,7 @@ def add_rms_norm_mx(
         dtypes_on(chip, _MX_DTYPES), x1, status=LATE if chip.is_950 else checks.INVALID
     )
     checks.require_rank(range(1, checks.MAX_RANK), x1, status=LATE)
-    checks.require(rstd or not gives_rstd, "rstdOut is NULL", Status.PARAM_NULLPTR)
+    checks.require(rstd or not gives_rstd, "rstdOut is NULL", checks.NULL)
     rstd = rstd if gives_rstd else None
     checks.require_dtype(MX_RESULTS, y, status=LATE)
     codes.require_dst_type(code, y, LATE)

@@ -17,21 +17,15 @@ from aclnn_py.operators.kit.numerics import cast, widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    not_emulated,
-)
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    decoding,
-    unpacked,
-)
+from aclnn_py.operators.kit.storage import decoding, unpacked
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.dynamic import rows_of_groups
 
-_WHOLE = (dt.INT8, dt.UINT8, dt.INT32)
-_QUANTIZED = PerChip(_WHOLE, (*_WHOLE, *codes.FLOAT8S))
-_ZERO_POINTS = PerChip((*_WHOLE, dt.BFLOAT16), (*_WHOLE, dt.BFLOAT16, dt.FLOAT32))
+_WHOLE_RESULTS = (dt.INT8, dt.UINT8, dt.INT32)
+_QUANTIZED = PerChip(_WHOLE_RESULTS, (*_WHOLE_RESULTS, *dt.FLOAT8S))
+_ZERO_POINTS = PerChip((*_WHOLE_RESULTS, dt.BFLOAT16), (*_WHOLE_RESULTS, dt.BFLOAT16, dt.FLOAT32))
 _DEFAULTS = {"sqrtMode": False, "roundMode": "round", "dstType": dt.INT8.code}
 
 
@@ -120,7 +114,7 @@ def ascend_quant(
     code: int,
     y: TensorArg,
 ) -> Launch:
-    checks.require_dtype(codes.INTEGERS, y)
+    checks.require_dtype(codes.WHOLE_CODES, y)
     return ascend_quant_v3(chip, x, scale, offset, squares, rounding, code, -1, y)
 
 
@@ -205,7 +199,7 @@ def group_quant(
     checks.require_dtype(dt.FLOATS, x, scale)
     checks.require_same_dtype(scale, offset)
     checks.require_dtype(dt.INDEXES, ends)
-    checks.require_dtype(codes.INTEGERS, y)
+    checks.require_dtype(codes.WHOLE_CODES, y)
     codes.require_dst_type(code, y)
     checks.require_rank([2], x)
     checks.require(ends.rank == 1 and ends.size, f"groupIndex is {ends.shape}; it must list groups")

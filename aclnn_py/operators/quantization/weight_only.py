@@ -16,10 +16,7 @@ from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    not_emulated,
-)
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.kit.storage import (
     as_int4,
@@ -33,12 +30,11 @@ from aclnn_py.operators.matmul.shapes import both_shapes, product_shape
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.multiplying import in_column_blocks, spread
 from aclnn_py.operators.quantization.parameters import WORDS, offset_in, scale_in
-from aclnn_py.operators.quantization.product_checks import inner_size
+from aclnn_py.operators.quantization.product_checks import LONGEST_ROW, inner_size
 
-_WEIGHTS = PerChip(codes.INTEGERS, (*codes.INTEGERS, dt.FLOAT8_E4M3FN, dt.HIFLOAT8))
+_WEIGHTS = PerChip(codes.WHOLE_CODES, (*codes.WHOLE_CODES, dt.FLOAT8_E4M3FN, dt.HIFLOAT8))
 _DEFAULTS = {"antiquantGroupSize": 0}
 _NOTE = "no 4-bit floats"
-_LONGEST_ROW = 65535
 
 
 def _rule(
@@ -222,9 +218,9 @@ def _check_operands(chip: Chip, x: TensorArg, weight: TensorArg) -> None:
     if weight.dtype is dt.INT4:
         message = f"weight is {weight.shape}; with int4 its contiguous axis must be even"
         checks.require(inner_size(weight) % 2 == 0, message)
-    if not chip.is_950 and max(inner_size(x), inner_size(weight)) > _LONGEST_ROW:
+    if not chip.is_950 and max(inner_size(x), inner_size(weight)) > LONGEST_ROW:
         raise Refusal(
-            f"{both_shapes(x, weight)}; the 910B takes at most {_LONGEST_ROW} elements along an "
+            f"{both_shapes(x, weight)}; the 910B takes at most {LONGEST_ROW} elements along an "
             "axis that is contiguous in memory"
         )
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.formats import Format
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
@@ -17,7 +17,6 @@ from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.recurrent.kernels import LSTM
-from aclnn_py.operators.recurrent.layers import DTYPES
 
 
 def _require_gates(cx: TensorArg, gates: list[TensorArg], biases: list[TensorArg | None]) -> None:
@@ -34,7 +33,12 @@ def _cell_rule(
 
 
 @operator(
-    "aclnnThnnFusedLstmCell", _cell_rule, out=3, dtypes=DTYPES, checks="all", unlisted_on="950"
+    "aclnnThnnFusedLstmCell",
+    _cell_rule,
+    out=3,
+    dtypes=dt.FLOATS_BUT_BF16,
+    checks="all",
+    unlisted_on="950",
 )
 def thnn_fused_lstm_cell(
     chip: Chip,
@@ -48,13 +52,13 @@ def thnn_fused_lstm_cell(
     storage: TensorArg,
 ) -> Launch:
     paired = (input_bias is None) == (hidden_bias is None)
-    checks.require(paired, "one bias is NULL; give both or neither", Status.PARAM_NULLPTR)
+    checks.require(paired, "one bias is NULL; give both or neither", checks.NULL)
     if from_input.is_empty:
         return NOTHING
     _require_gates(cx, [from_input, from_hidden, storage], [input_bias, hidden_bias])
     checks.require_same_shape(cx, hy, cy)
     reads = [from_input, from_hidden, cx, input_bias, hidden_bias]
-    checks.require_dtype(DTYPES, from_input)
+    checks.require_dtype(dt.FLOATS_BUT_BF16, from_input)
     checks.require_same_dtype(*reads, hy, cy, storage)
 
     def kernel(first: Array, second: Array, c: Array, *biases: Array | None) -> tuple[Array, ...]:
@@ -74,7 +78,7 @@ def _cell_backward_rule(chip: Chip, *inputs: Any) -> tuple[Output, ...]:
     "aclnnThnnFusedLstmCellBackward",
     _cell_backward_rule,
     out=3,
-    dtypes=DTYPES,
+    dtypes=dt.FLOATS_BUT_BF16,
     checks="all",
     defaults={"hasBias": True},
     unlisted_on="950",
@@ -94,7 +98,7 @@ def thnn_fused_lstm_cell_backward(
     """Despite their names, CANN requires both gradients."""
     reads = [grad_hy, grad_cy, cx, cy, storage]
     writes = [grad_gates, grad_cx, grad_bias if has_bias else None]
-    checks.require_dtype(DTYPES, grad_hy)
+    checks.require_dtype(dt.FLOATS_BUT_BF16, grad_hy)
     checks.require_same_dtype(*reads, grad_gates, grad_cx, grad_bias)
     _require_gates(cx, [storage, grad_gates], writes[2:])
     checks.require_same_shape(cx, cy, grad_hy, grad_cy, grad_cx)

@@ -9,7 +9,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.formats import Format
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch, tensors_in
@@ -19,13 +18,12 @@ from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.recurrent.kernels import GRU, LSTM, Cell
 from aclnn_py.operators.recurrent.stack import Stack, Tensors, stack_of
 
-DTYPES = (dt.FLOAT32, dt.FLOAT16)
 _SETTINGS = {"hasBias": True, "numLayers": 1, "batchFirst": False}
 _LSTM_DEFAULTS = {**_SETTINGS, "dropout": 0.0, "train": False, "bidirectional": False}
 
 
 def _require_one_dtype(input: TensorArg, *operands: Any) -> None:
-    checks.require_dtype(DTYPES, input)
+    checks.require_dtype(dt.FLOATS_BUT_BF16, input)
     checks.require_same_dtype(input, *tensors_in(operands))
 
 
@@ -63,7 +61,7 @@ def _forward(
     input, params, initial, _ = reads
     lists = [each for each in saved if each is not None and None not in each]
     if len(lists) < len(saved):
-        raise Refusal("train is true, but an output for the gates is NULL", Status.PARAM_NULLPTR)
+        raise Refusal("train is true, but an output for the gates is NULL", checks.NULL)
     _require_one_dtype(input, params, initial, results, *lists)
     stack.require_parameters("params", params, checks.INVALID)
     stack.require_saved(lists, checks.INVALID)
@@ -79,7 +77,14 @@ def _forward(
     return Launch(kernel, reads, [*results, *lists], needs_workspace=True)
 
 
-@operator("aclnnLSTM", _lstm_rule, out=10, dtypes=DTYPES, checks="main", defaults=_LSTM_DEFAULTS)
+@operator(
+    "aclnnLSTM",
+    _lstm_rule,
+    out=10,
+    dtypes=dt.FLOATS_BUT_BF16,
+    checks="main",
+    defaults=_LSTM_DEFAULTS,
+)
 def lstm(
     chip: Chip,
     input: TensorArg,
@@ -108,7 +113,7 @@ def lstm(
     "aclnnGRU",
     _gru_rule,
     out=7,
-    dtypes=DTYPES,
+    dtypes=dt.FLOATS_BUT_BF16,
     checks="main",
     defaults={**_SETTINGS, "dropout": 0.0, "train": False, "bidirection": False},
     unlisted_on="950",
@@ -144,7 +149,7 @@ def _backward(
     dparams: Tensors,
 ) -> Launch:
     input, params, initial, batch_sizes = reads
-    miscounted = Status.PARAM_NULLPTR if stack.cell is LSTM else checks.INVALID
+    miscounted = checks.NULL if stack.cell is LSTM else checks.INVALID
     stack.require_saved(saved, miscounted)
     stack.require_parameters("params", params, miscounted)
     stack.require_parameters("dparamsOut", dparams, miscounted)
@@ -178,14 +183,14 @@ def _lstm_backward_rule(
 
 
 def _require_both_states(hx: Tensors) -> None:
-    checks.require(len(hx) == 2, "hx must hold two tensors, h and c", Status.PARAM_NULLPTR)
+    checks.require(len(hx) == 2, "hx must hold two tensors, h and c", checks.NULL)
 
 
 @operator(
     "aclnnLstmBackward",
     _lstm_backward_rule,
     out=4,
-    dtypes=DTYPES,
+    dtypes=dt.FLOATS_BUT_BF16,
     checks="main",
     defaults={**_LSTM_DEFAULTS, "train": True},
 )
@@ -238,7 +243,7 @@ def _gru_backward_rule(
     "aclnnGRUBackward",
     _gru_backward_rule,
     out=3,
-    dtypes=DTYPES,
+    dtypes=dt.FLOATS_BUT_BF16,
     checks="main",
     defaults={**_SETTINGS, "bidirection": False},
     unlisted_on="950",

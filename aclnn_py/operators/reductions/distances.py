@@ -23,8 +23,6 @@ from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.reductions.norms import p_norm
 
-_PDIST_DTYPES = (dt.FLOAT32, dt.FLOAT16)
-
 
 def _require_order(p: float) -> None:
     checks.require(p >= 0, f"p is {p}; it cannot be negative")
@@ -146,9 +144,9 @@ def _pdist_rule(chip: Chip, self: TensorArg, p: float) -> Output:
     return Output((math.comb(length_along(self, 0), 2),), self.dtype)
 
 
-@operator("aclnnPdist", _pdist_rule, dtypes=_PDIST_DTYPES, checks="all", defaults={"p": 2.0})
+@operator("aclnnPdist", _pdist_rule, dtypes=dt.FLOATS_BUT_BF16, checks="all", defaults={"p": 2.0})
 def pdist(chip: Chip, self: TensorArg, p: float, out: TensorArg) -> Launch:
-    checks.require_dtype(_PDIST_DTYPES, self)
+    checks.require_dtype(dt.FLOATS_BUT_BF16, self)
     checks.require_rank((2,), self)
     count = self.shape[0]
     checks.require_output(_pdist_rule(chip, self, p), out)

@@ -19,16 +19,10 @@ from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import (
-    average,
-    folding,
-    over_all,
-    reduced,
-    total,
-)
+from aclnn_py.operators.reductions.folding import average, folding, over_all, reduced, total
 
 _DEFAULTS = over_all("dim", "keepdim", correction=1)
-_VAR_MEAN_DTYPES = PerChip((dt.FLOAT32, dt.FLOAT16), dt.FLOATS)
+_VAR_MEAN_DTYPES = PerChip(dt.FLOATS_BUT_BF16, dt.FLOATS)
 
 
 def _rule(chip: Chip, self: TensorArg, dims: Shape | None, correction: int, keep: bool) -> Output:

@@ -12,7 +12,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
-from aclnn_py.abi.formats import Format
+from aclnn_py.abi.formats import CHANNELS_LAST
 from aclnn_py.abi.headers import bundled_index
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
@@ -72,7 +72,7 @@ def _axes(
     checks.require_same_dtype(original, resized)
     checks.require_rank([rank], original, resized)
     checks.require_plain_format(original, resized)
-    if {original.format, resized.format} & {Format.NHWC, Format.NDHWC}:
+    if original.format in CHANNELS_LAST or resized.format in CHANNELS_LAST:
         raise not_emulated("upsampling in a channels-last format")
     checks.require(
         len(output_size) == rank - 2 and min(output_size) > 0,
@@ -241,9 +241,7 @@ _backward(
     dt.FLOATS,
     partial(_grows_little, limit=500, on_950=False),
 )
-_backward(
-    "aclnnUpsampleBilinear2dBackward", 4, LINEAR, PerChip((dt.FLOAT32, dt.FLOAT16), dt.FLOATS)
-)
+_backward("aclnnUpsampleBilinear2dBackward", 4, LINEAR, PerChip(dt.FLOATS_BUT_BF16, dt.FLOATS))
 _backward("aclnnUpsampleBilinear2dBackwardV2", 4, LINEAR)
 _backward("aclnnUpsampleTrilinear3dBackward", 5, LINEAR, dt.ALL_FLOATS, unlisted_on="950")
 _backward("aclnnUpsampleBicubic2dBackward", 4, CUBIC)

@@ -23,10 +23,7 @@ from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 
-_EIGHT_BIT_FLOATS = (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, dt.HIFLOAT8, dt.FLOAT8_E8M0)
-_CAT_DTYPES = PerChip(
-    (*dt.ORDERED, dt.COMPLEX64), (*dt.ALL_ORDERED, dt.COMPLEX64, *_EIGHT_BIT_FLOATS)
-)
+_CAT_DTYPES = PerChip((*dt.ORDERED, dt.COMPLEX64), (*dt.ALL_ORDERED, dt.COMPLEX64, *dt.ALL_FLOAT8S))
 _SPLIT_DTYPES = PerChip(dt.STANDARD, dt.ALL_STANDARD)
 _ALONG_FIRST = {"dim": 0}
 
@@ -86,7 +83,7 @@ def cat(chip: Chip, tensors: Sequence[TensorArg], dim: int, out: TensorArg) -> L
     if not tensors:
         return NOTHING
     first = tensors[0]
-    if chip.is_950 and first.dtype in (dt.FLOAT4_E1M2, dt.FLOAT4_E2M1):
+    if chip.is_950 and first.dtype in dt.FLOAT4S:
         raise not_emulated(f"joining {first.dtype} tensors")
     checks.require_dtype(dtypes_on(chip, _CAT_DTYPES), *tensors, out)
     checks.require_plain_format(first)

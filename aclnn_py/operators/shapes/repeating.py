@@ -8,7 +8,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.indexing.runs import fold_runs
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
@@ -20,9 +19,7 @@ from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
 
-_REPEAT_DTYPES = PerChip(
-    dt.ALL_STANDARD, (*dt.ALL_STANDARD, dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN)
-)
+_REPEAT_DTYPES = PerChip(dt.ALL_STANDARD, (*dt.ALL_STANDARD, *dt.FLOAT8S))
 _DTYPES = PerChip((*dt.BASIC, dt.BOOL), (*dt.BASIC, dt.BOOL, *dt.WIDE_UNSIGNED))
 
 
@@ -157,7 +154,7 @@ def repeat_interleave_grad(
     checks.require_dtype(dt.FLOATS, grad)
     checks.require_dtype(dt.INDEXES, repeats)
     checks.require_same_dtype(grad, out)
-    checks.require(not repeats.is_empty, "repeats is empty", Status.INNER_TILING_ERROR)
+    checks.require(not repeats.is_empty, "repeats is empty", checks.TILING)
     checks.require_max_rank(repeats, limit=1)
     axis = dim % len(_grad_rule(chip, grad, repeats, dim).shape)
     if grad.is_empty:

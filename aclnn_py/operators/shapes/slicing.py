@@ -13,25 +13,14 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import (
-    require_result,
-)
+from aclnn_py.operators.kit.axes import require_result
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
 
-_SLICED = (
-    *dt.BASIC,
-    dt.BOOL,
-    *dt.WIDE_UNSIGNED,
-    dt.COMPLEX32,
-    dt.COMPLEX64,
-    dt.HIFLOAT8,
-    dt.FLOAT8_E5M2,
-    dt.FLOAT8_E4M3FN,
-)
+_SLICED = (*dt.BASIC, dt.BOOL, *dt.WIDE_UNSIGNED, dt.COMPLEX32, dt.COMPLEX64, *dt.FLOAT8S)
 _TRANSPOSED = (*dt.BASIC, *dt.WIDE_UNSIGNED)
 _MASKS = ("beginMask", "endMask", "ellipsisMask", "newAxisMask", "shrinkAxisMask")
 

@@ -10,9 +10,9 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.formats import Format
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
+from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like, like_first
@@ -20,7 +20,6 @@ from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.sorting.ranking import top_positions
 
-_TILING = Status.INNER_TILING_ERROR
 _MOST_K, _MOST_TOKENS = 1024, 1 << 20
 _DEFAULTS = {"eps": 1e-8, "isNeedLogits": False, "topKGuess": 32}
 
@@ -134,14 +133,14 @@ def sample_v2(
     checks.require(
         logits.rank == 2 and not logits.is_empty and logits.shape[1] <= _MOST_TOKENS,
         f"logits is {logits.shape}; it must be (batch, 1 to {_MOST_TOKENS} tokens)",
-        _TILING,
+        TILING,
     )
     batch, length = logits.shape
-    checks.require_shape((batch,), top_k, top_p, min_p, status=_TILING)
-    checks.require_same_shape(logits, q, filtered, tokens, shares, status=_TILING)
-    checks.require(chosen.size == batch, f"{chosen.name} needs {batch} elements", _TILING)
-    checks.require(not (q and wants_candidates), "isNeedSampleResult goes without q", _TILING)
-    checks.require(most_k > 0, f"ksMax is {most_k}; it must be positive", _TILING)
+    checks.require_shape((batch,), top_k, top_p, min_p, status=TILING)
+    checks.require_same_shape(logits, q, filtered, tokens, shares, status=TILING)
+    checks.require(chosen.size == batch, f"{chosen.name} needs {batch} elements", TILING)
+    checks.require(not (q and wants_candidates), "isNeedSampleResult goes without q", TILING)
+    checks.require(most_k > 0, f"ksMax is {most_k}; it must be positive", TILING)
     most_k = min(-(-most_k // 8) * 8, _MOST_K, length)
 
     def kernel(x: Array, ks: Array, ps: Array, draws: Any, leasts: Any, *outs: Any) -> None:

@@ -10,7 +10,6 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.checks import TILING
@@ -103,7 +102,7 @@ def apply_adamw(
     maximize: bool,
 ) -> Launch:
     message = "maxGradNormOptionalRef is NULL, but amsgrad needs it"
-    checks.require(largest_square or not amsgrad, message, Status.PARAM_NULLPTR)
+    checks.require(largest_square or not amsgrad, message, checks.NULL)
     checks.require_dtype(dt.FLOATS, var, mean, square, largest_square, grad)
     checks.require_dtype([dt.FLOAT32, dt.INT64], step)
     checks.require_same_shape(var, mean, square, largest_square, grad)
@@ -168,7 +167,7 @@ def apply_adamw_by_powers(
     maximize: bool,
 ) -> Launch:
     message = "maxGradNormOptional is NULL, but amsgrad needs it"
-    checks.require(largest_square or not amsgrad, message, Status.PARAM_NULLPTR)
+    checks.require(largest_square or not amsgrad, message, checks.NULL)
     settings = [power1, power2, lr, weight_decay, beta1, beta2, eps]
     _check_state(var, [mean, square, grad, largest_square], settings, checks.INVALID)
     checks.require_same_dtype(var, *settings)

@@ -7,7 +7,6 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.elementwise.lists import Tensors, require_alike, require_same_length
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
@@ -54,7 +53,7 @@ def _declare(name: str, dtypes: DTypes, weight_decay: float, *, decoupled: bool)
         checks.require(largest or not amsgrad, "maxExpAvgSqsRef is empty, but amsgrad needs it")
         checks.require(params, "paramsRef is an empty list; it needs a tensor")
         largest = largest if largest and amsgrad else ()
-        checks.require(all(largest), "a member of maxExpAvgSqsRef is NULL", Status.PARAM_NULLPTR)
+        checks.require(all(largest), "a member of maxExpAvgSqsRef is NULL", checks.NULL)
         require_alike(
             dtypes_on(chip, dtypes), params, grads, means, squares, *filter(None, [largest])
         )

@@ -24,7 +24,7 @@ from aclnn_py.operators.training.rotation import INTERLEAVE_HALF, rotated
 from aclnn_py.operators.training.rows import mean_of_product
 
 _MODES = ("Norm", "PA", "PA_BNSD", "PA_NZ", "PA_BLK_BNSD", "PA_BLK_NZ")
-_CODES = PerChip((dt.INT8,), (dt.INT8, dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN))
+_CODES = PerChip((dt.INT8,), (dt.INT8, *dt.FLOAT8S))
 _DEFAULTS = {"epsilon": 1e-5, "isOutputKv": False}
 
 

@@ -24,8 +24,7 @@ from aclnn_py.operators.training.rows import fill_rows
 
 _MAX_HIDDEN = 65534
 _NO_SMOOTHING = {"labelSmoothing": 0.0}
-# Logits in one block of rows.
-_BLOCK_SIZE = 1 << 22
+_LOGITS_AT_ONCE = 1 << 22
 
 
 def _check_product(input: TensorArg, weight: TensorArg, target: TensorArg) -> None:
@@ -98,7 +97,7 @@ def local_statistics(
         if classes.max() >= words:
             raise device_fault(f"target holds {start + classes.max()}, past weight's {words} rows")
         columns = widen(table).T
-        for block in slices(rows, words, _BLOCK_SIZE):
+        for block in slices(rows, words, _LOGITS_AT_ONCE):
             scores = round_to(widen(x[block]) @ columns, input.dtype)
             if kept is not None:
                 store(kept[block], scores)
@@ -138,7 +137,7 @@ def loss(
 ) -> Launch:
     """The vendor never reads `input` and `weight`."""
     message = "softMaxOutOptional is NULL, but the logits are given"
-    checks.require(softmax or not logits, message, Status.PARAM_NULLPTR)
+    checks.require(softmax or not logits, message, checks.NULL)
     softmax = softmax if logits else None
     checks.require_dtype([dt.FLOAT32], peaks, totals, predicted, out, softmax)
     checks.require_dtype(dt.FLOATS, logits)
@@ -190,7 +189,7 @@ def gradients(
     weight_grad: TensorArg,
 ) -> Launch:
     message = "softmaxOptional is NULL, so logitsMaxOptional and sumExpLogitsOptional are needed"
-    checks.require(softmax or (peaks and totals), message, Status.PARAM_NULLPTR)
+    checks.require(softmax or (peaks and totals), message, checks.NULL)
     saved = [None, None, softmax] if softmax else [peaks, totals, None]
     _check_product(input, weight, local)
     checks.require_dtype([dt.FLOAT32], grad, *saved)
@@ -220,7 +219,7 @@ def gradients(
             raise device_fault(f"maskedTarget must be in 0..{words - 1}, for weight's rows")
         x, table, (peak, total, shares) = widen(x), widen(table), known
         of_x, of_table = np.empty(x.shape, np.float32), np.zeros(table.shape, np.float32)
-        for block in slices(rows, words, _BLOCK_SIZE):
+        for block in slices(rows, words, _LOGITS_AT_ONCE):
             if shares is None:
                 scores = round_to(x[block] @ table.T, input.dtype)
                 slopes = _softmax(scores, peak[block, None], total[block, None])

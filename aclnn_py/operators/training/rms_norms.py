@@ -9,7 +9,6 @@ from typing import Any
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.checks import TILING
@@ -77,7 +76,7 @@ def add_rms_norm(
     x: TensorArg | None,
 ) -> Launch:
     """Without rstdOut it takes 16-bit floats only, and gamma as one row."""
-    checks.require(x or not rstd, "xOut is NULL, so rstdOut must be too", Status.PARAM_NULLPTR)
+    checks.require(x or not rstd, "xOut is NULL, so rstdOut must be too", checks.NULL)
     checks.require_dtype(dt.FLOATS if rstd else dt.HALVES, x1)
     checks.require_same_dtype(x1, x2, gamma, y, x)
     checks.require_dtype([dt.FLOAT32], rstd)

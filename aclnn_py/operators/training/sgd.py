@@ -7,7 +7,6 @@ import functools
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.abi.status import Status
 from aclnn_py.operators.elementwise.lists import Tensors, require_alike
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
@@ -56,7 +55,7 @@ def fused_sgd(
     _check_sgd_settings(
         bool(buffers), momentum, dampening, nesterov, weightDecay=weight_decay, lr=lr
     )
-    checks.require(all(buffers), "a momentum buffer is NULL", Status.PARAM_NULLPTR)
+    checks.require(all(buffers), "a momentum buffer is NULL", checks.NULL)
     checks.require(params, "paramsRef is an empty list; it needs a tensor")
     require_alike(dt.FLOATS, params, grads, *([buffers] if buffers else []))
     if grad_scale is not None and grad_scale.is_empty:

@@ -90,14 +90,14 @@ def test_any_cut_into_blocks_gives_plain_attention(
     dropout = {"keep_prob": 0.5, "drop_mask": random.integers(0, 256, rows * keys, np.uint8)}
     fields, passed = prepared(device, rows, keys, sparse_mode=mode, **options, **dropout)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(core, "_BLOCK_SIZE", block_size)
+        patch.setattr(core, "_SCORES_AT_ONCE", block_size)
         patch.setattr(core, "_LEAST_ROWS", 4)
         train(device, passed)
     assert_plain(fields, passed)
 
 
 def test_its_own_dropout_is_that_of_the_mask_of_the_same_seed(device, monkeypatch):
-    monkeypatch.setattr(core, "_BLOCK_SIZE", 1)
+    monkeypatch.setattr(core, "_SCORES_AT_ONCE", 1)
     fields, passed = prepared(device, 150, 7, keep_prob=0.75, seed=5, offset=12)
     mask = device.empty((1056,), "uint8")
     device.call("aclnnDropoutGenMask", [2, 4, 150, 7], 0.25, 5, 12, mask)

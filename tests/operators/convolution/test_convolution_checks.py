@@ -73,7 +73,7 @@ def of_storage(case, **shapes):
 
 STRIDE_3 = Layer("", (1, 2, 10, 10), (2, 2, 2, 2), stride=3)
 WHOLE_LINE = Layer("", (2, 3, 5), (4, 3, 5))
-HIFLOAT8_WEIGHT = retyped(PLANE.backward("hifloat8", mask=WEIGHT), 0, "", gradWeight="float32")
+HIFLOAT8_WEIGHT = retyped(PLANE.backward("hifloat8", mask=WEIGHT), 0, gradWeight="float32")
 EMPTY_SHAPES = {"input": (0, 4, 6, 7), "gradOutput": (0, 6, 4, 6)}
 
 # A call, and its outcome on the 910B and on the 950.
@@ -109,8 +109,8 @@ OUTCOMES = {
     "no cropping in bfloat16": (misshapen(STRIDE_3, (1, 2, 2, 3), "bfloat16", INPUT), LATE, LATE),
     "gradWeight over unequal batches": (misshapen(PLANE, (3, 6, 6, 6), mask=WEIGHT), LATE, WARNS),
     "a 1-D product with a wrong length": (misshapen(WHOLE_LINE, (2, 4, 2)), LATE, WARNS),
-    "a 1-D product into ND": (relabelled(WHOLE_LINE.backward(), 0, "ND", "gradInput"), LATE, OK),
-    "an unwanted ND output": (relabelled(LINE.backward(mask=INPUT), 0, "ND", "gradWeight"), OK, OK),
+    "a 1-D product into ND": (relabelled(WHOLE_LINE.backward(), 0, gradInput="ND"), LATE, OK),
+    "an unwanted ND output": (relabelled(LINE.backward(mask=INPUT), 0, gradWeight="ND"), OK, OK),
     "hifloat8 gradWeight": (changed(HIFLOAT8_WEIGHT, 0, "", gradInput=None), INVALID, LATE),
     "hifloat8 gradBias": (TRANSPOSED.backward("hifloat8", mask=BIAS), INVALID, LATE),
     "transposed float8": (TRANSPOSED.backward("float8_e4m3fn", mask=INPUT), INVALID, INVALID),

@@ -80,7 +80,7 @@ def test_mode_2_rounds_grad_weight_only_in_matrix_products(npu, layer, products)
 
 def test_a_matrix_product_sees_only_its_own_two_operands(npu):
     case = Layer("", (1, 2, 1, 1), (1, 2, 1, 1)).backward(mode=2)
-    case = retyped(case, 0, "", weight="bfloat16", gradWeight="bfloat16")
+    case = retyped(case, 0, weight="bfloat16", gradWeight="bfloat16")
     got = results(npu, case, gradOutput=70000)
     assert (got["gradInput"], got["gradWeight"]) == (70000, np.inf)
 
@@ -88,9 +88,9 @@ def test_a_matrix_product_sees_only_its_own_two_operands(npu):
 @each_layer
 def test_mixed_operands_are_multiplied_in_float32(npu, layer):
     half = "self" if isinstance(layer, TbcLayer) else "gradOutput"
-    case = retyped(layer.backward(), 0, "", **{half: "float16"})
+    case = retyped(layer.backward(), 0, **{half: "float16"})
     if half == "gradOutput":
-        case = retyped(case, 0, "", gradBias="float16")
+        case = retyped(case, 0, gradBias="float16")
     assert results(npu, case, weight=1 + 2**-20)["gradInput"] == 1 + 2**-20
 
 
@@ -133,14 +133,14 @@ def test_mode_2_narrows_bfloat16_except_in_matrix_products(npu, layer, keeps_inp
 def test_the_910b_passes_a_grouped_grad_weight_through_float16(dtype, groups, expected):
     device = aclnn.Device(backend="emulator", soc="910B")
     case = Layer("", (1, groups, 2049), (groups, 1, 1), groups=groups).backward(dtype)
-    got = results(device, retyped(case, 0, "", gradWeight="float32", gradBias="float32"))
+    got = results(device, retyped(case, 0, gradWeight="float32", gradBias="float32"))
     assert got["gradWeight"] == expected
     assert got["gradBias"] == 2048
 
 
 def test_the_910b_rounds_grad_input_before_it_widens_it():
     device = aclnn.Device(backend="emulator", soc="910B")
-    case = retyped(SINGLE_PRODUCTS[0].backward("bfloat16"), 0, "", gradInput="float32")
+    case = retyped(SINGLE_PRODUCTS[0].backward("bfloat16"), 0, gradInput="float32")
     value = 1 + 2**-7
     got = results(device, case, gradOutput=value, weight=value)
     assert got["gradInput"] == float(ml_dtypes.bfloat16(value * value)) != value * value

@@ -15,9 +15,10 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     accepted,
-    altered,
     nulls,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -106,9 +107,9 @@ def _common(backward: bool) -> Iterator[Case]:
     yield accepted(base, "shorter samples", **lengths)
     yield from nulls(base, "query", "attentionOut")
     yield refused(base, "two layouts", kvInputLayout="TND")
-    yield altered(base, "key", dtype="bfloat16")
-    yield altered(base, f"blockSparseMask{suffix}", shape=(2, 2, 2))
-    yield _untiled(altered(base, f"blockSparseMask{suffix}", dtype="int32"), "a wide mask")
+    yield retyped(base, key="bfloat16")
+    yield reshaped(base, **{f"blockSparseMask{suffix}": (2, 2, 2)})
+    yield _untiled(retyped(base, **{f"blockSparseMask{suffix}": "int32"}), "a wide mask")
     yield _untiled(base, "two key heads", numKeyValueHeads=2)
     yield refused(base, "an empty block", **{f"blockShape{suffix}": [0, 128]})
     yield unemulated(base, "BSND", qInputLayout="BSND", kvInputLayout="BSND")
@@ -126,8 +127,8 @@ def block_sparse_attention(chip: Chip) -> Iterator[Case]:
     yield from _common(backward=False)
     yield accepted(_call(False, size=64), "no sums", softmaxLseFlag=0, softmaxLseOptional=None)
     yield refused(base, "an unknown precision", innerPrecise=2)
-    yield altered(base, "attentionOut", dtype="float32", status=LATE)
-    yield altered(base, "softmaxLseOptional", dtype="float16", status=LATE)
+    yield retyped(base, LATE, attentionOut="float32")
+    yield retyped(base, LATE, softmaxLseOptional="float16")
     yield from nulls(base, "softmaxLseOptional", status=LATE)
     yield unemulated(base, "a block table", blockTableOptional=tensor((2, 2), "int32"))
     yield _untiled(_call(False, dt.BFLOAT16), "bfloat16 through float16", innerPrecise=1)
@@ -137,7 +138,7 @@ def block_sparse_attention(chip: Chip) -> Iterator[Case]:
 def block_sparse_attention_grad(chip: Chip) -> Iterator[Case]:
     base = _call(backward=True)
     yield from _common(backward=True)
-    yield altered(base, "softmaxLse", dtype="float16")
+    yield retyped(base, softmaxLse="float16")
     yield refused(base, "a window", preTokens=3)
-    yield altered(base, "dk", dtype="float32")
+    yield retyped(base, dk="float32")
     yield refused(_call(True, packed=True), "TND with no lengths", actualSeqLengthsOptional=None)

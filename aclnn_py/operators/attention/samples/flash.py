@@ -28,8 +28,9 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     NULL,
     absent,
-    altered,
     parameter_names,
+    relabelled,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
@@ -213,9 +214,9 @@ def _refused_at_once(op: str, chip: Chip, case: Case) -> Iterator[Case]:
     else:
         yield from vary(NOT_EMULATED, "dropout with no mask", keep_prob=0.5)
     out = "dqOut" if "Grad" in op else "attentionOutOut"
-    yield altered(case, "value", dtype="float16")
-    yield altered(case, "value", format="FRACTAL_NZ")
-    yield altered(case, out, dtype="float16")
+    yield retyped(case, value="float16")
+    yield relabelled(case, value="FRACTAL_NZ")
+    yield retyped(case, **{out: "float16"})
     yield from usual_faults(case, "query", out, shape=LATE)
 
 

@@ -13,10 +13,11 @@ from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.attention.samples.plain import case_of, varied
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
-    altered,
     by_position,
     faulty,
     refused,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
@@ -72,10 +73,10 @@ def _ring_cases(op: str, chip: Chip) -> Iterator[Case]:
     yield (case := make("TND", "float32"))
     yield from varied(op, case, 0, "statistics by token", input_softmax_layout="TND")
     yield from usual_faults(case, "prevAttnOut", "attnOutOut")
-    yield altered(case, "curAttnOut", dtype="float16")
-    yield altered(case, "curSoftmaxSum", dtype="float16")
-    yield altered(case, "curSoftmaxSum", shape=(5, 2, 1))
-    yield altered(case, "actualSeqQlenOptional", dtype="int32")
+    yield retyped(case, curAttnOut="float16")
+    yield retyped(case, curSoftmaxSum="float16")
+    yield reshaped(case, curSoftmaxSum=(5, 2, 1))
+    yield retyped(case, actualSeqQlenOptional="int32")
     yield refused(case, "an unknown layout", inputLayoutOptional="BSH")
     yield refused(case, "no lengths", actualSeqQlenOptional=None)
     yield faulty(case, "lengths that fall short", actualSeqQlenOptional=tensor_of([0, 2], "int64"))
@@ -108,5 +109,5 @@ def attention_update(chip: Chip) -> Iterator[Case]:
     yield refused(case, "an unknown type", updateType=2)
     yield refused(case, "integers", localOut=[tensor((3, 8), "int32")] * 3)
     yield refused(case, "an odd size", localOut=[tensor((3, 7), dtype)] * 3)
-    yield altered(case, "out", shape=(3, 16))
-    yield altered(case, "lseOut", shape=(4,))
+    yield reshaped(case, out=(3, 16))
+    yield reshaped(case, lseOut=(4,))

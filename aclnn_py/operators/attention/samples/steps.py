@@ -12,9 +12,10 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     TILING,
     accepted,
-    altered,
     by_position,
     changed,
+    reshaped,
+    retyped,
     tensor,
     usual_faults,
 )
@@ -44,10 +45,10 @@ def windowed_softmax(chip: Chip) -> Iterator[Case]:
         )
     yield accepted(case, "no mask", attenMaskOptional=None)
     yield from usual_faults(case, "x", "out", shape=TILING)
-    yield altered(case, "relativePosBias", dtype="float32")
-    yield altered(case, "x", shape=(2, 4, 5), status=TILING)
-    yield altered(case, "relativePosBias", shape=(1, 4, 5), status=TILING)
-    yield altered(case, "attenMaskOptional", shape=(4, 4, 5), status=TILING)
+    yield retyped(case, relativePosBias="float32")
+    yield reshaped(case, TILING, x=(2, 4, 5))
+    yield reshaped(case, TILING, relativePosBias=(1, 4, 5))
+    yield reshaped(case, TILING, attenMaskOptional=(4, 4, 5))
 
 
 def _heads_reference(a: Arguments) -> Expected:
@@ -68,6 +69,6 @@ def split_into_heads(chip: Chip) -> Iterator[Case]:
         inputs, out = (tensor((2, 3, 30), dtype), tensor(30, dtype)), tensor((2, 2, 3, 5), dtype)
         yield (case := by_position("aclnnTransformBiasRescaleQkv", "", *inputs, 2, out, out, out))
     yield from usual_faults(case, "qkv", "vOut", shape=TILING)
-    yield altered(case, "qkvBias", dtype="float32")
-    yield altered(case, "qkvBias", shape=(10,), status=TILING)
+    yield retyped(case, qkvBias="float32")
+    yield reshaped(case, TILING, qkvBias=(10,))
     yield changed(case, TILING, "heads that do not divide", numHeads=4)

@@ -98,12 +98,12 @@ def _bad_arguments() -> Iterator[Case]:
     yield refused(TRANSPOSED.backward(), "negative outputPadding", outputPadding=[-1, 0])
     yield refused(base, "one dilation for two axes", dilation=[1])
     yield refused(base, "one outputPadding for two axes", outputPadding=[0])
-    yield relabelled(base, INVALID, "NHWC", "input")
-    yield relabelled(base, INVALID, "ND", "weight")
-    yield relabelled(base, INVALID, "NCL", "gradBias")
-    yield relabelled(TRANSPOSED.backward(), LATE, "NCL", "gradBias")
-    yield relabelled(LINE.backward(), 0, "ND", "gradOutput", "input", "weight")
-    yield relabelled(LINE.backward(), LATE, "ND", "gradInput")
+    yield relabelled(base, input="NHWC")
+    yield relabelled(base, weight="ND")
+    yield relabelled(base, gradBias="NCL")
+    yield relabelled(TRANSPOSED.backward(), LATE, gradBias="NCL")
+    yield relabelled(LINE.backward(), 0, gradOutput="ND", input="ND", weight="ND")
+    yield relabelled(LINE.backward(), LATE, gradInput="ND")
 
 
 def _bad_shapes(chip: Chip) -> Iterator[Case]:
@@ -136,7 +136,7 @@ def _empty_calls(chip: Chip) -> Iterator[Case]:
     yield retyped(base, LATE, why, gradOutput="float16", gradBias="float16")
     late = INVALID if chip.is_950 else LATE
     yield retyped(base, late, "the zeros are not cast", gradWeight="float16")
-    yield relabelled(LINE._replace(input=(0, 4, 9)).backward(), LATE, "ND", "gradWeight")
+    yield relabelled(LINE._replace(input=(0, 4, 9)).backward(), LATE, gradWeight="ND")
     yield reshaped(base, LATE, "the zero gradBias is not reshaped", gradBias=(5,))
     yield refused(base, "groups that do not divide weight", groups=4)
     yield reshaped(base, INVALID, "other channels", input=(0, 3, 6, 7))

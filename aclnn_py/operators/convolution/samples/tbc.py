@@ -86,11 +86,11 @@ def conv_tbc(chip: Chip) -> Iterator[Case]:
     yield TbcLayer("empty batch", (4, 0, 2), (2, 2, 3)).forward()
     base = PADDED.forward()
     yield retyped(base, 0, "a float16 bias", bias="float16")
-    yield relabelled(base, 0, "ND", "self", "weight", "output")
+    yield relabelled(base, 0, self="ND", weight="ND", output="ND")
 
     yield changed(base, NULL, "no bias", bias=None)
     yield retyped(base, INVALID, "mixed operands", weight="float16")
-    yield relabelled(base, INVALID, "NCHW", "self")
+    yield relabelled(base, self="NCHW")
     yield changed(base, INVALID, "a short bias", bias=tensor(4))
     yield changed(base, INVALID, "channels differ", weight=tensor((3, 3, 5)))
     yield changed(base, INVALID, "a wrong output", pad=2)
@@ -103,7 +103,7 @@ def conv_tbc(chip: Chip) -> Iterator[Case]:
     yield refused(base, "cubeMathType 5", cubeMathType=5)
     yield changed(PADDED._replace(pad=-1).forward(), Status.RUNTIME_ERROR, "negative pad")
     if chip.is_950:
-        yield relabelled(base, INVALID, "NCL", "bias")
+        yield relabelled(base, bias="NCL")
 
 
 @samples("aclnnConvTbcBackward", references.conv_tbc_backward)
@@ -116,7 +116,7 @@ def conv_tbc_backward(chip: Chip) -> Iterator[Case]:
     yield retyped(
         base, 0, "mixed operands", self="float16", weight="bfloat16", gradWeight="bfloat16"
     )
-    yield relabelled(base, 0, "ND", "self", "weight", "gradInput")
+    yield relabelled(base, 0, self="ND", weight="ND", gradInput="ND")
     yield retyped(
         base, INVALID if chip.is_950 else 0, "the 910B casts gradBias", gradBias="float16"
     )
@@ -127,8 +127,8 @@ def conv_tbc_backward(chip: Chip) -> Iterator[Case]:
     yield changed(base, NULL, "no bias", bias=None)
     yield changed(base, NULL, "no gradBias", gradBias=None)
     yield retyped(base, INVALID, "float64", input="float64")
-    yield relabelled(base, INVALID, "NCHW", "input")
-    yield relabelled(base, INVALID, "NCL", "bias")
+    yield relabelled(base, input="NCHW")
+    yield relabelled(base, bias="NCL")
     yield changed(TbcLayer("", (4, 0, 2), (2, 2, 3)).backward(), INVALID, "an empty self")
     yield changed(base, INVALID, "a rank-2 input", input=tensor((7, 8)))
     yield changed(base, INVALID, "channels differ", weight=tensor((3, 3, 5)))
@@ -137,8 +137,8 @@ def conv_tbc_backward(chip: Chip) -> Iterator[Case]:
     yield changed(base, INVALID, "self does not match pad", pad=2)
     yield changed(base, INVALID, "gradWeight's shape", gradWeight=tensor((3, 5, 4)))
     yield changed(base, INVALID, "cubeMathType 4", cubeMathType=4)
-    yield relabelled(base, INVALID, "NCHW", "gradInput")
-    yield relabelled(base, INVALID, "NCL", "gradBias")
+    yield relabelled(base, gradInput="NCHW")
+    yield relabelled(base, gradBias="NCL")
     yield changed(base, INVALID, "a rank-2 bias", bias=tensor((5, 1)))
     yield reshaped(base, INVALID, "a rank-2 gradInput", gradInput=(7, 8))
     hollow = TensorCase(TensorSpec((0, 1, 2), "float32", storage_shape=[8]))

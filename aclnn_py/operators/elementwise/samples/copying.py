@@ -23,7 +23,6 @@ from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case
 from aclnn_py.operators.kit.sampling.cases import INVALID, LATE, NULL, tensor, tensor_of
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 
-CONVERTED_FLOAT8 = (dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN)
 CONVERSIONS = [
     (dt.FLOAT32, dt.FLOAT16),
     (dt.FLOAT32, dt.BFLOAT16),
@@ -44,7 +43,7 @@ def filled(value: Any, given: Arguments) -> Expected:
 @described("aclnnInplaceCopy", lambda given: filled(given.src, given))
 def copy(chip: Chip, call: Call) -> Iterator[Case]:
     for source, target in [
-        *((dtype, dtype) for dtype in (*dt.ALL_STANDARD, *CONVERTED_FLOAT8)),
+        *((dtype, dtype) for dtype in (*dt.ALL_STANDARD, *dt.OCP_FLOAT8S)),
         *CONVERSIONS,
     ]:
         yield call(0, f"{source} to {target}", tensor(SHAPE, target), tensor(SHAPE, source))
@@ -61,7 +60,7 @@ def copy(chip: Chip, call: Call) -> Iterator[Case]:
 def cast(chip: Chip, call: Call) -> Iterator[Case]:
     for source, target in [*((dtype, dt.COMPLEX128) for dtype in dt.ALL_STANDARD), *CONVERSIONS]:
         yield call(0, f"{source} to {target}", tensor(SHAPE, source), target, tensor(SHAPE, target))
-    for dtype in CONVERTED_FLOAT8:
+    for dtype in dt.OCP_FLOAT8S:
         status = 0 if chip.is_950 else INVALID
         yield call(status, f"from {dtype}", tensor(SHAPE, dtype), dt.FLOAT32, PLAIN)
         yield call(status, f"to {dtype}", tensor(SHAPE, dt.BFLOAT16), dtype, tensor(SHAPE, dtype))
@@ -99,8 +98,8 @@ def fill_tensor(chip: Chip, call: Call) -> Iterator[Case]:
 
 @described("aclnnInplaceZero", functools.partial(filled, 0))
 def zero(chip: Chip, call: Call) -> Iterator[Case]:
-    accepted = (*dt.STANDARD, dt.UINT16, *(CONVERTED_FLOAT8 if chip.is_950 else ()))
-    for dtype in (*dt.ALL_STANDARD, *CONVERTED_FLOAT8):
+    accepted = (*dt.STANDARD, dt.UINT16, *(dt.OCP_FLOAT8S if chip.is_950 else ()))
+    for dtype in (*dt.ALL_STANDARD, *dt.OCP_FLOAT8S):
         yield call(0 if dtype in accepted else INVALID, dtype, tensor(SHAPE, dtype))
     yield call(NOT_EMULATED if chip.is_950 else INVALID, "hifloat8", tensor(SHAPE, "hifloat8"))
     yield call(NULL, "NULL", None)

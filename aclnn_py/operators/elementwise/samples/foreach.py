@@ -53,7 +53,7 @@ from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Ex
 
 SHAPES = ((2, 3), ())
 TO_INT32 = (*dt.FLOATS, dt.INT32)
-NARROW = (*TO_INT32, dt.INT16, dt.INT8, dt.UINT8)
+FLOATS_TO_INT8 = (*TO_INT32, dt.INT16, dt.INT8, dt.UINT8)
 # Parameters: a scalar list, a tensor with a value for each member, and one with a value for all.
 EACH, ON_DEVICE, ONE_ON_DEVICE = object(), object(), object()
 
@@ -150,35 +150,43 @@ foreach("aclnnForeachSinh", np.sinh)
 foreach("aclnnForeachSqrt", np.sqrt, (POSITIVE,))
 foreach("aclnnForeachTan", np.tan)
 foreach("aclnnForeachTanh", np.tanh)
-foreach("aclnnForeachNeg", operator.neg, (X,), NARROW, TO_INT32)
+foreach("aclnnForeachNeg", operator.neg, (X,), FLOATS_TO_INT8, TO_INT32)
 foreach("aclnnForeachSign", sign, (X,), (*TO_INT32, dt.INT8, dt.INT64))
 foreach(
-    "aclnnForeachAddListV2", lambda x, y, alpha: x + alpha * y, (X, X, NUMBER), NARROW, TO_INT32
+    "aclnnForeachAddListV2",
+    lambda x, y, alpha: x + alpha * y,
+    (X, X, NUMBER),
+    FLOATS_TO_INT8,
+    TO_INT32,
 )
 foreach(
     "aclnnForeachAddList",
     lambda x, y, alpha: x + alpha * y,
     (X, X, ONE_ON_DEVICE),
-    NARROW,
+    FLOATS_TO_INT8,
     TO_INT32,
 )
-foreach("aclnnForeachAddScalar", operator.add, (X, ONE_ON_DEVICE), NARROW, TO_INT32)
-foreach("aclnnForeachAddScalarV2", operator.add, (X, NUMBER), NARROW, TO_INT32)
+foreach("aclnnForeachAddScalar", operator.add, (X, ONE_ON_DEVICE), FLOATS_TO_INT8, TO_INT32)
+foreach("aclnnForeachAddScalarV2", operator.add, (X, NUMBER), FLOATS_TO_INT8, TO_INT32)
 foreach("aclnnForeachAddScalarList", operator.add, (X, EACH), TO_INT32)
 foreach(
-    "aclnnForeachSubListV2", lambda x, y, alpha: x - alpha * y, (X, X, NUMBER), NARROW, TO_INT32
+    "aclnnForeachSubListV2",
+    lambda x, y, alpha: x - alpha * y,
+    (X, X, NUMBER),
+    FLOATS_TO_INT8,
+    TO_INT32,
 )
 foreach(
     "aclnnForeachSubList",
     lambda x, y, alpha: x - alpha * y,
     (X, X, ONE_ON_DEVICE),
-    NARROW,
+    FLOATS_TO_INT8,
     TO_INT32,
 )
 foreach("aclnnForeachSubScalar", operator.sub, (X, ONE_ON_DEVICE), TO_INT32)
 foreach("aclnnForeachSubScalarV2", operator.sub, (X, NUMBER), TO_INT32)
 foreach("aclnnForeachSubScalarList", operator.sub, (X, EACH), TO_INT32)
-foreach("aclnnForeachMulList", operator.mul, (X, POSITIVE), NARROW)
+foreach("aclnnForeachMulList", operator.mul, (X, POSITIVE), FLOATS_TO_INT8)
 foreach("aclnnForeachMulScalar", operator.mul, (X, ONE_ON_DEVICE), TO_INT32)
 foreach("aclnnForeachMulScalarV2", operator.mul, (X, NUMBER), TO_INT32)
 foreach("aclnnForeachMulScalarList", operator.mul, (X, EACH), TO_INT32)

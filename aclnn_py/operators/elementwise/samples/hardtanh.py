@@ -49,7 +49,7 @@ def _forward(shape: Shape, dtype: DTypeLike = "float32") -> Case:
 
 
 def _forward_calls() -> Iterator[Case]:
-    for dtype in (*dt.FLOATS, dt.FLOAT64):
+    for dtype in dt.ALL_FLOATS:
         yield _forward((3, 17), dtype)
         yield changed(_forward((12,), dtype), 0, f"{dtype} edges", self=tensor_of(_EDGES, dtype))
     for dtype in dt.INTEGERS:

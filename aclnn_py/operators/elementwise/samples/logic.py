@@ -35,13 +35,16 @@ DEEP_COMPLEX = Extra(
     changes=dict.fromkeys(range(3), tensor(NINE_AXES[1:], "complex64")),
 )
 WIDE_OUT = Extra("a uint32 output", INVALID, 0, changes={-1: dt.UINT32})
-NARROW = Extra("a scalar wraps round", 0, 0, dt.INT8, {1: 300})
+WRAPS_ROUND = Extra("a scalar wraps round", 0, 0, dt.INT8, {1: 300})
 BOOL_BY_INT = Extra("booleans and an integer, into booleans", INVALID, INVALID, dt.BOOL, {1: 1})
 FLOAT_BITS = Extra("a float scalar", INVALID, INVALID, dt.INT32, {1: 1.0})
 ALL_WHOLE = (*dt.WHOLE, *dt.WIDE_UNSIGNED)
 AND = Row((*dt.WHOLE, dt.UINT16), (X, X))
 XOR = Row(dt.WHOLE, (X, X), on_950=ALL_WHOLE)
-BY_SCALAR: dict[str, Any] = {"parameters": (X, NUMBER), "extras": [NARROW, BOOL_BY_INT, FLOAT_BITS]}
+BY_SCALAR: dict[str, Any] = {
+    "parameters": (X, NUMBER),
+    "extras": [WRAPS_ROUND, BOOL_BY_INT, FLOAT_BITS],
+}
 CLAMPED = [
     Extra(
         "counts are clamped",

@@ -177,7 +177,7 @@ sample(
     "aclnnShrink",
     None,
     lambda x, limit, bias: (x - np.sign(x) * bias) * (abs(x) > limit),
-    Row((dt.FLOAT32, dt.FLOAT16), (X, 0.5, 0.25), nine_axes=0, corners=FORWARD.corners),
+    Row(dt.FLOATS_BUT_BF16, (X, 0.5, 0.25), nine_axes=0, corners=FORWARD.corners),
 )
 
 

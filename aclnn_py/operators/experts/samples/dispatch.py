@@ -27,12 +27,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-    Holds,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected, Holds
 from aclnn_py.operators.kit.sampling.loops import known_values
 
 # Four tokens choose two of four experts. None chooses expert 2.
@@ -150,7 +145,7 @@ def _second(dtype: DTypeLike, out: DTypeLike, **others: Any) -> Case:
 
 
 def routing_cases(base: Case) -> Iterator[Case]:
-    padded = reshaped(base, 0, "", expandedXOut=(4, 2, 3))
+    padded = reshaped(base, 0, expandedXOut=(4, 2, 3))
     counting = {"expertTokensNumType": 1} if "expertTokensNumType" in base.args else {}
     yield accepted(padded, "a capacity", dropPadMode=1, expertCapacity=2, **counting)
     yield from nulls(base, "x", "expertIdx", "expandedXOut", "expandedRowIdxOut")

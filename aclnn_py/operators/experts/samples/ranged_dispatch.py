@@ -31,13 +31,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    UNSPECIFIED,
-    Arguments,
-    Exact,
-    Expected,
-    Holds,
-)
+from aclnn_py.operators.kit.sampling.expected import UNSPECIFIED, Arguments, Exact, Expected, Holds
 from aclnn_py.operators.kit.sampling.loops import known_values
 
 
@@ -104,7 +98,7 @@ def init_routing_v3(chip: Chip) -> Iterator[Case]:
     )
     yield accepted(base, "scales travel", scaleOptional=tensor(4), expertTokensNumFlag=False)
     yield accepted(
-        reshaped(base, 0, "", expandedXOut=(5, 3), expandedScaleOut=(5,)), "five rows", activeNum=5
+        reshaped(base, 0, expandedXOut=(5, 3), expandedScaleOut=(5,)), "five rows", activeNum=5
     )
     yield accepted(base, "static", **STATIC, **to_int8)
     yield accepted(some, "dynamic", quantMode=1, scaleOptional=tensor((2, 3)), **to_int8)

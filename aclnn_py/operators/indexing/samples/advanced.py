@@ -85,7 +85,7 @@ def index(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "a float index", indices=[tensor((2,))])
     yield refused(make(), "out's dtype", out=tensor((2,), "float16"))
     yield refused(make(), "rank 9", self=tensor(RANK_9))
-    yield relabelled(make(), INVALID, "FRACTAL_NZ", "self")
+    yield relabelled(make(), self="FRACTAL_NZ")
     yield reshaped(make(), INVALID, "a result of rank 9", out=RANK_9)
     yield faulty(make(), "an index out of range", indices=[tensor_of([0, 3], "int64")])
     yield faulty(make(), "out is too short for the mask", indices=[tensor_of([1, 1, 1], "bool")])

@@ -54,7 +54,7 @@ def bincount(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "too few weights", weights=tensor((3,)))
     yield refused(make(), "a float16 result", out=tensor((8,), "float16"))
     yield refused(make(), "bfloat16 weights", weights=tensor((4,), "bfloat16"))
-    yield relabelled(make(), INVALID, "FRACTAL_NZ", "self")
+    yield relabelled(make(), self="FRACTAL_NZ")
     yield refused(make(), "formats differ", weights=tensor((4,), format="NCHW"))
     yield refused(make(), "too many bins", minlength=2**31)
     yield reshaped(make(), LATE, "out is shorter than minlength", out=(7,))

@@ -84,7 +84,7 @@ def embedding_dense_backward(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "bfloat16 indices", indices=tensor_of([0] * 4, "bfloat16"))
     yield reshaped(make(), INVALID, "no dimensions", grad=())
     yield reshaped(make(), INVALID, "rank 9", indices=RANK_9)
-    yield relabelled(make(), INVALID, "FRACTAL_NZ", "grad")
+    yield relabelled(make(), grad="FRACTAL_NZ")
 
 
 def _renormed(call: Arguments) -> Expected:
@@ -105,7 +105,7 @@ def embedding_renorm(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "not a matrix", selfRef=tensor((4,)))
     yield retyped(make(), INVALID, "narrow indices", indices="int16")
     yield reshaped(make(), INVALID, "rank 9", indices=RANK_9)
-    yield relabelled(make(), INVALID, "FRACTAL_NZ", "selfRef")
+    yield relabelled(make(), selfRef="FRACTAL_NZ")
 
 
 def _one_hot(call: Arguments) -> Expected:

@@ -29,7 +29,6 @@ from aclnn_py.operators.kit.sampling.cases import (
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import built, moved
-from aclnn_py.operators.shapes.samples.joining import EIGHT_BIT_FLOATS
 
 
 def _lookup_cases(base: Case) -> Iterator[Case]:
@@ -52,7 +51,7 @@ def gather(chip: Chip) -> Iterator[Case]:
         x, out = tensor((3, 3), dtype), tensor(shape, dtype)
         return valid(f"{shape}", self=x, dim=dim, index=positions(shape, 3), out=out)
 
-    more = (*EIGHT_BIT_FLOATS, dt.FLOAT8_E8M0) if chip.is_950 else ()
+    more = (*dt.OCP_FLOAT8S, dt.FLOAT8_E8M0) if chip.is_950 else ()
     yield from sweep(make, (*dt.ALL_ORDERED, *more))
     yield from _lookup_cases(make())
     yield make(shape=(4, 2), dim=0)
@@ -88,7 +87,7 @@ def index_select(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "a matrix of indices", index=positions((2, 2), 3))
     yield refused(make(), "dim out of range", dim=2)
     yield retyped(make(), INVALID, "8-bit floats", self="float8_e5m2", out="float8_e5m2")
-    yield relabelled(make(), INVALID, "FRACTAL_NZ", "self")
+    yield relabelled(make(), self="FRACTAL_NZ")
     yield reshaped(make(), INVALID, "self of rank 9", self=RANK_9)
     yield reshaped(make(), INVALID, "several of a number", self=(), out=())
 

@@ -29,11 +29,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 
 _SLOTS = tensor_of([5, -1, 0, 3], "int32")
 _UNCOMPRESSED = dict.fromkeys(
@@ -43,7 +39,7 @@ _UNCOMPRESSED = dict.fromkeys(
 
 def _dtypes(chip: Chip) -> tuple[DType, ...]:
     more = (dt.FLOAT32, dt.UINT8, dt.INT16, dt.UINT16, dt.INT32, dt.UINT32)
-    eight_bits = (dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN)
+    eight_bits = dt.FLOAT8S
     return (*dt.HALVES, dt.INT8, *((*more, *eight_bits) if chip.is_950 else ()))
 
 
@@ -89,7 +85,7 @@ def scatter_pa_kv_cache(chip: Chip) -> Iterator[Case]:
 
     base = make()
     yield from (accepted(make(dtype), dtype.name) for dtype in _dtypes(chip))
-    nz = reshaped(base, 0, "", keyCacheRef=(2, 2, 3, 16), valueCacheRef=(2, 1, 3, 16))
+    nz = reshaped(base, 0, keyCacheRef=(2, 2, 3, 16), valueCacheRef=(2, 1, 3, 16))
     yield accepted(nz, "in pieces", cacheModeOptional="PA_NZ")
     yield accepted(base, "all are padding", slotMapping=tensor_of([-1] * 4, "int64"))
     yield reshaped(base, 0, "keys alone", value=(), valueCacheRef=())
@@ -166,7 +162,7 @@ def gather_pa_kv_cache(chip: Chip) -> Iterator[Case]:
     yield accepted(base, "ends", seqLens=tensor_of([0, 1, 4], "int32"), isSeqLensCumsum=True)
     yield accepted(base, "offsets", seqOffsetOptional=tensor_of([2, 4], "int32"))
     yield accepted(base, "more than fits", seqLens=tensor_of([4, 4], "int32"))
-    nz = reshaped(base, 0, "", valueCache=(4, 1, 2, 16), keyRef=(5, 32), valueRef=(5, 16))
+    nz = reshaped(base, 0, valueCache=(4, 1, 2, 16), keyRef=(5, 32), valueRef=(5, 16))
     yield accepted(nz, "in pieces", cacheMode="PA_NZ")
     yield (accepted if chip.is_950 else faulty)(base, "a missing block", blockTables=holed)
     yield (accepted if chip.is_950 else refused)(base, "int64", seqLens=tensor_of([3, 2], "int64"))

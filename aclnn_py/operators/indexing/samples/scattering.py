@@ -67,7 +67,7 @@ def declare_update(
         yield refused(make(), "the output's shape", **{out: tensor((4, 3))})
         yield refused(make(), "the output's dtype", **{out: tensor((3, 4), "float16")})
         if op == "aclnnIndexCopy":
-            yield relabelled(make(), INVALID, "NCHW", out)
+            yield relabelled(make(), **{out: "NCHW"})
 
     def changed_in_place(call: Arguments) -> Expected:
         return {"selfRef": summed(call, "selfRef", formula(call, call.selfRef.copy()), 3)}

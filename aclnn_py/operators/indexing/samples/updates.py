@@ -28,14 +28,10 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import moved
 
-_EIGHT_BITS = (dt.UINT8, dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, dt.HIFLOAT8)
+_EIGHT_BITS = (dt.UINT8, *dt.FLOAT8S)
 
 
 def _windows(call: Arguments) -> Expected:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -76,34 +76,29 @@ def refused(case: Case, why: str, /, **args: Any) -> Case:
     return changed(case, INVALID, why, **args)
 
 
-def retyped(case: Case, status: int, why: str, /, **dtypes: DTypeLike) -> Case:
+def retyped(case: Case, status: int = INVALID, why: str = "", /, **dtypes: DTypeLike) -> Case:
     """`case` with other dtypes for some of its tensors."""
-    tensors = {name: tensor(shape_of(case.args[name]), dtype) for name, dtype in dtypes.items()}
-    return changed(case, status, why, **tensors)
+    return _remade(case, status, why, "dtype", dtypes)
 
 
-def reshaped(case: Case, status: int, why: str, /, **shapes: ShapeLike) -> Case:
+def reshaped(case: Case, status: int = INVALID, why: str = "", /, **shapes: ShapeLike) -> Case:
     """`case` with other shapes for some of its tensors."""
-    tensors = {name: tensor(to, case.args[name].spec.acl_dtype) for name, to in shapes.items()}
-    return changed(case, status, why, **tensors)
+    return _remade(case, status, why, "shape", shapes)
 
 
-def relabelled(case: Case, status: int, format: str, *names: str) -> Case:
-    """`case` with another format for some of its tensors."""
-    specs = {name: case.args[name].spec for name in names}
-    tensors = {name: tensor(spec.shape, spec.acl_dtype, format) for name, spec in specs.items()}
-    return changed(case, status, f"{' and '.join(names)} in {format}", **tensors)
+def relabelled(case: Case, status: int = INVALID, why: str = "", /, **formats: FormatLike) -> Case:
+    """`case` with other formats for some of its tensors."""
+    return _remade(case, status, why, "format", formats)
 
 
-def altered(case: Case, *names: str, status: int = INVALID, **changes: Any) -> Case:
-    """A call whose named tensors have another `shape`, `dtype` or `format`, and random values."""
-    specs = {name: case.args[name].spec for name in names}
-    args = {
-        name: tensor(**{"shape": spec.shape, "dtype": spec.acl_dtype, **changes})
-        for name, spec in specs.items()
-    }
-    what = ", ".join(f"{key} {value}" for key, value in changes.items())
-    return changed(case, status, f"{' and '.join(names)} with {what}", **args)
+def _remade(case: Case, status: int, why: str, field: str, values: Mapping[str, Any]) -> Case:
+    """The tensors get random values. Without a `why`, the change itself is the reason."""
+    tensors = {}
+    for name, value in values.items():
+        spec = case.args[name].spec
+        tensors[name] = tensor(**{"shape": spec.shape, "dtype": spec.acl_dtype, field: value})
+    change = " and ".join(f"{name} with {field} {value}" for name, value in values.items())
+    return changed(case, status, why or change, **tensors)
 
 
 def nulls(case: Case, *names: str, status: int = NULL) -> Iterator[Case]:

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import accepted, lenient, tensor
+from aclnn_py.operators.kit.sampling.cases import (
+    accepted,
+    lenient,
+    relabelled,
+    reshaped,
+    retyped,
+    tensor,
+)
 from aclnn_py.operators.kit.sampling.expected import Arguments
-from aclnn_py.operators.losses.samples.formulas import Loss, declare, unreduced_output, with_tensors
+from aclnn_py.operators.losses.samples.formulas import Loss, declare, unreduced_output
 
 
 def _cross_entropy(p: Array, y: Array, weight: Array | None, positive: Array | None = None) -> Any:
@@ -40,12 +48,10 @@ declare(
     "aclnnBinaryCrossEntropy",
     _PROBABILITIES._replace(reduced_shape=(1,)),
     _scalar_loss,
-    with_tensors("weight", dtype="float16"),
-    with_tensors("weight", shape=(2, 3, 4)),
+    partial(retyped, weight="float16"),
+    partial(reshaped, weight=(2, 3, 4)),
     unreduced_output,
 )
-declare("aclnnBinaryCrossEntropyBackward", _PROBABILITIES, with_tensors("self", format="NCL"))
-declare("aclnnBinaryCrossEntropyWithLogits", _LOGITS, with_tensors("out", dtype="float16"))
-declare(
-    "aclnnBinaryCrossEntropyWithLogitsBackward", _LOGITS, with_tensors("gradOutput", dtype="int32")
-)
+declare("aclnnBinaryCrossEntropyBackward", _PROBABILITIES, partial(relabelled, self="NCL"))
+declare("aclnnBinaryCrossEntropyWithLogits", _LOGITS, partial(retyped, out="float16"))
+declare("aclnnBinaryCrossEntropyWithLogitsBackward", _LOGITS, partial(retyped, gradOutput="int32"))

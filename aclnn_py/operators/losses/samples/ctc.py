@@ -15,10 +15,11 @@ from aclnn_py.abi.dtypes import Array, as_dtype
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     accepted,
-    altered,
     by_position,
     faulty,
     refused,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
@@ -103,10 +104,10 @@ def ctc_loss(chip: Chip) -> Iterator[Case]:
     yield refused(case, "an input longer than logProbs", inputLengths=[4, 2, 1])
     yield refused(case, "logAlpha of another width", logAlphaOut=tensor((3, 3, 6), dtype))
     yield from usual_faults(case, "logProbs", "negLogLikelihoodOut")
-    yield altered(case, "targets", dtype="int16")
+    yield retyped(case, targets="int16")
     for shape in ((3,), (0, 3, 3)):
-        yield altered(case, "logProbs", shape=shape)
-    yield from (altered(case, "targets", shape=each) for each in ((3, 2, 1), (4,), (3, 1)))
+        yield reshaped(case, logProbs=shape)
+    yield from (reshaped(case, targets=each) for each in ((3, 2, 1), (4,), (3, 1)))
     yield refused(case, "a negative length", targetlengths=[2, -1, 2])
     yield faulty(case, "a label that is no class", targets=tensor_of([1, 3, 2, 1, 2], "int32"))
 
@@ -146,6 +147,6 @@ def ctc_loss_backward(chip: Chip) -> Iterator[Case]:
         yield case
     yield refused(case, "logAlpha is too narrow", logAlpha=tensor((3, 3, 4), dtype))
     yield from usual_faults(case, "logProbs", "out")
-    yield altered(case, "logAlpha", shape=(3, 3))
-    yield altered(case, "gradOut", dtype="float32")
-    yield altered(case, "gradOut", shape=(2,))
+    yield reshaped(case, logAlpha=(3, 3))
+    yield retyped(case, gradOut="float32")
+    yield reshaped(case, gradOut=(2,))

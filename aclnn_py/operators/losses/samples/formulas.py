@@ -15,7 +15,6 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     NULL,
     accepted,
-    altered,
     by_position,
     parameter_names,
     refused,
@@ -97,10 +96,6 @@ def declare(op: str, loss: Loss, *mistakes: Callable[[Case], Case]) -> None:
         yield from usual_faults(
             case, "self", out, null=LATE if op == "aclnnBinaryCrossEntropy" else NULL
         )
-
-
-def with_tensors(*names: str, **changes: Any) -> Callable[[Case], Case]:
-    return lambda case: altered(case, *names, **changes)
 
 
 def unreduced_output(case: Case) -> Case:

@@ -12,9 +12,10 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     accepted,
-    altered,
     faulty,
     refused,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
@@ -48,9 +49,9 @@ def multilabel_margin_loss(chip: Chip) -> Iterator[Case]:
     yield from usual_faults(case, "self", "out")
     yield accepted(case, "any other reduction is a sum", reduction=7)
     yield refused(case, "no reduction, but a single loss", reduction=0)
-    yield altered(case, "target", dtype="int16")
-    yield altered(case, "isTarget", dtype="float32")
-    yield altered(case, "isTarget", shape=(8,))
-    yield altered(case, "self", shape=(1, 2, 4))
-    yield altered(case, "self", "target", shape=(2, 0))
+    yield retyped(case, target="int16")
+    yield retyped(case, isTarget="float32")
+    yield reshaped(case, isTarget=(8,))
+    yield reshaped(case, self=(1, 2, 4))
+    yield reshaped(case, self=(2, 0), target=(2, 0))
     yield faulty(case, "a label that is no class", target=tensor_of([[4, 0, 0, 0]] * 2, "int64"))

@@ -15,11 +15,12 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     NULL,
-    altered,
     by_position,
     changed,
     faulty,
     refused,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
@@ -76,14 +77,14 @@ def _nll_cases(op: str, targets: Sequence[Any], chip: Chip) -> Iterator[Case]:
     yield refused(case, "a floating target", target=tensor(labels.shape))
     yield refused(case, "an unknown reduction", reduction=3)
     yield from usual_faults(case, "self", "out")
-    yield altered(case, "weight", dtype="float32")
-    yield altered(case, "self", shape=(1, 3, 1))
-    yield altered(case, "target", shape=(7,))
+    yield retyped(case, weight="float32")
+    yield reshaped(case, self=(1, 3, 1))
+    yield reshaped(case, target=(7,))
     yield refused(case, "no reduction, but a single loss", reduction=0)
-    yield altered(case, "out", dtype="int32")
+    yield retyped(case, out="int32")
     total = "totalWeight" if op.endswith("Backward") else "totalWeightOut"
-    yield altered(case, total, shape=(2,))
-    yield altered(case, total, dtype="int32")
+    yield reshaped(case, **{total: (2,)})
+    yield retyped(case, **{total: "int32"})
     yield faulty(case, "a label that is no class", target=tensor_of(labels * 0 + 3, "int64"))
     if not op.endswith("Backward"):
         no_classes = tensor((shape[0], 0, *shape[2:]), dtype)

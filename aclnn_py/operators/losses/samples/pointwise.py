@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.operators.kit.sampling.cases import (
-    RANK_9,
-)
+from aclnn_py.operators.kit.sampling.cases import RANK_9, reshaped, retyped
 from aclnn_py.operators.kit.sampling.expected import Arguments
-from aclnn_py.operators.losses.samples.formulas import Loss, declare, unreduced_output, with_tensors
+from aclnn_py.operators.losses.samples.formulas import Loss, declare, unreduced_output
 
 
 def _smooth_l1(a: Arguments, x: Array, y: Array) -> Any:
@@ -31,20 +30,20 @@ _SMOOTH_L1 = Loss(_smooth_l1, options=([1.5], [0.0], [0.5]))
 _KL_DIV = Loss(_kl_div, options=([False], [True], [False], [True]), between=(0.1, 0.9))
 _UNCHECKED_KL_DIV = _KL_DIV._replace(unknown_reduction=0)
 
-declare("aclnnMseLoss", _MSE, unreduced_output, with_tensors("self", "target", shape=RANK_9))
-declare("aclnnMseLossBackward", _MSE, with_tensors("target", dtype="float16"))
+declare("aclnnMseLoss", _MSE, unreduced_output, partial(reshaped, self=RANK_9, target=RANK_9))
+declare("aclnnMseLossBackward", _MSE, partial(retyped, target="float16"))
 declare(
     "aclnnL1Loss",
     _L1,
-    with_tensors("self", dtype="float64"),
-    with_tensors("self", dtype="int64"),
-    with_tensors("out", dtype="int64"),
+    partial(retyped, self="float64"),
+    partial(retyped, self="int64"),
+    partial(retyped, out="int64"),
 )
 declare("aclnnL1LossBackward", _L1)
 declare("aclnnSoftMarginLoss", _SOFT_MARGIN._replace(unknown_reduction=2))
 declare("aclnnSoftMarginLossBackward", _SOFT_MARGIN)
-declare("aclnnSmoothL1Loss", _SMOOTH_L1, with_tensors("result", dtype="int32"))
+declare("aclnnSmoothL1Loss", _SMOOTH_L1, partial(retyped, result="int32"))
 declare("aclnnSmoothL1LossBackward", _SMOOTH_L1)
 declare("aclnnKlDiv", _KL_DIV)
 declare("aclnnKlDivBackward", _UNCHECKED_KL_DIV)
-declare("aclnnKlDivTargetBackward", _UNCHECKED_KL_DIV, with_tensors("gradTarget", dtype="float16"))
+declare("aclnnKlDivTargetBackward", _UNCHECKED_KL_DIV, partial(retyped, gradTarget="float16"))

@@ -28,11 +28,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.encoded import in_nz, place_in_tiles, values_of
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 
 
 def _cast(args: Arguments) -> Expected:
@@ -72,10 +68,10 @@ def npu_format_cast(chip: Chip) -> Iterator[Case]:
     yield refused(base, "no private format", dstTensor=tensor((20, 40), "float16"))
     yield changed(base, LATE, "too few tiles", dstTensor=in_nz((16, 40), "float16"))
     yield retyped(base, LATE, "dtypes differ", srcTensor="bfloat16")
-    yield relabelled(_to_nz((1, 2, 3, 4)), NOT_EMULATED, "NC1HWC0", "dstTensor")
+    yield relabelled(_to_nz((1, 2, 3, 4)), NOT_EMULATED, dstTensor="NC1HWC0")
     yield reshaped(base, INVALID if chip.is_950 else LATE, "a vector", srcTensor=(40,))
     if chip.is_950:
         yield unemulated(_to_nz((16, 64), "float4_e2m1"), "4-bit floats")
-        yield relabelled(_to_nz((1, 2, 3, 4)), INVALID, "NCHW", "srcTensor")
+        yield relabelled(_to_nz((1, 2, 3, 4)), srcTensor="NCHW")
     else:
-        yield relabelled(base, INVALID, "FRACTAL_NZ_C0_16", "dstTensor")
+        yield relabelled(base, dstTensor="FRACTAL_NZ_C0_16")

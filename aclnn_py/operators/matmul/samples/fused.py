@@ -16,27 +16,19 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     absent,
     accepted,
-    altered,
     changed,
     refused,
+    relabelled,
     reshaped,
+    retyped,
     sweep,
     tensor,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.encoded import in_nz, values_of
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Close,
-    Expected,
-)
-from aclnn_py.operators.quantization.samples.judging import (
-    exact_gelu,
-    rounds,
-    unpack_words,
-    words,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
+from aclnn_py.operators.quantization.samples.judging import exact_gelu, rounds, unpack_words, words
 
 
 def _transposed(call: Arguments) -> Expected:
@@ -81,9 +73,9 @@ def _transposed_cases(
         base, "int8 results", scale=words([4.0] * 32, 2), out=tensor((3, 1, 32), "int8")
     )
     yield narrow
-    yield altered(narrow, "x1", "x2", dtype="bfloat16")
-    yield altered(narrow, "scale", dtype="float32")
-    yield altered(narrow, "scale", shape=(8,))
+    yield retyped(narrow, x1="bfloat16", x2="bfloat16")
+    yield retyped(narrow, scale="float32")
+    yield reshaped(narrow, scale=(8,))
     for name, value in (
         ("permX1", [2, 1, 0]),
         ("permY", [0, 1, 2]),
@@ -91,11 +83,11 @@ def _transposed_cases(
         ("bias", tensor(8, "float16")),
     ):
         yield refused(base, f"another {name}", **{name: value})
-    yield altered(base, "x1", shape=(3, 16))
-    yield altered(base, "x1", shape=(3, 1, 16), status=LATE)
-    yield altered(base, "x2", dtype="bfloat16")
-    yield altered(base, "out", dtype="float32")
-    yield altered(base, "out", shape=(4, 3, 8), status=LATE)
+    yield reshaped(base, x1=(3, 16))
+    yield reshaped(base, LATE, x1=(3, 1, 16))
+    yield retyped(base, x2="bfloat16")
+    yield retyped(base, out="float32")
+    yield reshaped(base, LATE, out=(4, 3, 8))
     yield refused(base, "one column in tiles", x2=in_nz((4, 16, 1), "float16"))
     if not chip.is_950:
         yield refused(base, "long rows", x2=weight((4, 16, 65536), dt.FLOAT16))
@@ -146,8 +138,8 @@ def fused_matmul(chip: Chip) -> Iterator[Case]:
     yield refused(base, "an unknown step", fusedOpType="tanh")
     yield refused(base, "no x3", fusedOpType="add")
     yield refused(make(dt.FLOAT32), "float32 in full", cubeMathType=0)
-    yield from (altered(binary, name, dtype="bfloat16") for name in ("x2", "bias", "y"))
-    yield from (altered(binary, name, shape=(5,)) for name in ("x1", "bias", "x3"))
-    yield altered(base, "x2", shape=(1, 16, 8))
-    yield altered(base, "x2", format="FRACTAL_NZ")
+    yield from (retyped(binary, **{name: "bfloat16"}) for name in ("x2", "bias", "y"))
+    yield from (reshaped(binary, **{name: (5,)}) for name in ("x1", "bias", "x3"))
+    yield reshaped(base, x2=(1, 16, 8))
+    yield relabelled(base, x2="FRACTAL_NZ")
     yield reshaped(base, LATE, "no rows", x1=(2, 0, 16), y=(2, 0, 8))

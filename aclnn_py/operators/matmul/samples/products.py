@@ -6,13 +6,7 @@ from collections.abc import Iterator
 
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import (
-    INVALID,
-    changed,
-    relabelled,
-    reshaped,
-    tensor,
-)
+from aclnn_py.operators.kit.sampling.cases import INVALID, changed, relabelled, reshaped, tensor
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.matmul.samples.matrices import common_cases, product_call, product_reference
 
@@ -36,7 +30,7 @@ def batch_matmul(chip: Chip) -> Iterator[Case]:
     yield plain
     yield changed(plain, 161002, "batch sizes differ", mat2=tensor((2, 5, 6)))
     yield changed(plain, 161002, "out has one batch", out=tensor((1, 4, 6)))
-    yield relabelled(plain, INVALID, "FRACTAL_NZ", "self")
+    yield relabelled(plain, self="FRACTAL_NZ")
 
 
 @samples("aclnnMatmul", product_reference(_MM))

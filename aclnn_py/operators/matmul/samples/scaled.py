@@ -74,7 +74,7 @@ def baddbmm(chip: Chip) -> Iterator[Case]:
     plain = product_call(_BADDBMM, (1, 4, 5), (1, 5, 6))
     yield reshaped(plain, LATE, "batch2 has more batches than out", batch2=(3, 5, 6))
     yield reshaped(plain, INVALID, "only self is empty", self=(0, 4, 6))
-    yield relabelled(plain, INVALID, "ND", "batch1")
+    yield relabelled(plain, batch1="ND")
 
 
 @samples("aclnnInplaceBaddbmm", product_reference(_BADDBMM, "selfRef", "selfRef"))

@@ -51,7 +51,7 @@ def dot(chip: Chip) -> Iterator[Case]:
 
 @samples("aclnnGer", lambda args: scaled_product(args, np.outer, ("self", "vec2"), "out", terms=1))
 def ger(chip: Chip) -> Iterator[Case]:
-    for dtype in (*dt.ORDERED, *dt.COMPLEXES):
+    for dtype in dt.STANDARD:
         plain = valid(self=tensor((4,), dtype), vec2=tensor((6,), dtype), out=tensor((4, 6), dtype))
         yield changed(plain, 161002 if dtype is dt.BFLOAT16 and not chip.is_950 else 0, f"{dtype}")
     yield changed(plain, 161002, "complex into real", out=tensor((4, 6)))

@@ -39,7 +39,7 @@ def _common(names: tuple[str, str], batch: Shape = ()) -> Iterator[Case]:
     yield refused(base, "an ND weight", mat2=tensor(right, "float16"))
     yield refused(base, "two 16-bit dtypes", mat2=in_nz(right, "bfloat16"))
     yield refused(base, "integers", mat2=in_nz(right, "int8"))
-    yield relabelled(base, INVALID, "FRACTAL_NZ", "mat2")
+    yield relabelled(base, mat2="FRACTAL_NZ")
     yield refused(base, "inner sizes differ", mat2=in_nz((*batch, 32, 20), "float16"))
     yield reshaped(base, INVALID, "out is too small", out=(*batch, 5, 10))
     for why, strides, blocks in (
@@ -53,7 +53,7 @@ def _common(names: tuple[str, str], batch: Shape = ()) -> Iterator[Case]:
     yield changed(column, 0 if batch else INVALID, "one column", mat2=weight)
     if names is _ADDMM:
         yield accepted(base, "a bias", self=tensor(20, "float16"), alpha=1, beta=1)
-        yield relabelled(base, INVALID, "NCHW", "self")
+        yield relabelled(base, self="NCHW")
     if batch:
         yield retyped(base, INVALID, "another 16-bit result", out="bfloat16")
 

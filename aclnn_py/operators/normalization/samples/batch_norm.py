@@ -17,10 +17,12 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     NULL,
     accepted,
-    altered,
     by_position,
     changed,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     unemulated,
@@ -31,7 +33,7 @@ from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancel
 from aclnn_py.operators.kit.sampling.loops import known_values
 from aclnn_py.operators.normalization.samples.shared import (
     ALL_THREE,
-    EPS,
+    LARGE_EPS,
     given_or,
     gradients,
 )
@@ -49,7 +51,7 @@ def _batch_norm(a: Arguments, x: Array, weight: Array, bias: Array) -> Array:
 
 
 def _saved_spread(chip: Chip, variance: Array) -> Array:
-    return (variance + EPS) ** -0.5 if chip.is_950 else variance
+    return (variance + LARGE_EPS) ** -0.5 if chip.is_950 else variance
 
 
 def _batch_norm_reference(a: Arguments) -> Expected:
@@ -85,7 +87,7 @@ def batch_norm(chip: Chip) -> Iterator[Case]:
             variance,
             True,
             0.1,
-            EPS,
+            LARGE_EPS,
             x,
             vector,
             vector,
@@ -101,10 +103,12 @@ def batch_norm(chip: Chip) -> Iterator[Case]:
     volume = tensor((2, 3, 1, 2, 2), format="ND")
     yield refused(case, "a volume in format ND", input=volume, output=volume)
     yield from usual_faults(case, "input", "output")
-    yield altered(case, "input", "output", format="FRACTAL_NZ")
-    yield altered(case, "output", shape=(2, 3, 2, 3))
-    yield altered(case, "output", dtype="float16", status=LATE)
-    last = altered(case, "input", "output", shape=(2, 2, 2, 3), format="NHWC")
+    yield relabelled(case, input="FRACTAL_NZ", output="FRACTAL_NZ")
+    yield reshaped(case, output=(2, 3, 2, 3))
+    yield retyped(case, LATE, output="float16")
+    last = relabelled(
+        reshaped(case, input=(2, 2, 2, 3), output=(2, 2, 2, 3)), input="NHWC", output="NHWC"
+    )
     yield accepted(last, "channels last") if chip.is_950 else unemulated(last, "channels last")
 
 
@@ -125,7 +129,7 @@ def batch_norm_backward(chip: Chip) -> Iterator[Case]:
         saved = tensor_of(rows.mean(1)), tensor_of(_saved_spread(chip, rows.var(1)))
         inputs = like, tensor_of(x, dtype), vector, vector, variance, *saved
         case = by_position(
-            "aclnnBatchNormBackward", "", *inputs, True, EPS, ALL_THREE, like, vector, vector
+            "aclnnBatchNormBackward", "", *inputs, True, LARGE_EPS, ALL_THREE, like, vector, vector
         )
         yield case
     yield accepted(
@@ -136,13 +140,13 @@ def batch_norm_backward(chip: Chip) -> Iterator[Case]:
     yield refused(case, "mixed dtypes", gradOut=tensor(shape, "float16"))
     if chip.is_950:
         yield refused(case, "a weight narrower than the input", weight=tensor((3,), "float16"))
-        yield altered(case, "gradWeight", "gradBias", dtype="float16")
-        yield altered(case, "gradInput", dtype="float16")
+        yield retyped(case, gradWeight="float16", gradBias="float16")
+        yield retyped(case, gradInput="float16")
         yield changed(case, NULL, "a long mask", outputMask=[True] * 4)
     else:
-        yield altered(case, "gradInput", dtype="float16", status=LATE)
-    yield altered(case, "gradBias", shape=(4,), status=INVALID if chip.is_950 else LATE)
-    yield altered(case, "gradOut", shape=(2, 3, 2, 3))
-    yield altered(case, "weight", shape=(4,))
+        yield retyped(case, LATE, gradInput="float16")
+    yield reshaped(case, INVALID if chip.is_950 else LATE, gradBias=(4,))
+    yield reshaped(case, gradOut=(2, 3, 2, 3))
+    yield reshaped(case, weight=(4,))
     yield changed(case, NULL, "a short mask", outputMask=[True])
     yield from usual_faults(case, "input", "gradInput")

@@ -15,10 +15,12 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     RANK_9,
     accepted,
-    altered,
     by_position,
     changed,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
@@ -28,7 +30,7 @@ from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancel
 from aclnn_py.operators.kit.sampling.loops import known_values
 from aclnn_py.operators.normalization.samples.shared import (
     ALL_THREE,
-    EPS,
+    LARGE_EPS,
     given_or,
     gradients,
     statistics_of,
@@ -51,7 +53,7 @@ def group_norm(chip: Chip) -> Iterator[Case]:
     for dtype in dt.FLOATS:
         x, affine, statistic = (tensor(shape, dtype) for shape in [(2, 4, 3), (4,), (2, 2)])
         case = by_position(
-            "aclnnGroupNorm", "", x, affine, affine, 2, 4, 3, 2, EPS, x, statistic, statistic
+            "aclnnGroupNorm", "", x, affine, affine, 2, 4, 3, 2, LARGE_EPS, x, statistic, statistic
         )
         yield case
     yield accepted(case, "no gamma or beta", gamma=None, beta=None)
@@ -60,12 +62,14 @@ def group_norm(chip: Chip) -> Iterator[Case]:
     yield refused(case, "HxW that is not the tensor's", HxW=4)
     yield refused(case, "float32 statistics", meanOut=tensor((2, 2)))
     yield from usual_faults(case, "self", "out")
-    yield altered(case, "self", "out", shape=(24,))
-    yield altered(case, "rstdOut", shape=(4,))
-    yield altered(case, "beta", shape=(2,))
-    yield altered(case, "out", format="ND")
+    yield reshaped(case, self=(24,), out=(24,))
+    yield reshaped(case, rstdOut=(4,))
+    yield reshaped(case, beta=(2,))
+    yield relabelled(case, out="ND")
     for format in ("FRACTAL_NZ", "NHWC"):
-        yield altered(case, "self", "out", shape=(2, 4, 3, 1), format=format)
+        yield relabelled(
+            reshaped(case, self=(2, 4, 3, 1), out=(2, 4, 3, 1)), self=format, out=format
+        )
 
 
 def _group_norm_gradients(a: Arguments) -> Expected:
@@ -93,12 +97,12 @@ def group_norm_backward(chip: Chip) -> Iterator[Case]:
     case = case_of("float32", "float32")
     yield accepted(case, "no gamma", gamma=None, outputMask=[True, False, False])
     yield refused(case, "a wanted output is missing", gradBetaOut=None)
-    yield altered(case, "gradOut", dtype="float64")
-    yield altered(case, "gamma", dtype="float16")
+    yield retyped(case, gradOut="float64")
+    yield retyped(case, gamma="float16")
     yield changed(case_of("float32", "float16"), INVALID, "weights narrower than the input")
-    yield altered(case, "gradOut", shape=RANK_9)
+    yield reshaped(case, gradOut=RANK_9)
     for name in ("gradOut", "rstd", "gamma", "gradBetaOut"):
-        yield altered(case, name, shape=(5,))
+        yield reshaped(case, **{name: (5,)})
     empty = dict.fromkeys(["gradOut", "input", "gradInput"], tensor((0, 4, 3)))
     why = "an empty batch, for which only the 950 writes zeros"
     yield accepted(case, why, **empty, mean=tensor((0, 2)), rstd=tensor((0, 2)), N=0)

@@ -17,11 +17,12 @@ from aclnn_py.operators.kit.sampling.cases import (
     RANK_9,
     TILING,
     accepted,
-    altered,
     by_position,
     changed,
     lenient,
     refused,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
@@ -31,7 +32,7 @@ from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancel
 from aclnn_py.operators.kit.sampling.loops import known_values
 from aclnn_py.operators.normalization.samples.shared import (
     ALL_THREE,
-    EPS,
+    LARGE_EPS,
     given_or,
     gradients,
     statistics_of,
@@ -67,7 +68,7 @@ def layer_norm(chip: Chip) -> Iterator[Case]:
     for dtype in dt.FLOATS:
         x, affine = tensor((3, 2, 3), dtype), tensor((2, 3), dtype)
         case = by_position(
-            "aclnnLayerNorm", "", x, [2, 3], affine, affine, EPS, x, statistic, statistic
+            "aclnnLayerNorm", "", x, [2, 3], affine, affine, LARGE_EPS, x, statistic, statistic
         )
         yield case
     yield accepted(
@@ -80,12 +81,12 @@ def layer_norm(chip: Chip) -> Iterator[Case]:
     yield refused(case, "not the last axes", normalizedShape=[3, 2])
     yield refused(case, "no axes", normalizedShape=[])
     yield from usual_faults(case, "input", "out")
-    yield altered(case, "weightOptional", "biasOptional", dtype="float16")
-    yield altered(case, "weightOptional", shape=(3, 2))
-    yield altered(case, "input", "out", shape=RANK_9)
-    yield altered(case, "meanOutOptional", shape=RANK_9)
+    yield retyped(case, weightOptional="float16", biasOptional="float16")
+    yield reshaped(case, weightOptional=(3, 2))
+    yield reshaped(case, input=RANK_9, out=RANK_9)
+    yield reshaped(case, meanOutOptional=RANK_9)
     statistics = "meanOutOptional", "rstdOutOptional"
-    yield altered(case, *statistics, shape=(2, 1, 1), status=INVALID if chip.is_950 else LATE)
+    yield reshaped(case, INVALID if chip.is_950 else LATE, **dict.fromkeys(statistics, (2, 1, 1)))
 
 
 @samples("aclnnLayerNorm", _layer_norm_reference)
@@ -94,9 +95,9 @@ def layer_norm_with_checked_statistics(chip: Chip) -> Iterator[Case]:
     yield from cases
     if chip.is_950:
         yield changed(cases[0], INVALID, "flat statistics", meanOutOptional=tensor((3,)))
-        yield altered(cases[0], "meanOutOptional", shape=(0,))
+        yield reshaped(cases[0], meanOutOptional=(0,))
     else:
-        yield lenient(altered(cases[0], "meanOutOptional", shape=(3,), status=0))
+        yield lenient(reshaped(cases[0], 0, meanOutOptional=(3,)))
 
 
 def _layer_norm_gradients(a: Arguments) -> Expected:
@@ -119,16 +120,16 @@ def layer_norm_backward(chip: Chip) -> Iterator[Case]:
     yield changed(case, NULL, "a wanted output is missing", gradWeightOut=None)
     yield refused(case, "too few statistics", mean=tensor((2,)), rstd=tensor((2,)))
     yield from usual_faults(case, "input", "gradInputOut")
-    yield altered(case, "gradOut", dtype="float32")
-    yield altered(case, "weightOptional", dtype="float16")
-    yield altered(case, "biasOptional", shape=(6,))
-    yield altered(case, "mean", "rstd", shape=RANK_9)
-    yield altered(case, "rstd", shape=(3,))
-    yield altered(case, "gradBiasOut", shape=(5,))
+    yield retyped(case, gradOut="float32")
+    yield retyped(case, weightOptional="float16")
+    yield reshaped(case, biasOptional=(6,))
+    yield reshaped(case, mean=RANK_9, rstd=RANK_9)
+    yield reshaped(case, rstd=(3,))
+    yield reshaped(case, gradBiasOut=(5,))
 
 
 def _reciprocal_rms(x: Array) -> Array:
-    return np.asarray((np.mean(x * x, axis=-1, keepdims=True) + EPS) ** -0.5)
+    return np.asarray((np.mean(x * x, axis=-1, keepdims=True) + LARGE_EPS) ** -0.5)
 
 
 def _rms_norm(x: Array, gamma: Array) -> Array:
@@ -146,15 +147,15 @@ def _rms_norm_reference(a: Arguments) -> Expected:
 def rms_norm(chip: Chip) -> Iterator[Case]:
     for dtype in dt.FLOATS:
         x = tensor((3, 5), dtype)
-        case = by_position("aclnnRmsNorm", "", x, tensor((5,), dtype), EPS, x, tensor((3, 1)))
+        case = by_position("aclnnRmsNorm", "", x, tensor((5,), dtype), LARGE_EPS, x, tensor((3, 1)))
         yield case
     yield refused(case, "narrow statistics", rstdOut=tensor((3, 1), dtype))
     yield changed(case, TILING, "gamma for another axis", gamma=tensor((3,), dtype))
     yield from usual_faults(case, "x", "yOut", shape=TILING)
-    yield altered(case, "gamma", dtype="float16")
-    yield altered(case, "gamma", dtype="int32")
+    yield retyped(case, gamma="float16")
+    yield retyped(case, gamma="int32")
     yield changed(case, TILING, "a negative epsilon", epsilon=-1.0)
-    yield altered(case, "rstdOut", shape=(2, 1), status=TILING)
+    yield reshaped(case, TILING, rstdOut=(2, 1))
 
 
 def _rms_norm_gradients(a: Arguments) -> Expected:
@@ -173,4 +174,4 @@ def rms_norm_grad(chip: Chip) -> Iterator[Case]:
         yield case
     yield refused(case, "a narrow gradient of gamma", dgammaOut=tensor((5,), dtype))
     yield from usual_faults(case, "x", "dxOut", shape=TILING)
-    yield altered(case, "dgammaOut", shape=(4,), status=TILING)
+    yield reshaped(case, TILING, dgammaOut=(4,))

@@ -11,11 +11,7 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.expected import Expected, cancelling
 from aclnn_py.operators.kit.sampling.loops import gradient
 
-EPS = 1e-3
-ALL_THREE = [True, True, True]
-
-
-EPS = 1e-3
+LARGE_EPS = 1e-3
 ALL_THREE = [True, True, True]
 
 
@@ -46,4 +42,4 @@ def given_or(value: Array | None, default: Array) -> Array:
 def statistics_of(x: Array, leading: Shape) -> tuple[Array, Array]:
     """The mean and the reciprocal deviation of each run of elements, in the shape `leading`."""
     rows = x.reshape(math.prod(leading), -1)
-    return rows.mean(1).reshape(leading), (rows.var(1).reshape(leading) + EPS) ** -0.5
+    return rows.mean(1).reshape(leading), (rows.var(1).reshape(leading) + LARGE_EPS) ** -0.5

@@ -13,9 +13,9 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     RANK_9,
-    altered,
     changed,
     refused,
+    reshaped,
     tensor,
     tensor_of,
     usual_faults,
@@ -53,7 +53,7 @@ def _declare(op: str, backward_op: str, is_log: bool) -> None:
         yield valid("an empty batch", self=tensor((0, 3)), dim=1, out=tensor((0, 3)))
         yield refused(case, "dim out of range", dim=2)
         yield from usual_faults(case, "self", "out")
-        yield altered(case, "self", "out", shape=RANK_9)
+        yield reshaped(case, self=RANK_9, out=RANK_9)
 
     def backward_reference(a: Arguments) -> Expected:
         if not a.output.size:
@@ -73,7 +73,7 @@ def _declare(op: str, backward_op: str, is_log: bool) -> None:
         yield refused(case, "mixed dtypes", gradOutput=tensor((3, 4)))
         yield from usual_faults(case, "output", "out")
         yield refused(case, "dim out of range", dim=2)
-        yield altered(case, "gradOutput", "output", "out", shape=RANK_9)
+        yield reshaped(case, gradOutput=RANK_9, output=RANK_9, out=RANK_9)
         empty = tensor((0, 3), "int32")
         status = INVALID if chip.is_950 else 0
         yield changed(

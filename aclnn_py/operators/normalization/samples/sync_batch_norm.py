@@ -17,7 +17,6 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     NAN,
     accepted,
-    altered,
     nulls,
     refused,
     relabelled,
@@ -47,7 +46,7 @@ def _spread(values: Array | None, x: Array, default: float = 0) -> Any:
 
 
 def _floats_of(chip: Chip) -> tuple[dt.DType, ...]:
-    return dt.FLOATS if chip.is_950 else (dt.FLOAT32, dt.FLOAT16)
+    return dt.FLOATS if chip.is_950 else dt.FLOATS_BUT_BF16
 
 
 def _stats(call: Arguments) -> Expected:
@@ -62,15 +61,15 @@ def _stats(call: Arguments) -> Expected:
 @samples("aclnnBatchNormStats", _stats)
 def batch_norm_stats(chip: Chip) -> Iterator[Case]:
     base = valid(input=tensor(_SHAPE), eps=1e-3, **_channels("mean invstd"))
-    yield from sweep(lambda dtype: retyped(base, 0, "", input=dtype), _floats_of(chip))
+    yield from sweep(lambda dtype: retyped(base, 0, input=dtype), _floats_of(chip))
     yield reshaped(base, 0, "a matrix", input=(7, 3))
     yield reshaped(base, 0, "an empty batch", input=(0, 3, 2))
     yield reshaped(base, INVALID, "no channels", input=(2, 0), mean=0, invstd=0)
     yield reshaped(base, INVALID, "too many means", mean=4)
     yield retyped(base, INVALID, "statistics in float16", invstd="float16")
     yield from nulls(base, "input", "mean")
-    yield altered(base, "input", shape=3)
-    yield altered(base, "input", format="FRACTAL_NZ")
+    yield reshaped(base, input=3)
+    yield relabelled(base, input="FRACTAL_NZ")
 
 
 def _sums(call: Arguments) -> Expected:
@@ -82,14 +81,14 @@ def _sums(call: Arguments) -> Expected:
 @samples("aclnnBatchNormReduce", _sums)
 def batch_norm_reduce(chip: Chip) -> Iterator[Case]:
     base = valid(x=tensor(_SHAPE), **_channels("sum squareSum"))
-    yield from sweep(lambda dtype: retyped(base, 0, "", x=dtype), dt.FLOATS)
+    yield from sweep(lambda dtype: retyped(base, 0, x=dtype), dt.FLOATS)
     yield accepted(base, "channels last", x=tensor((2, 4, 5, 3), format="NHWC"))
     yield reshaped(base, 0, "an empty batch", x=(0, 3, 4, 5))
-    yield relabelled(base, INVALID, "ND", "x")
+    yield relabelled(base, x="ND")
     yield reshaped(base, INVALID, "too many sums", sum=4)
     yield from nulls(base, "x", "squareSum")
-    yield altered(base, "sum", format="NCHW")
-    yield altered(base, "x", shape=(2, 3, 4), format="NCHW")
+    yield relabelled(base, sum="NCHW")
+    yield relabelled(reshaped(base, x=(2, 3, 4)), x="NCHW")
 
 
 def _normalised(call: Arguments) -> Expected:
@@ -102,15 +101,15 @@ def _normalised(call: Arguments) -> Expected:
 def batch_norm_elemt(chip: Chip) -> Iterator[Case]:
     others = _channels("weight bias mean invstd")
     base = valid(input=tensor(_SHAPE), eps=1e-5, output=tensor(_SHAPE), **others)
-    yield from sweep(lambda dtype: retyped(base, 0, "", input=dtype, output=dtype), dt.FLOATS)
+    yield from sweep(lambda dtype: retyped(base, 0, input=dtype, output=dtype), dt.FLOATS)
     yield accepted(base, "no weight or bias", weight=None, bias=None)
     yield reshaped(base, 0, "a matrix", input=(4, 3), output=(4, 3))
     yield reshaped(base, 0, "an empty batch", input=(0, 3), output=(0, 3))
     yield reshaped(base, INVALID, "a weight too short", weight=2)
-    yield relabelled(base, INVALID, "ND", "output")
+    yield relabelled(base, output="ND")
     yield from nulls(base, "input", "invstd", status=INVALID)
-    yield altered(base, "input", "output", format="FRACTAL_NZ")
-    yield altered(base, "output", shape=(2, 3, 5, 4))
+    yield relabelled(base, input="FRACTAL_NZ", output="FRACTAL_NZ")
+    yield reshaped(base, output=(2, 3, 5, 4))
 
 
 def _overall(call: Arguments, count: float, sums: Array, squares: Array, names: str) -> Expected:
@@ -152,10 +151,10 @@ def batch_norm_gather_stats_with_counts(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, INVALID, "a count too many", counts=3)
     yield retyped(base, INVALID, "whole counts", counts="int32")
     yield from nulls(base, "counts", "meanAll")
-    yield altered(base, "mean", format="FRACTAL_NZ")
-    yield altered(base, "input", shape=3)
-    yield altered(base, "counts", shape=(2, 1))
-    yield altered(base, "runningVar", shape=4)
+    yield relabelled(base, mean="FRACTAL_NZ")
+    yield reshaped(base, input=3)
+    yield reshaped(base, counts=(2, 1))
+    yield reshaped(base, runningVar=4)
 
 
 def _from_sums(call: Arguments) -> Expected:
@@ -181,13 +180,13 @@ def sync_batch_norm_gather_stats(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, INVALID, "no ranks", totalSum=(0, 3), totalSquareSum=(0, 3), sampleCount=0)
     yield retyped(base, INVALID, "a mean of another dtype", mean="float16")
     yield from nulls(base, "totalSum", "variance")
-    yield altered(base, "sampleCount", dtype="int64")
-    yield altered(base, "sampleCount", shape=3)
-    yield altered(base, "batchInvstd", dtype="float16")
-    yield altered(base, "batchMean", shape=4)
-    yield altered(base, "totalSum", format="FRACTAL_NZ")
-    yield altered(base, "totalSum", shape=3)
-    yield altered(base, "totalSquareSum", shape=(3, 3))
+    yield retyped(base, sampleCount="int64")
+    yield reshaped(base, sampleCount=3)
+    yield retyped(base, batchInvstd="float16")
+    yield reshaped(base, batchMean=4)
+    yield relabelled(base, totalSum="FRACTAL_NZ")
+    yield reshaped(base, totalSum=3)
+    yield reshaped(base, totalSquareSum=(3, 3))
 
 
 def _gradient_sums(call: Arguments) -> Expected:
@@ -224,10 +223,10 @@ def batch_norm_reduce_backward(chip: Chip) -> Iterator[Case]:
     if chip.is_950:
         yield _gradient_call((0, 3), **others)
     yield from nulls(base, "gradOut", "gradBias")
-    yield altered(base, "gradOut", format="ND")
-    yield altered(base, "gradOut", "input", format="FRACTAL_NZ")
-    yield altered(base, "gradOut", shape=3, format="NCHW")
-    yield altered(base, "gradOut", shape=(2, 3, 5, 4), status=LATE)
+    yield relabelled(base, gradOut="ND")
+    yield relabelled(base, gradOut="FRACTAL_NZ", input="FRACTAL_NZ")
+    yield relabelled(reshaped(base, gradOut=3), gradOut="NCHW")
+    yield reshaped(base, LATE, gradOut=(2, 3, 5, 4))
     yield retyped(base, INVALID, "two dtypes", gradOut="float16")
     yield reshaped(base, INVALID, "too many sums", sumDy=4)
     yield reshaped(base, LATE, "too many means", mean=4)
@@ -254,6 +253,6 @@ def batch_norm_elemt_backward(chip: Chip) -> Iterator[Case]:
     yield refused(base, "counts in int64", counter=tensor_of([3, 2], "int64"))
     yield reshaped(base, INVALID, "too many sums", sumDy=4)
     yield from nulls(base, "counter", "gradInput")
-    yield altered(base, "input", format="FRACTAL_NZ")
-    yield altered(base, "counter", shape=(1,) * 9)
-    yield altered(base, "gradInput", shape=(2, 3, 5, 4))
+    yield relabelled(base, input="FRACTAL_NZ")
+    yield reshaped(base, counter=(1,) * 9)
+    yield reshaped(base, gradInput=(2, 3, 5, 4))

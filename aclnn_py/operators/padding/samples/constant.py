@@ -44,7 +44,7 @@ def _framed(args: Arguments) -> Expected:
 def constant_pad(chip: Chip) -> Iterator[Case]:
     def call(shape: Shape, pad: Shape, dtype: DType = dt.FLOAT32) -> Case:
         out = tensor(padded(shape, pad), dtype)
-        value = 0 if dtype in dt.FLOAT8S else 3
+        value = 0 if dtype in dt.ALL_FLOAT8S else 3
         why = f"{dtype} {shape} by {pad}"
         return valid(why, self=tensor(shape, dtype), pad=list(pad), value=value, out=out)
 
@@ -53,7 +53,7 @@ def constant_pad(chip: Chip) -> Iterator[Case]:
         *dt.INTEGERS,
         dt.BOOL,
         *dt.WIDE_UNSIGNED,
-        *(dt.FLOAT8S * chip.is_950),
+        *(dt.ALL_FLOAT8S * chip.is_950),
     ):
         yield call((2, 3, 4), (1, 2, 0, 1), dtype)
     yield call((2, 3, 4), (-1, 2, 1, -2, 1, 1))
@@ -68,7 +68,7 @@ def constant_pad(chip: Chip) -> Iterator[Case]:
     yield changed(call((2, 3), (-3, 0, 1, 0)), 161002, "an emptied axis beside a positive pad")
     yield retyped(plain, INVALID, "dtypes differ", out="float16")
     yield refused(call((2, 3), (1, 1), dt.INT4), "int4")
-    yield relabelled(call((2, 3, 4), (1, 1)), INVALID, "ND", "out")
+    yield relabelled(call((2, 3, 4), (1, 1)), out="ND")
     yield refused(call(RANK_9, (1, 1)), "rank 9")
     if chip.is_950:
         yield refused(call((2, 3), (-1, 1), dt.FLOAT8_E5M2), "a crop of 8-bit floats")

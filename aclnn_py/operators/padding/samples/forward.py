@@ -9,12 +9,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DType, DTypeLike
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import (
-    INVALID,
-    retyped,
-    tensor,
-    valid,
-)
+from aclnn_py.operators.kit.sampling.cases import INVALID, retyped, tensor, valid
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 from aclnn_py.operators.padding.samples.indexes import (
@@ -31,7 +26,7 @@ def _forward_dtypes(kind: str, chip: Chip) -> Sequence[DType]:
     if kind == "Circular":
         return (*dt.FLOATS, dt.INT32, dt.INT8)
     if chip.is_950:
-        return (*dt.INEXACT, *dt.INTEGERS, dt.BOOL, *dt.WIDE_UNSIGNED, *dt.FLOAT8S)
+        return (*dt.INEXACT, *dt.INTEGERS, dt.BOOL, *dt.WIDE_UNSIGNED, *dt.ALL_FLOAT8S)
     return (*dt.INEXACT, *dt.INTEGERS, *([dt.BOOL] if kind == "Reflection" else []))
 
 

@@ -11,7 +11,6 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
-    INVALID,
     LATE,
     changed,
     nulls,
@@ -74,7 +73,7 @@ def common_cases(
         yield changed(call((2, *sizes), (5, *pads[1:])), 161002, "a pad as large as its axis")
     if kind == "Circular":
         yield unemulated(call((2, *sizes), (-1, *pads[1:])), "a crop")
-        yield relabelled(plain, INVALID, "NC1HWC0", "self")
+        yield relabelled(plain, self="NC1HWC0")
     elif chip.is_950 and axes == 3:
         yield changed(call((2, *sizes), (-6, 4, 0, 0, 0, 0)), LATE, "a crop past the whole axis")
     if axes == 3:

@@ -9,20 +9,18 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DType, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
-    altered,
     by_position,
     faulty,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import known_values
 from aclnn_py.operators.pooling.samples.shared import (
     adaptive_ranges,
@@ -57,9 +55,9 @@ def _declare_adaptive_max_pool(
         yield refused(case, "narrow indices", indicesOut=tensor(pooled, "int16"))
         yield refused(case, "no windows", outputSize=[0] * axes)
         yield from usual_faults(case, "self", "outputOut")
-        yield altered(case, "self", shape=(3, 3))
+        yield reshaped(case, self=(3, 3))
         if not chip.is_950:
-            yield altered(case, "self", shape=(2, 2, *[2**16] * axes))
+            yield reshaped(case, self=(2, 2, *[2**16] * axes))
 
     @samples(backward_op, lambda a: {"gradInput": routed(a.gradOutput, a.self, windows)})
     def backward(chip: Chip) -> Iterator[Case]:
@@ -76,14 +74,14 @@ def _declare_adaptive_max_pool(
             )
             yield case
         yield from usual_faults(case, "self", "gradInput")
-        yield altered(case, "self", shape=(3, 3))
-        yield altered(case, "gradOutput", shape=(3, 3))
-        yield altered(case, "indices", dtype="int16")
-        yield altered(case, "indices", format="ND")
-        other_channels = altered(case, "gradOutput", "indices", shape=(2, 1, *numbers))
+        yield reshaped(case, self=(3, 3))
+        yield reshaped(case, gradOutput=(3, 3))
+        yield retyped(case, indices="int16")
+        yield relabelled(case, indices="ND")
+        other_channels = reshaped(case, gradOutput=(2, 1, *numbers), indices=(2, 1, *numbers))
         yield faulty(other_channels, "too few channels") if axes == 2 else other_channels
         if not chip.is_950:
-            yield altered(case, "self", "gradInput", shape=(2, 2, *[2**16] * axes))
+            yield reshaped(case, self=(2, 2, *[2**16] * axes), gradInput=(2, 2, *[2**16] * axes))
 
 
 _declare_adaptive_max_pool(

@@ -16,22 +16,19 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     accepted,
-    altered,
     by_position,
     changed,
     parameter_names,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     tensor,
     usual_faults,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Close,
-    Expected,
-    cancelling,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected, cancelling
 from aclnn_py.operators.pooling.samples.shared import (
     PLANES,
     VOLUMES,
@@ -102,9 +99,9 @@ def _declare_avg_pool(op: str, backward_op: str, axes: int) -> None:
         if name == "aclnnAvgPool2d":
             on_cube = accepted(case, "", ceilMode=False, out=tensor((2, 2, 3, 3)))
             yield changed(on_cube, 0 if chip.is_950 else INVALID, "HF32", cubeMathType=3)
-        yield altered(case, "self", shape=(2,) * (axes + 3))
-        yield altered(case, out, dtype="float16")
-        yield altered(case, "self", shape=(2, 0, *geometry.shape[2:]))
+        yield reshaped(case, self=(2,) * (axes + 3))
+        yield retyped(case, **{out: "float16"})
+        yield reshaped(case, self=(2, 0, *geometry.shape[2:]))
         yield from usual_faults(case, "self", out)
 
     samples(op, reference)(partial(sampler, op, "out"))
@@ -123,12 +120,12 @@ def _declare_adaptive_avg_pool(op: str, backward_op: str, axes: int) -> None:
             case = by_position(op, "", tensor(shape, dtype), numbers, tensor(pooled, dtype))
             yield case
         yield refused(case, "one size for several axes", outputSize=[3])
-        yield altered(case, "self", shape=(2,) * (axes + 3), format="NCHW")
+        yield relabelled(reshaped(case, self=(2,) * (axes + 3)), self="NCHW")
         if axes == 3:
             empty = {"self": tensor((0, *shape[1:]), dtype), "out": tensor((0, *pooled[1:]), dtype)}
             yield changed(case, 0 if chip.is_950 else INVALID, "an empty batch", **empty)
         elif chip.is_950:
-            yield altered(case, "self", shape=(2, 2, 0, 3))
+            yield reshaped(case, self=(2, 2, 0, 3))
         yield from usual_faults(case, "self", "out")
 
     @samples(backward_op, lambda a: {"out": _times(a.gradOutput, matrix(a.gradOutput), a.out)})
@@ -140,17 +137,17 @@ def _declare_adaptive_avg_pool(op: str, backward_op: str, axes: int) -> None:
                 out=tensor(shape, dtype),
             )
             yield case
-        yield altered(case, "self", shape=(3, 3))
-        yield altered(case, "gradOutput", shape=(3, 3))
-        wide = altered(case, *case.args, dtype="float64")
+        yield reshaped(case, self=(3, 3))
+        yield reshaped(case, gradOutput=(3, 3))
+        wide = retyped(case, **dict.fromkeys(case.args, "float64"))
         yield wide
         if axes == 3:
             yield accepted(
                 wide, "float64 for one window", gradOutput=tensor((2, 2, 1, 1, 1), "float64")
             )
-            yield altered(case, *case.args, shape=(2, 0, 1, 1, 1))
+            yield reshaped(case, **dict.fromkeys(case.args, (2, 0, 1, 1, 1)))
         else:
-            yield altered(case, *case.args, format="NHWC", status=0)
+            yield relabelled(case, 0, **dict.fromkeys(case.args, "NHWC"))
         yield from usual_faults(case, "self", "out")
 
 

@@ -15,23 +15,20 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     absent,
-    altered,
     by_position,
     changed,
     faulty,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     unemulated,
     usual_faults,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-    Holds,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected, Holds
 from aclnn_py.operators.kit.sampling.loops import known_values
 from aclnn_py.operators.pooling.samples.shared import (
     DILATED,
@@ -108,14 +105,12 @@ def _declare_max_pool(op: str, backward_op: str, axes: int, narrow_backward: boo
         yield refused(case, "four sizes", kernelSize=[3] * 4)
         yield refused(case, "a kernel larger than the input", kernelSize=[30])
         shape = geometries[0].shape
-        yield altered(case, "self", shape=(3, 3))
-        yield altered(case, "self", shape=(1, 0, *shape[2:]))
-        yield altered(case, "self", format="FRACTAL_NZ")
-        yield unemulated(
-            altered(case, "self", format="NHWC" if axes == 2 else "NDHWC"), "channels last"
-        )
-        yield altered(case, out, dtype="float16")
-        yield altered(case, "indices", shape=(1,) * len(shape))
+        yield reshaped(case, self=(3, 3))
+        yield reshaped(case, self=(1, 0, *shape[2:]))
+        yield relabelled(case, self="FRACTAL_NZ")
+        yield unemulated(relabelled(case, self="NHWC" if axes == 2 else "NDHWC"), "channels last")
+        yield retyped(case, **{out: "float16"})
+        yield reshaped(case, indices=(1,) * len(shape))
         if chip.is_950:
             options = {"kernelSize": [2], "dilation": [4], "padding": [1]}
             yield unemulated(case, "a window of padding", self=tensor((3,) * len(shape)), **options)

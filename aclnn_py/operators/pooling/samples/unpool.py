@@ -12,21 +12,18 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     LATE,
-    altered,
     by_position,
     faulty,
     parameter_names,
     refused,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     usual_faults,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 
 
 def _declare_unpool(op: str, axes: int) -> None:
@@ -52,10 +49,10 @@ def _declare_unpool(op: str, axes: int) -> None:
             yield refused(case, "an output with gaps", outRef=gaps)
             yield refused(case, "a stride of zero", stride=[0, 1, 1])
         yield refused(case, "too little room", outputSize=[1] * axes)
-        yield altered(case, out, dtype="float16")
-        yield altered(case, "indices", dtype="int16")
-        yield altered(case, "indices", shape=(4,))
-        yield altered(case, "self", "indices", shape=(4,))
+        yield retyped(case, **{out: "float16"})
+        yield retyped(case, indices="int16")
+        yield reshaped(case, indices=(4,))
+        yield reshaped(case, self=(4,), indices=(4,))
         yield faulty(
             case, "an index beyond the output", indices=tensor(shape, "int64", between=(8, 9))
         )

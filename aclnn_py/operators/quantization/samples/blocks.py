@@ -18,10 +18,10 @@ from aclnn_py.operators.kit.sampling.cases import (
     TILING,
     absent,
     accepted,
-    altered,
     changed,
     parameter_names,
     refused,
+    reshaped,
     sweep,
     tensor,
     tensor_of,
@@ -29,16 +29,8 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
-from aclnn_py.operators.quantization.samples.judging import (
-    FLOAT8S,
-    largest,
-    rounds,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
+from aclnn_py.operators.quantization.samples.judging import largest, rounds
 
 
 def _mx(call: Arguments) -> Expected:
@@ -81,7 +73,7 @@ def _mx_cases(op: str, chip: Chip) -> Iterator[Case]:
         yield absent(base)
         return
     yield from sweep(make, dt.FLOATS)
-    yield from (make(to=to) for to in (dt.FLOAT8_E5M2, dt.FLOAT4_E2M1, dt.FLOAT4_E1M2))
+    yield from (make(to=to) for to in (dt.FLOAT8_E5M2, *dt.FLOAT4S))
     yield accepted(base, "scales rounded up", scaleAlg=1)
     yield accepted(base, "zeros", x=tensor_of(np.zeros((34, 80)), "bfloat16"))
     yield accepted(
@@ -105,7 +97,7 @@ def _mx_cases(op: str, chip: Chip) -> Iterator[Case]:
         if name in base.args:
             yield changed(base, TILING, f"{name} {value}", **{name: value})
     for name, shape in (("x", ()), ("yOut", (80, 34)), ("mxscaleOut", (34, 3))):
-        yield altered(base, name, shape=shape, status=TILING)
+        yield reshaped(base, TILING, **{name: shape})
     if "maxLowBound" in base.args:
         yield accepted(base, "a least peak", scaleAlg=1, maxLowBound=8.0)
 
@@ -139,7 +131,7 @@ def _block_cases(op: str, chip: Chip) -> Iterator[Case]:
         return valid(f"to {to}", **{name: given.get(name, 0.0) for name in parameter_names(op)})
 
     yield from sweep(make, dt.FLOATS)
-    yield from (changed(make(to=to), 0 if chip.is_950 else INVALID, f"{to}") for to in FLOAT8S)
+    yield from (changed(make(to=to), 0 if chip.is_950 else INVALID, f"{to}") for to in dt.FLOAT8S)
     base = make()
     yield accepted(base, "a bound on the scale", minScale=100.0)
     yield changed(
@@ -150,8 +142,8 @@ def _block_cases(op: str, chip: Chip) -> Iterator[Case]:
         scaleOut=tensor((2, 1, 2)),
     )
     yield changed(base, TILING, "a negative minScale", minScale=-1.0)
-    yield altered(base, "x", shape=(130,), status=TILING)
-    yield altered(base, "scaleOut", shape=(2, 3), status=TILING)
+    yield reshaped(base, TILING, x=(130,))
+    yield reshaped(base, TILING, scaleOut=(2, 3))
 
 
 def _declare(op: str) -> None:

@@ -14,29 +14,21 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     accepted,
-    altered,
     changed,
     lenient,
     nulls,
     parameter_names,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Close,
-    Expected,
-)
-from aclnn_py.operators.quantization.samples.judging import (
-    largest,
-    quantized,
-    rounds,
-    targets,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
+from aclnn_py.operators.quantization.samples.judging import largest, quantized, rounds, targets
 
 _AXES = {"pertoken": -1, "perchannel": -2, "pertensor": None}
 
@@ -102,9 +94,9 @@ def _common(op: str, chip: Chip) -> Iterator[Case]:
     yield refused(_call(op, shape=(16,)), "a vector")
     yield refused(_call(op, to=dt.INT4, shape=(2, 3)), "half a byte")
     yield refused(_call(op, to=dt.INT32, shape=(2, 12)), "half an int32")
-    yield altered(base, "yOut", dtype="uint8" if chip.is_950 else "float8_e5m2")
-    yield altered(base, "yOut", shape=(6, 16))
-    yield altered(base, "scaleOut", shape=(2, 3, 1))
+    yield retyped(base, yOut="uint8" if chip.is_950 else "float8_e5m2")
+    yield reshaped(base, yOut=(6, 16))
+    yield reshaped(base, scaleOut=(2, 3, 1))
 
 
 def _with_groups(op: str, chip: Chip) -> Iterator[Case]:
@@ -118,9 +110,9 @@ def _with_groups(op: str, chip: Chip) -> Iterator[Case]:
     }
     grouped = accepted(_call(op), "groups", **groups)
     yield grouped
-    yield altered(grouped, "groupIndexOptional", dtype="float32")
-    yield altered(grouped, "groupIndexOptional", shape=(3, 1))
-    yield altered(grouped, "smoothScalesOptional", shape=(3, 8), status=LATE)
+    yield retyped(grouped, groupIndexOptional="float32")
+    yield reshaped(grouped, groupIndexOptional=(3, 1))
+    yield reshaped(grouped, LATE, smoothScalesOptional=(3, 8))
     if newer:
         yield refused(grouped, "groups of channels", quantMode="perchannel")
 

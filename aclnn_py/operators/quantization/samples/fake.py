@@ -12,19 +12,16 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     accepted,
-    altered,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 
 
 def _reference(call: Arguments) -> Expected:
@@ -52,13 +49,13 @@ def _cases(count: int, **option: float) -> Iterator[Case]:
             self=tensor((2, 3, 8), dtype), **factors, **option, quantMin=-8, quantMax=7, **results
         )
 
-    yield from sweep(make, (dt.FLOAT32, dt.FLOAT16))
+    yield from sweep(make, dt.FLOATS_BUT_BF16)
     base = make(dt.FLOAT32)
-    yield altered(base, "zeroPoint", dtype="float32", status=0 if "axis" in option else INVALID)
-    yield altered(base, "zeroPoint", dtype="int64")
-    yield altered(base, "scale", shape=(2,))
-    yield altered(base, "mask", dtype="uint8")
-    yield altered(base, "out", shape=(6, 8))
+    yield retyped(base, 0 if "axis" in option else INVALID, zeroPoint="float32")
+    yield retyped(base, zeroPoint="int64")
+    yield reshaped(base, scale=(2,))
+    yield retyped(base, mask="uint8")
+    yield reshaped(base, out=(6, 8))
     yield refused(base, "an empty range", quantMin=8)
     yield (
         refused(base, "no such axis", axis=3)

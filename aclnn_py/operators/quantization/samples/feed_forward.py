@@ -16,7 +16,6 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     absent,
     accepted,
-    altered,
     parameter_names,
     refused,
     reshaped,
@@ -27,16 +26,8 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Close,
-    Expected,
-)
-from aclnn_py.operators.quantization.samples.judging import (
-    exact_gelu,
-    unpack_words,
-    words,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
+from aclnn_py.operators.quantization.samples.judging import exact_gelu, unpack_words, words
 
 _ACTIVATIONS: dict[str, Callable[[Array], Any]] = {
     "relu": lambda x: x * (x > 0),
@@ -119,7 +110,7 @@ def ffn_v2(chip: Chip) -> Iterator[Case]:
     )
     yield whole
     yield unemulated(base, "a gated activation", activation="swiglu")
-    yield altered(narrow, "antiquantScale1", shape=(2, 12), status=NOT_EMULATED)
+    yield reshaped(narrow, NOT_EMULATED, antiquantScale1=(2, 12))
     yield refused(base, "an unknown activation", activation="tanh")
     yield refused(shared, "bfloat16 at speed", innerPrecise=1)
     yield refused(shared, "too few tokens", expertTokens=[2, 0, 3])
@@ -129,12 +120,11 @@ def ffn_v2(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, INVALID, "no hidden units", weight1=(8, 0), weight2=(0, 8))
     for case, names in ((base, "x weight1 weight2 bias1 y"), (whole, "scale offset")):
         yield from (
-            altered(case, name, shape=(7, 7) if "weight" in name else (7,))
-            for name in names.split()
+            reshaped(case, **{name: (7, 7) if "weight" in name else (7,)}) for name in names.split()
         )
     for case, names in (
         (base, "x weight1 bias1"),
         (whole, "scale deqScale1"),
         (narrow, "antiquantScale1"),
     ):
-        yield from (altered(case, name, dtype="float64") for name in names.split())
+        yield from (retyped(case, **{name: "float64"}) for name in names.split())

@@ -15,27 +15,20 @@ from aclnn_py.operators.kit.sampling.cases import (
     INF,
     TILING,
     accepted,
-    altered,
     changed,
     nulls,
     parameter_names,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Close,
-    Expected,
-)
-from aclnn_py.operators.quantization.samples.judging import (
-    FLOAT8S,
-    largest,
-    rounds,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
+from aclnn_py.operators.quantization.samples.judging import largest, rounds
 
 
 def _gated(call: Arguments, rows: Array) -> Array:
@@ -107,9 +100,9 @@ def _mistakes(op: str) -> Iterator[Case]:
     yield changed(_make(op, dt.BFLOAT16, width=7), TILING, "an odd row")
     yield changed(base, TILING, "an unknown mode", quantModeOptional="msd")
     yield refused(base, "a floating groupIndex", groupIndexOptional=tensor(2))
-    yield altered(base, "yOut", dtype="uint8")
+    yield retyped(base, yOut="uint8")
     for name, shape in (("x", (64,)), ("yOut", (5, 64)), ("scaleOut", (5, 1))):
-        yield altered(base, name, shape=shape, status=TILING)
+        yield reshaped(base, TILING, **{name: shape})
 
 
 def _dequant_cases(op: str, chip: Chip) -> Iterator[Case]:
@@ -127,23 +120,17 @@ def _dequant_cases(op: str, chip: Chip) -> Iterator[Case]:
     yield accepted(grouped, "static", quantModeOptional=None, quantOffsetOptional=tensor(3))
     yield changed(grouped, TILING, "dynamic, with an offset", quantOffsetOptional=tensor(3))
     yield changed(base, TILING, "no weightScale", weightScaleOptional=None)
-    yield altered(base, "weightScaleOptional", dtype="float16")
+    yield retyped(base, weightScaleOptional="float16")
     yield refused(base, "an int8 bias", biasOptional=tensor(64, "int8"))
     for name in ("weightScaleOptional", "activationScaleOptional", "quantScaleOptional"):
-        yield altered(grouped, name, shape=(4,), status=TILING)
-    yield altered(grouped, "groupIndexOptional", shape=(0,), status=TILING)
-    yield altered(
-        grouped, "groupIndexOptional", shape=(3, 2), status=NOT_EMULATED if chip.is_950 else TILING
-    )
+        yield reshaped(grouped, TILING, **{name: (4,)})
+    yield reshaped(grouped, TILING, groupIndexOptional=(0,))
+    yield reshaped(grouped, NOT_EMULATED if chip.is_950 else TILING, groupIndexOptional=(3, 2))
     short = _make(op, dt.BFLOAT16, width=32, groupIndexOptional=tensor_of([5], "int64"))
     yield changed(short, 0 if chip.is_950 else TILING, "rows of 32 in groups")
     if "swigluMode" in base.args:
         yield from (accepted(base, f"swigluMode {mode}", swigluMode=mode) for mode in (1, 2, 3))
-        yield from (
-            _make(op, dt.BFLOAT16, to)
-            for to in (*FLOAT8S, dt.FLOAT4_E2M1, dt.FLOAT4_E1M2)
-            if chip.is_950
-        )
+        yield from (_make(op, dt.BFLOAT16, to) for to in (*dt.FLOAT8S, *dt.FLOAT4S) if chip.is_950)
         yield changed(base, TILING, "an unknown swigluMode", swigluMode=4)
         yield changed(base, TILING, "rounding down to int8", roundModeOptional="floor")
         yield changed(base, TILING, "dstType is not yOut's", dstType=dt.HIFLOAT8.code)
@@ -191,6 +178,6 @@ def swiglu_quant_v2(chip: Chip) -> Iterator[Case]:
     yield changed(base, TILING, "an unknown groupListType", groupListType=2)
     yield changed(base, TILING, "dstType is not yOut's", dstType=dt.INT32.code)
     yield changed(_make(op, dt.FLOAT32, width=8194), TILING, "long rows")
-    yield altered(base, "smoothScalesOptional", dtype="float16")
+    yield retyped(base, smoothScalesOptional="float16")
     for name in ("smoothScalesOptional", "offsetsOptional", "groupIndexOptional"):
-        yield altered(static, name, shape=(6,), status=TILING)
+        yield reshaped(static, TILING, **{name: (6,)})

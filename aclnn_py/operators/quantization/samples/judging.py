@@ -12,20 +12,10 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import TensorCase
-from aclnn_py.operators.kit.sampling.cases import (
-    INF,
-    NAN,
-    dense,
-    tensor,
-    tensor_of,
-)
+from aclnn_py.operators.kit.sampling.cases import INF, NAN, dense, tensor, tensor_of
 from aclnn_py.operators.kit.sampling.encoded import nibbles, values_of
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Holds,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Holds
 
-FLOAT8S = (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2, dt.HIFLOAT8)
 _RANGES = {
     dt.INT4: (-8, 7),
     dt.INT8: (-128, 127),
@@ -114,7 +104,7 @@ def rounds(
 
 
 def targets(chip: Chip) -> tuple[DType, ...]:
-    return (dt.INT8, dt.INT4, dt.INT32, *(FLOAT8S if chip.is_950 else ()))
+    return (dt.INT8, dt.INT4, dt.INT32, *(dt.FLOAT8S if chip.is_950 else ()))
 
 
 def quantized(shape: Shape, dtype: DType) -> TensorCase:

@@ -16,31 +16,21 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     RANK_9,
     accepted,
-    altered,
     lenient,
     nulls,
     parameter_names,
     refused,
     reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import known_values
-from aclnn_py.operators.quantization.samples.judging import (
-    FLOAT8S,
-    largest,
-    quantized,
-    rounds,
-    targets,
-)
+from aclnn_py.operators.quantization.samples.judging import largest, quantized, rounds, targets
 
 _SHAPE = (2, 3, 16)
 
@@ -70,12 +60,12 @@ def _make(op: str, dtype: DType, **args: Any) -> Case:
 
 def _mistakes(base: Case) -> Iterator[Case]:
     yield from nulls(base, "gamma")
-    yield altered(base, "x2", dtype="bfloat16")
-    yield altered(base, "x2", shape=(6, 16))
-    yield altered(base, "x1", shape=RANK_9)
-    yield altered(base, "gamma", shape=(8,))
-    yield altered(base, "y1Out", dtype="uint8")
-    yield altered(base, "y1Out", shape=(6, 16))
+    yield retyped(base, x2="bfloat16")
+    yield reshaped(base, x2=(6, 16))
+    yield reshaped(base, x1=RANK_9)
+    yield reshaped(base, gamma=(8,))
+    yield retyped(base, y1Out="uint8")
+    yield reshaped(base, y1Out=(6, 16))
 
 
 def _static(call: Arguments) -> Expected:
@@ -113,7 +103,7 @@ def _static_cases(op: str, chip: Chip) -> Iterator[Case]:
         )
 
     yield from sweep(make, dt.FLOATS if chip.is_950 else dt.HALVES)
-    yield from (make(to=to) for to in FLOAT8S if chip.is_950)
+    yield from (make(to=to) for to in dt.FLOAT8S if chip.is_950)
     base = make()
     yield accepted(
         base, "two results", scales2Optional=tensor(16, between=(0.1, 1)), divMode=not chip.is_950
@@ -123,20 +113,16 @@ def _static_cases(op: str, chip: Chip) -> Iterator[Case]:
     )
     yield from _mistakes(base)
     yield refused(base, "another axis", axis=0)
-    yield altered(base, "scales1", dtype="int32")
-    yield altered(base, "zeroPoints1Optional", dtype="int8")
-    yield altered(base, "scales1", "zeroPoints1Optional", shape=(1,))
+    yield retyped(base, scales1="int32")
+    yield retyped(base, zeroPoints1Optional="int8")
+    yield reshaped(base, scales1=(1,), zeroPoints1Optional=(1,))
     if "betaOptional" in base.args:
         shifted = accepted(base, "beta", betaOptional=tensor(16, "float16"))
         yield shifted
-        yield altered(
-            shifted,
-            "scales1",
-            "zeroPoints1Optional",
-            shape=(1,),
-            status=INVALID if chip.is_950 else 0,
+        yield reshaped(
+            shifted, INVALID if chip.is_950 else 0, scales1=(1,), zeroPoints1Optional=(1,)
         )
-        yield altered(shifted, "betaOptional", shape=(8,))
+        yield reshaped(shifted, betaOptional=(8,))
         yield lenient(
             accepted(base, "the norm itself", xOut=None, rmsNormOut=tensor(_SHAPE, "float16"))
         )
@@ -185,10 +171,10 @@ def _dynamic_cases(op: str, chip: Chip) -> Iterator[Case]:
     yield lenient(reshaped(base, 0, "flat scales", scale1Out=(6,)))
     yield from _mistakes(base)
     yield refused(base, "the second smoothing alone", **second)
-    yield altered(both, "y2Out", dtype="int4")
-    yield altered(base, "x1", "x2", "xOut", shape=(16,))
-    yield altered(base, "scale1Out", dtype="float16")
-    yield altered(base, "scale1Out", shape=(2, 3, 1))
+    yield retyped(both, y2Out="int4")
+    yield reshaped(base, x1=(16,), x2=(16,), xOut=(16,))
+    yield retyped(base, scale1Out="float16")
+    yield reshaped(base, scale1Out=(2, 3, 1))
     if "outputMask" in base.args:
         first = {"y1Out": tensor(1, "int8"), "scale1Out": tensor(1)}
         yield accepted(

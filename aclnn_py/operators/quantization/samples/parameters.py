@@ -12,19 +12,16 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     TILING,
     accepted,
-    altered,
     nulls,
     refused,
+    relabelled,
     reshaped,
+    retyped,
     tensor,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 
 
 def _packed(call: Arguments) -> Expected:
@@ -47,15 +44,15 @@ def _cases(chip: Chip, **mode: int) -> Iterator[Case]:
     yield accepted(base, "no offset", offset=None, out=tensor(40, "uint64"))
     yield reshaped(base, 0, "one scale", scale=(1,))
     yield reshaped(base, 0, "one offset", offset=(1,))
-    yield altered(base, "scale", "offset", "out", shape=(1, 40), status=0)
-    yield altered(base, "scale", "out", shape=(2, 40), status=0 if chip.is_950 else INVALID)
+    yield reshaped(base, 0, scale=(1, 40), offset=(1, 40), out=(1, 40))
+    yield reshaped(base, 0 if chip.is_950 else INVALID, scale=(2, 40), out=(2, 40))
     yield from nulls(base, "scale")
-    yield altered(base, "scale", dtype="float16")
-    yield altered(base, "out", dtype="int32")
-    yield altered(base, "scale", format="NCL")
-    yield altered(base, "scale", shape=())
-    yield altered(base, "offset", shape=(3,))
-    yield altered(base, "out", shape=(3,), status=TILING)
+    yield retyped(base, scale="float16")
+    yield retyped(base, out="int32")
+    yield relabelled(base, scale="NCL")
+    yield reshaped(base, scale=())
+    yield reshaped(base, offset=(3,))
+    yield reshaped(base, TILING, out=(3,))
     if mode:
         yield accepted(base, "rounded", roundMode=1)
         yield refused(base, "an unknown rounding", roundMode=2)

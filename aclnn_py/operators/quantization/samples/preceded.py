@@ -17,11 +17,12 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     absent,
     accepted,
-    altered,
     changed,
     faulty,
     lenient,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
@@ -29,13 +30,8 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Close,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
 from aclnn_py.operators.quantization.samples.judging import (
-    FLOAT8S,
     exact_gelu,
     largest,
     numbers,
@@ -77,7 +73,7 @@ def gelu_quant(chip: Chip) -> Iterator[Case]:
         yield absent(base)
         return
     yield from sweep(make, dt.FLOATS)
-    yield from (make(to=to) for to in FLOAT8S)
+    yield from (make(to=to) for to in dt.FLOAT8S)
     yield accepted(
         base,
         "static",
@@ -90,9 +86,9 @@ def gelu_quant(chip: Chip) -> Iterator[Case]:
     yield refused(make(to=dt.UINT8), "to uint8")
     yield refused(base, "an unknown approximation", approximate="sigmoid")
     yield refused(base, "dynamic, with no outScale", outScaleOptional=None)
-    yield altered(base, "inputScaleOptional", dtype="bfloat16")
+    yield retyped(base, inputScaleOptional="bfloat16")
     yield from (
-        altered(base, name, shape=(5,))
+        reshaped(base, **{name: (5,)})
         for name in ("self", "inputScaleOptional", "y", "outScaleOptional")
     )
 
@@ -127,7 +123,7 @@ def _flat_cases(chip: Chip, **option: float) -> Iterator[Case]:
     yield changed(make(to=dt.FLOAT4_E2M1), NOT_EMULATED if chip.is_950 else INVALID, "4-bit floats")
     yield refused(base, "a clipRatio above 1", clipRatio=1.5)
     yield from (
-        altered(base, name, shape=(5, 5)) for name in ("x", "kroneckerP1", "out", "quantScale")
+        reshaped(base, **{name: (5, 5)}) for name in ("x", "kroneckerP1", "out", "quantScale")
     )
 
 
@@ -175,13 +171,13 @@ def _cache_cases(dtypes: Sequence[DType], is_newer: bool) -> Iterator[Case]:
     }
     yield accepted(base, "bfloat16, with no zero points", **brain, quantZeroPoints=None)
     yield faulty(base, "an index past the end", indices=tensor_of([4, 0], "int64"))
-    yield altered(base, "indices", shape=(2, 2), status=NOT_EMULATED)
-    yield from (altered(base, name, dtype="int8") for name in ("indices", "updates", "quantScales"))
-    yield altered(base, "updates", shape=(2, 2, 32))
+    yield reshaped(base, NOT_EMULATED, indices=(2, 2))
+    yield from (retyped(base, **{name: "int8"}) for name in ("indices", "updates", "quantScales"))
+    yield reshaped(base, updates=(2, 2, 32))
     for late in (
         accepted(base, "the last axis", axis=-1),
-        altered(base, "indices", shape=(3,), status=0),
-        altered(base, "quantScales", shape=(1,), status=0),
+        reshaped(base, 0, indices=(3,)),
+        reshaped(base, 0, quantScales=(1,)),
     ):
         yield replace(late, fault=LATE, values=False)
     if is_newer:
@@ -190,5 +186,5 @@ def _cache_cases(dtypes: Sequence[DType], is_newer: bool) -> Iterator[Case]:
 
 samples("aclnnInplaceQuantScatter", _cached)(lambda chip: _cache_cases([dt.INT8], False))
 samples("aclnnInplaceQuantScatterV2", _cached)(
-    lambda chip: _cache_cases((dt.INT8, *FLOAT8S) if chip.is_950 else (), True)
+    lambda chip: _cache_cases((dt.INT8, *dt.FLOAT8S) if chip.is_950 else (), True)
 )

@@ -17,13 +17,14 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     NULL,
     accepted,
-    altered,
     changed,
     lenient,
     nulls,
     parameter_names,
     refused,
+    relabelled,
     reshaped,
+    retyped,
     tensor,
     tensor_of,
     unemulated,
@@ -31,15 +32,8 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.encoded import in_nz
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Close,
-    Exact,
-    Expected,
-    Reference,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected, Reference
 from aclnn_py.operators.quantization.samples.judging import (
-    FLOAT8S,
     exact_gelu,
     numbers,
     numbers_of,
@@ -214,13 +208,13 @@ def _integer_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
 def _refused_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
     base = make("")
     yield from nulls(base, "x2", "x2Scale")
-    yield altered(base, "x1", dtype="float16")
-    yield altered(base, "x1", dtype="int4")
-    yield altered(base, "x1", shape=(64,))
-    yield altered(base, "x1", shape=(5, 32))
-    yield altered(base, "x1", format="FRACTAL_NZ")
-    yield altered(base, "x2Scale", shape=(5,))
-    yield altered(base, "out", shape=(24, 5))
+    yield retyped(base, x1="float16")
+    yield retyped(base, x1="int4")
+    yield reshaped(base, x1=(64,))
+    yield reshaped(base, x1=(5, 32))
+    yield relabelled(base, x1="FRACTAL_NZ")
+    yield reshaped(base, x2Scale=(5,))
+    yield reshaped(base, out=(24, 5))
     yield refused(make("", "float16"), "a float scale needs bfloat16, or a scale by token")
     yield refused(base, "a bias by row", bias=tensor(5))
     yield refused(base, "a scale for too many tokens", x1Scale=tensor(6))
@@ -251,7 +245,7 @@ def _refused_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
         yield refused(base, "too few tiles", x2=tensor((64, 24), "int8", "FRACTAL_NZ"))
         yield changed(make("", sizes=(5, 64, 1)), INVALID if chip.is_950 else 0, "one column")
     if chip.is_950 and "Nz" in make.op:
-        yield altered(base, "x2", format="ND")
+        yield relabelled(base, x2="ND")
     if make.op == "aclnnQuantMatmulV4":
         yield refused(base, "a column of scales", x1Scale=tensor((5, 1)))
 
@@ -272,7 +266,7 @@ def _a8w4_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
     yield refused(base, "other groups", groupSize=128)
     yield reshaped(base, INVALID, "a batch", x1=(1, 5, 512), out=(1, 5, 24))
     for name, shape in (("x1Scale", (1, 5)), ("x2Scale", (3, 24)), ("yOffset", (5,))):
-        yield altered(base, name, shape=shape)
+        yield reshaped(base, **{name: shape})
 
 
 def _block_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
@@ -290,8 +284,8 @@ def _block_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
     yield base
     yield accepted(base, "given sizes", groupSize=1 << 32 | 128 << 16 | 128)
     yield refused(base, "other blocks", groupSize=64)
-    yield altered(base, "x1Scale", shape=(3, 5))
-    yield altered(base, "x2Scale", shape=(2, 4))
+    yield reshaped(base, x1Scale=(3, 5))
+    yield reshaped(base, x2Scale=(2, 4))
     yield changed(
         base,
         0 if chip.is_950 else INVALID,
@@ -301,7 +295,7 @@ def _block_cases(make: _Maker, chip: Chip) -> Iterator[Case]:
 
 
 def _float_cases(make: _Maker) -> Iterator[Case]:
-    for dtype, out in zip(FLOAT8S, ("float32", "float16", "bfloat16"), strict=True):
+    for dtype, out in zip(dt.FLOAT8S, ("float32", "float16", "bfloat16"), strict=True):
         yield make(f"{dtype}", out, dtype, x1Scale=tensor(1), bias=tensor(24))
         yield make(f"{dtype}, packed", out, dtype, x2Scale=words(_SCALES), bias=tensor(24))
     e4m3 = dt.FLOAT8_E4M3FN
@@ -360,7 +354,7 @@ def _gelu_cases(make: _Maker) -> Iterator[Case]:
     yield make("with a bias", **{**fused, "fusedOpType": "gelu_tanh"}, bias=tensor(24))
     yield changed(base, NULL, "a group size", groupSize=32)
     yield refused(base, "another activation", fusedOpType="relu")
-    yield altered(base, "x1Scale", shape=(5, 1))
+    yield reshaped(base, x1Scale=(5, 1))
 
 
 def _declare_with_gelu(op: str) -> None:

@@ -14,22 +14,20 @@ from aclnn_py.operators.kit.sampling.cases import (
     RANK_9,
     absent,
     accepted,
-    altered,
     changed,
     lenient,
     nulls,
     parameter_names,
     refused,
+    reshaped,
+    retyped,
     sweep,
     tensor,
     tensor_of,
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected
 from aclnn_py.operators.quantization.samples.blocks import in_mx
 from aclnn_py.operators.quantization.samples.judging import quantized, rounds, targets
 
@@ -71,9 +69,9 @@ def _static_cases(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "beta")
     yield refused(make(count=3), "three scales")
     for name in ("gamma", "scale", "offset", "y"):
-        yield altered(base, name, dtype="uint8")
-        yield altered(base, name, shape=(2, 16))
-    yield altered(base, "x", shape=RANK_9)
+        yield retyped(base, **{name: "uint8"})
+        yield reshaped(base, **{name: (2, 16)})
+    yield reshaped(base, x=RANK_9)
 
 
 def _mx(call: Arguments) -> Expected:
@@ -109,18 +107,18 @@ def _mx_cases(op: str, chip: Chip) -> Iterator[Case]:
         return
     yield from map(make, dt.HALVES)
     yield changed(make(dt.FLOAT32), LATE, "float32")
-    yield altered(base, next(iter(base.args)), shape=(), status=LATE)
-    yield from (make(to=to) for to in (dt.FLOAT8_E5M2, dt.FLOAT4_E2M1, dt.FLOAT4_E1M2))
+    yield reshaped(base, LATE, **{next(iter(base.args)): ()})
+    yield from (make(to=to) for to in (dt.FLOAT8_E5M2, *dt.FLOAT4S))
     yield accepted(base, "scales rounded up", scaleAlg=1)
     yield accepted(base, "the least", gamma=tensor(80), beta=None, outputRstd=False, rstdOut=None)
     yield from nulls(base, "gamma", "rstdOut")
     yield changed(make(to=dt.INT8), LATE, "to int8")
-    yield altered(base, "gamma", dtype="float16", status=LATE)
+    yield retyped(base, LATE, gamma="float16")
     for name, value in {"scaleAlg": 2, "dstType": 35, "roundMode": "floor"}.items():
         yield changed(base, LATE, f"{name} {value}", **{name: value})
     for name in ("beta", "yOut", "xOut", "mxscaleOut", "rstdOut"):
         if name in base.args:
-            yield altered(base, name, shape=(2, 2), status=LATE)
+            yield reshaped(base, LATE, **{name: (2, 2)})
 
 
 def _declare(op: str) -> None:

@@ -15,10 +15,10 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     RANK_9,
     accepted,
-    altered,
     changed,
     nulls,
     refused,
+    relabelled,
     reshaped,
     retyped,
     sweep,
@@ -28,17 +28,8 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Expected,
-)
-from aclnn_py.operators.quantization.samples.judging import (
-    FLOAT8S,
-    numbers_of,
-    quantized,
-    rounds,
-    targets,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected
+from aclnn_py.operators.quantization.samples.judging import numbers_of, quantized, rounds, targets
 
 _SHAPE = (2, 3, 16)
 
@@ -70,19 +61,19 @@ def quantize(chip: Chip) -> Iterator[Case]:
         )
 
     yield from sweep(make, dt.FLOATS)
-    for to in (dt.UINT8, dt.INT32, *FLOAT8S):
+    for to in (dt.UINT8, dt.INT32, *dt.FLOAT8S):
         yield changed(make(to=to), 0 if chip.is_950 or to.is_integer else INVALID, f"to {to}")
     base = make()
     yield accepted(base, "one scale", scales=tensor_of([0.02]), zeroPoints=None, axis=7)
     yield retyped(make(dt.BFLOAT16), 0, "all bfloat16", scales="bfloat16", zeroPoints="bfloat16")
     yield reshaped(base, 0, "empty", x=(0, 3), out=(0, 3))
-    yield altered(base, "zeroPoints", dtype="float32", status=0 if chip.is_950 else INVALID)
+    yield retyped(base, 0 if chip.is_950 else INVALID, zeroPoints="float32")
     yield from nulls(base, "scales")
-    yield altered(base, "scales", dtype="bfloat16")
-    yield altered(base, "scales", shape=(3, 1))
-    yield altered(base, "zeroPoints", shape=(1,))
-    yield altered(base, "x", shape=RANK_9)
-    yield altered(base, "x", format="NC1HWC0")
+    yield retyped(base, scales="bfloat16")
+    yield reshaped(base, scales=(3, 1))
+    yield reshaped(base, zeroPoints=(1,))
+    yield reshaped(base, x=RANK_9)
+    yield relabelled(base, x="NC1HWC0")
     yield refused(base, "dtype is not out's", dtype="uint8")
     yield refused(base, "another axis", axis=2)
     yield refused(base, "no such axis", axis=3)
@@ -108,7 +99,7 @@ def _ascend_quant(dtypes: Sequence[DType], **axis: int) -> Iterator[Case]:
         )
 
     yield from sweep(make, dt.FLOATS)
-    for to in (dt.INT4, dt.INT32, *FLOAT8S):
+    for to in (dt.INT4, dt.INT32, *dt.FLOAT8S):
         yield changed(make(to=to), 0 if to in dtypes else INVALID, f"to {to}")
     base = make()
     for mode in ("floor", "ceil", "trunc"):
@@ -118,11 +109,11 @@ def _ascend_quant(dtypes: Sequence[DType], **axis: int) -> Iterator[Case]:
     yield from nulls(base, "scale")
     yield refused(base, "an unknown rounding", roundMode="odd")
     yield refused(base, "dstType is not y's", dstType=dt.INT4.code)
-    yield altered(base, "x", dtype="float16")
-    yield altered(base, "x", shape=())
-    yield altered(base, "offset", shape=(1,))
-    yield altered(base, "scale", "offset", shape=(3,))
-    yield altered(base, "scale", "offset", shape=(1, 16))
+    yield retyped(base, x="float16")
+    yield reshaped(base, x=())
+    yield reshaped(base, offset=(1,))
+    yield reshaped(base, scale=(3,), offset=(3,))
+    yield reshaped(base, scale=(1, 16), offset=(1, 16))
     if axis:
         yield reshaped(accepted(base, "", axis=-2), 0, "by row", scale=(1, 3, 1), offset=(1, 3, 1))
         yield refused(base, "the first axis", axis=0)
@@ -154,20 +145,20 @@ def ascend_anti_quant(chip: Chip) -> Iterator[Case]:
     base = make()
     yield retyped(make(to=dt.BFLOAT16), 0, "bfloat16", scale="bfloat16", offset="bfloat16")
     yield accepted(base, "squared", sqrtMode=True, scale=tensor(1), offset=None)
-    yield altered(base, "scale", "offset", shape=(3,), status=0 if chip.is_950 else INVALID)
+    yield reshaped(base, 0 if chip.is_950 else INVALID, scale=(3,), offset=(3,))
     yield from nulls(base, "scale")
     yield refused(make(to=dt.FLOAT32), "to float32")
     yield refused(make(dt.FLOAT8_E5M2), "8-bit floats, squared", sqrtMode=True)
     yield refused(base, "dstType is not y's", dstType=dt.BFLOAT16.code)
     yield refused(make(dt.INT4), "strided int4", x=tensor(_SHAPE, "int4", strides=(96, 32, 2)))
-    yield altered(base, "scale", dtype="float16")
-    yield altered(base, "offset", dtype="bfloat16")
-    yield altered(base, "offset", shape=(1,))
-    yield altered(base, "scale", "offset", shape=())
-    yield altered(base, "scale", "offset", shape=(5,))
-    yield altered(base, "y", shape=(6, 16))
-    yield altered(base, "x", "y", shape=RANK_9)
-    yield altered(base, "x", "y", shape=())
+    yield retyped(base, scale="float16")
+    yield retyped(base, offset="bfloat16")
+    yield reshaped(base, offset=(1,))
+    yield reshaped(base, scale=(), offset=())
+    yield reshaped(base, scale=(5,), offset=(5,))
+    yield reshaped(base, y=(6, 16))
+    yield reshaped(base, x=RANK_9, y=RANK_9)
+    yield reshaped(base, x=(), y=())
 
 
 def _by_group(call: Arguments) -> Expected:
@@ -202,6 +193,6 @@ def group_quant(chip: Chip) -> Iterator[Case]:
         ("groupIndex", (0,)),
         ("offsetOptional", (16,)),
     ):
-        yield altered(base, name, shape=shape)
-    yield altered(base, "groupIndex", dtype="float32")
-    yield altered(base, "offsetOptional", dtype="float16")
+        yield reshaped(base, **{name: shape})
+    yield retyped(base, groupIndex="float32")
+    yield retyped(base, offsetOptional="float16")

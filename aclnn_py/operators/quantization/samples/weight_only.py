@@ -15,13 +15,14 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     accepted,
-    altered,
     changed,
     dense,
     nulls,
     parameter_names,
     refused,
+    relabelled,
     reshaped,
+    retyped,
     shape_of,
     tensor,
     tensor_of,
@@ -30,11 +31,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.encoded import in_nz
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Close,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
 from aclnn_py.operators.quantization.samples.judging import (
     numbers_of,
     quantized,
@@ -93,9 +90,9 @@ def _common(op: str, chip: Chip) -> Iterator[Case]:
     yield accepted(base, "a bias", biasOptional=tensor((1, 24), "float16"), **{_OFFSET: None})
     wide = accepted(_call(op, dt.BFLOAT16), "a float32 bias", biasOptional=tensor(24))
     yield wide
-    yield altered(wide, "biasOptional", dtype="bfloat16", status=0 if chip.is_950 else INVALID)
-    yield altered(wide, "biasOptional", shape=(5,))
-    yield altered(base, _SCALE, _OFFSET, shape=(1,), status=0)
+    yield retyped(wide, 0 if chip.is_950 else INVALID, biasOptional="bfloat16")
+    yield reshaped(wide, biasOptional=(5,))
+    yield reshaped(base, 0, **{_SCALE: (1,), _OFFSET: (1,)})
     yield changed(
         base,
         INVALID if chip.is_950 else 0,
@@ -110,12 +107,12 @@ def _common(op: str, chip: Chip) -> Iterator[Case]:
     yield refused(_call(op, group=48), "groups of 48")
     yield refused(_call(op, stored=dt.INT4, n=23), "half a byte")
     yield refused(base, "an offset with no scale", quantOffsetOptional=tensor(24))
-    yield altered(base, "x", shape=(0, 128))
-    yield altered(base, "x", format="FRACTAL_NZ")
-    yield altered(base, _SCALE, dtype="float32")
-    yield altered(base, _SCALE, shape=(128,))
-    yield altered(base, _OFFSET, shape=(1,))
-    yield altered(base, "y", dtype="bfloat16")
+    yield reshaped(base, x=(0, 128))
+    yield relabelled(base, x="FRACTAL_NZ")
+    yield retyped(base, **{_SCALE: "float32"})
+    yield reshaped(base, **{_SCALE: (128,)})
+    yield reshaped(base, **{_OFFSET: (1,)})
+    yield retyped(base, y="bfloat16")
 
 
 def _plain(op: str, chip: Chip) -> Iterator[Case]:
@@ -142,13 +139,13 @@ def _plain(op: str, chip: Chip) -> Iterator[Case]:
     packing = accepted(flipped, "a packed scale", **packed)
     yield packing
     yield refused(base, "a packed scale, not transposed", **packed)
-    yield altered(packing, _OFFSET, dtype="float16")
+    yield retyped(packing, **{_OFFSET: "float16"})
     requantized = {"quantScaleOptional": words([0.5], 3), "quantOffsetOptional": tensor_of([3.0])}
     narrow = accepted(base, "int8 results", **requantized, y=tensor((5, 64), "int8"))
     yield narrow
-    yield altered(narrow, "quantScaleOptional", dtype="float32")
-    yield altered(narrow, "quantOffsetOptional", dtype="float16")
-    yield altered(narrow, "quantScaleOptional", shape=(5,))
+    yield retyped(narrow, quantScaleOptional="float32")
+    yield retyped(narrow, quantOffsetOptional="float16")
+    yield reshaped(narrow, quantScaleOptional=(5,))
     yield reshaped(base, INVALID, "long rows", x=(5, 65536), weight=(65536, 64))
 
 
@@ -157,7 +154,7 @@ def weight_quant_matmul_nz(chip: Chip) -> Iterator[Case]:
     op = "aclnnWeightQuantBatchMatmulNz"
     if chip.is_950:
         yield from _common(op, chip)
-    yield altered(_call(op), "weight", format="ND")
+    yield relabelled(_call(op), weight="ND")
 
 
 def _declare(op: str) -> None:

@@ -15,10 +15,11 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     RANK_9,
     accepted,
-    altered,
     by_position,
     faulty,
     refused,
+    relabelled,
+    reshaped,
     tensor,
     tensor_of,
     unemulated,
@@ -26,12 +27,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds
-from aclnn_py.operators.random_numbers.samples.shared import (
-    COUNT,
-    declare_fill,
-    follows,
-    state_of,
-)
+from aclnn_py.operators.random_numbers.samples.shared import COUNT, declare_fill, follows, state_of
 
 _CHANCES = tensor_of(np.resize([0.5, 1.0], COUNT))
 
@@ -56,11 +52,11 @@ def _bernoulli_cases(op: str, prob: Any, chip: Chip) -> Iterator[Case]:
     )
 
     yield from usual_faults(case, "self", "out")
-    yield altered(case, "self", "out", format="FRACTAL_NZ")
+    yield relabelled(case, self="FRACTAL_NZ", out="FRACTAL_NZ")
     if op.endswith("Tensor"):
-        yield altered(case, "prob", shape=RANK_9)
-        yield altered(case, "prob", format="FRACTAL_NZ")
-        yield altered(case, "prob", shape=(3,))
+        yield reshaped(case, prob=RANK_9)
+        yield relabelled(case, prob="FRACTAL_NZ")
+        yield reshaped(case, prob=(3,))
         yield unemulated(case, "a prob larger than self", prob=tensor((2, COUNT)))
 
 
@@ -87,8 +83,8 @@ def _multinomial_cases(op: str, chip: Chip) -> Iterator[Case]:
     yield accepted(case, "with replacement", replacement=True)
     yield refused(case, "more than there are", numsamples=5, out=tensor((COUNT, 5), "int64"))
     yield from usual_faults(case, "self", "out")
-    yield altered(case, "self", shape=(2, 2, 2))
-    yield altered(case, "self", shape=(COUNT, 2**24 + 1))
+    yield reshaped(case, self=(2, 2, 2))
+    yield reshaped(case, self=(COUNT, 2**24 + 1))
     yield refused(case, "no samples", numsamples=0)
     yield faulty(case, "negative weights", self=tensor((COUNT, 4)))
 

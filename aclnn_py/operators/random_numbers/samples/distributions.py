@@ -16,21 +16,17 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     NULL,
     absent,
-    altered,
     by_position,
     changed,
     refused,
+    reshaped,
+    retyped,
     tensor,
     usual_faults,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds
-from aclnn_py.operators.random_numbers.samples.shared import (
-    COUNT,
-    declare_fill,
-    follows,
-    state_of,
-)
+from aclnn_py.operators.random_numbers.samples.shared import COUNT, declare_fill, follows, state_of
 
 
 def _uniform(a: Arguments) -> Holds:
@@ -91,8 +87,8 @@ def _normal_cases(op: str, chip: Chip) -> Iterator[Case]:
     yield changed(case, NULL, "no out", out=None)
     yield refused(case, "an integer out", out=tensor((COUNT,), "int32"))
     if op.endswith("Tensor"):
-        yield altered(case, "std", dtype="int32")
-        yield altered(case, "std", "out", shape=(0,))
+        yield retyped(case, std="int32")
+        yield reshaped(case, std=(0,), out=(0,))
     if "Tensor" in op:
         yield refused(case, "out of the wrong shape", out=tensor((3,)))
 
@@ -131,5 +127,5 @@ def stateless_exponential(chip: Chip) -> Iterator[Case]:
         return
     yield from cases
     yield refused(cases[0], "a rate of zero", lambd=0.0)
-    yield altered(cases[0], "seedTensor", dtype="uint64")
-    yield altered(cases[0], "seedTensor", shape=())
+    yield retyped(cases[0], seedTensor="uint64")
+    yield reshaped(cases[0], seedTensor=())

@@ -16,10 +16,11 @@ from aclnn_py.operators.kit.sampling.cases import (
     RANK_9,
     absent,
     accepted,
-    altered,
     by_position,
     parameter_names,
     refused,
+    reshaped,
+    retyped,
     tensor,
     unemulated,
     usual_faults,
@@ -27,11 +28,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds
-from aclnn_py.operators.random_numbers.samples.shared import (
-    COUNT,
-    TOLERANCE,
-    state_of,
-)
+from aclnn_py.operators.random_numbers.samples.shared import COUNT, TOLERANCE, state_of
 
 _MASK = tensor((256,), "uint8", between=(0, 256))  # COUNT bits, in whole blocks of 128
 
@@ -74,8 +71,8 @@ def do_mask(chip: Chip) -> Iterator[Case]:
         case = valid(dtype.name, self=like, mask=_MASK, prob=0.25, out=like)
         yield case
     yield refused(case, "a mask that is not in whole blocks", mask=tensor((250,), "uint8"))
-    yield altered(case, "out", dtype="int32")
-    yield altered(case, "self", "out", shape=RANK_9)
+    yield retyped(case, out="int32")
+    yield reshaped(case, self=RANK_9, out=RANK_9)
     yield from usual_faults(case, "self", "out")
 
 

@@ -14,19 +14,17 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     NULL,
     accepted,
-    altered,
     by_position,
     changed,
     refused,
+    relabelled,
+    reshaped,
+    retyped,
     tensor,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds
-from aclnn_py.operators.random_numbers.samples.shared import (
-    COUNT,
-    follows,
-    state_of,
-)
+from aclnn_py.operators.random_numbers.samples.shared import COUNT, follows, state_of
 
 
 def _declare_rrelu(op: str, out: str) -> None:
@@ -74,11 +72,11 @@ def _declare_rrelu(op: str, out: str) -> None:
         yield refused(case, "too little noise", noise=tensor((3,), dtype))
         yield changed(case, NULL, "no noise", noise=None)
         yield accepted(case, "more noise than is needed", noise=tensor((4 * COUNT,), dtype))
-        yield altered(case, "self", dtype="float64")
-        yield altered(case, "noise", dtype="float16")
-        yield altered(case, "noise", format="NCL")
+        yield retyped(case, self="float64")
+        yield retyped(case, noise="float16")
+        yield relabelled(case, noise="NCL")
         if out == "out":
-            yield altered(case, "out", shape=(3,))
+            yield reshaped(case, out=(3,))
 
 
 _declare_rrelu("aclnnRReluWithNoise", "out")

@@ -15,11 +15,12 @@ from aclnn_py.operators.kit.sampling.cases import (
     NULL,
     absent,
     accepted,
-    altered,
     by_position,
     changed,
     parameter_names,
     refused,
+    reshaped,
+    retyped,
     tensor,
     tensor_of,
     unemulated,
@@ -75,8 +76,8 @@ def declare_fill(
         yield refused(case, "an unsupported dtype", selfRef=tensor((COUNT,), "float8_e5m2"))
         yield refused(case, "nine dimensions", selfRef=tensor((1,) * 8 + (COUNT,)))
         if "seedTensor" in case.args:
-            yield altered(case, "seedTensor", dtype="int32")
-            yield altered(case, "offsetTensor", shape=(0,))
+            yield retyped(case, seedTensor="int32")
+            yield reshaped(case, offsetTensor=(0,))
         if "count" in case.args:
             yield unemulated(case, "a count that is not the size", count=1)
         if fault:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     accepted,
-    altered,
     by_position,
     nulls,
     refused,
@@ -24,7 +24,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
-from aclnn_py.operators.recurrent.samples.layers import DTYPES, logistic
+from aclnn_py.operators.recurrent.samples.layers import logistic
 
 
 def _stepped(call: Arguments) -> Expected:
@@ -46,14 +46,14 @@ def thnn_fused_lstm_cell(chip: Chip) -> Iterator[Case]:
         return by_position("aclnnThnnFusedLstmCell", "", *tensors)
 
     base = make("float32")
-    yield from sweep(make, DTYPES)
+    yield from sweep(make, dt.FLOATS_BUT_BF16)
     yield make("float32", batch=0)
     yield accepted(base, "no biases", inputBiasOptional=None, hiddenBiasOptional=None)
     yield from nulls(base, "cx", "hiddenBiasOptional")
     yield reshaped(base, INVALID, "three gates", hiddenGates=(2, 9))
     yield retyped(base, INVALID, "two dtypes", cx="float16")
-    yield altered(base, "cx", shape=6)
-    yield altered(base, "hyOut", shape=(3, 2))
+    yield reshaped(base, cx=6)
+    yield reshaped(base, hyOut=(3, 2))
 
 
 def _stepped_back(call: Arguments) -> Expected:
@@ -75,11 +75,11 @@ def thnn_fused_lstm_cell_backward(chip: Chip) -> Iterator[Case]:
         return by_position("aclnnThnnFusedLstmCellBackward", "", *arguments)
 
     base = make("float32")
-    yield from sweep(make, DTYPES)
+    yield from sweep(make, dt.FLOATS_BUT_BF16)
     yield accepted(base, "no bias", hasBias=False)
     yield from nulls(base, "gradHyOptional", "gradCOptional")
     yield refused(make("float32", batch=0), "an empty batch")
     yield reshaped(base, INVALID, "a short bias", gradBiasOut=3)
-    yield relabelled(base, INVALID, "NCHW", "cx")
-    yield altered(base, "cy", dtype="float16")
-    yield altered(base, "cy", shape=(3, 2))
+    yield relabelled(base, cx="NCHW")
+    yield retyped(base, cy="float16")
+    yield reshaped(base, cy=(3, 2))

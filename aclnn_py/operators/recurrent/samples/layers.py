@@ -16,7 +16,6 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     NULL,
     accepted,
-    altered,
     by_position,
     changed,
     nulls,
@@ -32,7 +31,6 @@ from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds, cancelling
 from aclnn_py.operators.kit.sampling.loops import known_values
 
-DTYPES = (dt.FLOAT32, dt.FLOAT16)
 _STEPS, _BATCH, _FEATURES, _HIDDEN = 3, 2, 4, 2
 _STEP = 1e-6
 
@@ -174,7 +172,7 @@ def _sampler(op: str, is_lstm: bool) -> Callable[[Chip], Iterator[Case]]:
     def cases(chip: Chip) -> Iterator[Case]:
         net, is_backward = _Net(is_lstm), "Backward" in op
         base = _call(op, net)
-        for dtype in DTYPES:
+        for dtype in dt.FLOATS_BUT_BF16:
             yield _call(op, net, dtype)
         for layers, both_ways in [(1, True), (2, False), (2, True)]:
             yield _call(
@@ -184,24 +182,24 @@ def _sampler(op: str, is_lstm: bool) -> Callable[[Chip], Iterator[Case]]:
         yield retyped(base, INVALID, "bfloat16", input="bfloat16")
         yield reshaped(base, INVALID, "other features", input=(_STEPS, _BATCH, 3))
         yield refused(base, "no layers", numLayers=0)
-        yield altered(base, "input", shape=(_STEPS, _FEATURES))
-        yield altered(base, "dxOut" if is_backward else "output", dtype="float16")
-        yield altered(base, "dxOut" if is_backward else "output", shape=(1, 1, 1))
-        yield altered(base, "dhPrevOut" if is_backward else "hy", shape=(1, 1, 1))
+        yield reshaped(base, input=(_STEPS, _FEATURES))
+        yield retyped(base, **{"dxOut" if is_backward else "output": "float16"})
+        yield reshaped(base, **{"dxOut" if is_backward else "output": (1, 1, 1)})
+        yield reshaped(base, **{"dhPrevOut" if is_backward else "hy": (1, 1, 1)})
         yield refused(base, "a state too small", **{"h" if is_backward else "hOut": [tensor(1)]})
         yield changed(base, NULL if is_lstm and is_backward else INVALID, "two layers", numLayers=2)
         if is_lstm:
             packed = _call(op, _Net(True, layers=2, both_ways=True, sizes=[2, 2, 1]))
             sizes = "batchSizesOptional" if is_backward else "batchSizes"
             yield packed
-            yield altered(packed, sizes, dtype="int32")
-            yield altered(packed, sizes, shape=(3, 1))
+            yield retyped(packed, **{sizes: "int32"})
+            yield reshaped(packed, **{sizes: (3, 1)})
             yield reshaped(packed, INVALID, "packed with no padding", input=(5, _FEATURES))
             yield changed(base, NULL if is_backward else INVALID, "no c", hx=base.args["hx"][:1])
         else:
             yield refused(base, "packed", batchSizes=tensor_of([2, 2, 1], "int64"))
         if is_backward:
-            yield altered(base, "dy", shape=(1, 1, 1))
+            yield reshaped(base, dy=(1, 1, 1))
             yield refused(base, "gradients too small", dparamsOut=[tensor(1)] * 4)
         if not is_backward:
             unsaved = dict.fromkeys(name for name in base.args if name.endswith("Out"))
@@ -211,7 +209,7 @@ def _sampler(op: str, is_lstm: bool) -> Callable[[Chip], Iterator[Case]]:
         elif is_lstm:
             yield accepted(base, "only the output's gradient", dh=None, dc=None)
             yield accepted(base, "only the states' gradients", dy=None)
-            yield relabelled(base, INVALID, "ND", "input")
+            yield relabelled(base, input="ND")
         else:
             yield reshaped(base, INVALID, "no steps", input=(0, _BATCH, _FEATURES))
 

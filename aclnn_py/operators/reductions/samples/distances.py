@@ -107,7 +107,7 @@ def pdist(chip: Chip) -> Iterator[Case]:
     def make(dtype: DTypeLike = "float32") -> Case:
         return valid(self=tensor((4, 3), dtype), p=2.0, out=tensor((6,), dtype))
 
-    yield from sweep(make, (dt.FLOAT32, dt.FLOAT16))
+    yield from sweep(make, dt.FLOATS_BUT_BF16)
     yield from (accepted(make(), f"p is {p}", p=p) for p in _ORDERS)
     yield accepted(make(), "empty rows", self=tensor((4, 0)))
     yield accepted(make(), "one row", self=tensor((1, 3)), out=tensor((0,)))

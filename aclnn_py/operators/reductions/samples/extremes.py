@@ -139,7 +139,7 @@ def _declare(best: Picker, whole: str, over: str, with_indices: str, index_only:
         yield (accepted if best is max else refused)(make(tensor((3, 0)), 1), "an empty dim")
         if best is min:
             yield retyped(make(tensor((5,)), 0), INVALID, "a float index", out="float32")
-            yield relabelled(make(tensor((5,)), 0), INVALID, "FRACTAL_NZ", "self")
+            yield relabelled(make(tensor((5,)), 0), self="FRACTAL_NZ")
 
 
 _declare(max, "aclnnMax", "aclnnAmax", "aclnnMaxDim", "aclnnArgMax")

@@ -117,7 +117,7 @@ def _renorm_cases(adapt: Callable[[Case], Case]) -> Iterator[Case]:
     yield refused(make(), "dim out of range", dim=2)
     if "out" in make().args:
         yield retyped(make(), INVALID, "out's dtype", out="float16")
-        yield relabelled(make(), INVALID, "NCHW", "out")
+        yield relabelled(make(), out="NCHW")
         yield reshaped(make(), INVALID, "out's shape", out=(3, 4))
 
 

@@ -14,7 +14,6 @@ from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
-    INVALID,
     LATE,
     NAN,
     RANK_9,
@@ -81,7 +80,7 @@ def _folding(function: Callable[[list[Any]], Any], dims: str, keep: str) -> Refe
 @samples("aclnnReduceSum", _folding(sum, "dims", "keepDims"))
 def reduce_sum(chip: Chip) -> Iterator[Case]:
     make = reduction(("dims", "keepDims"), "out", dtype="")
-    yield from sweep(lambda dtype: make(tensor((2, 3), dtype), [1]), (*dt.ORDERED, *dt.COMPLEXES))
+    yield from sweep(lambda dtype: make(tensor((2, 3), dtype), [1]), dt.STANDARD)
     yield from over_dims(make, "dims")
     yield _repeated(make)
     yield make(tensor((3, 0)), [1])
@@ -106,7 +105,7 @@ def reduce_nansum(chip: Chip) -> Iterator[Case]:
 @samples("aclnnMean", _folding(lambda v: sum(v) / len(v) if v else NAN, "dim", "keepDim"))
 def mean(chip: Chip) -> Iterator[Case]:
     make = reduction(("dim", "keepDim"), "out", dtype="")
-    yield from sweep(lambda dtype: make(tensor((2, 3), dtype), [1]), (*dt.NUMBERS, *dt.COMPLEXES))
+    yield from sweep(lambda dtype: make(tensor((2, 3), dtype), [1]), dt.ALL_NUMBERS)
     yield from over_dims(make, "dim")
     yield _repeated(make)
     yield make(tensor((3, 0)), [1])
@@ -135,7 +134,7 @@ def log_sum_exp(chip: Chip) -> Iterator[Case]:
     yield make(tensor_of([[1000, 1000], [-INF, -INF], [INF, 0]]), [1])
     yield refused(make(tensor((2,), "int32"), [0]), "an integer result")
     if chip.is_950:
-        yield relabelled(make(tensor((2, 3)), [1]), INVALID, "FRACTAL_NZ", "self")
+        yield relabelled(make(tensor((2, 3)), [1]), self="FRACTAL_NZ")
 
 
 def _truth_cases(strict: bool) -> Iterator[Case]:
@@ -151,7 +150,7 @@ def _truth_cases(strict: bool) -> Iterator[Case]:
     yield refused(make(tensor((2,)), [0], out="int32"), "out is not a truth value")
     yield (refused if strict else accepted)(make(tensor((2, 3)), [1, -1]), "a dim twice")
     if strict:
-        yield relabelled(make(tensor((2, 3)), [1]), INVALID, "FRACTAL_NZ", "self")
+        yield relabelled(make(tensor((2, 3)), [1]), self="FRACTAL_NZ")
 
 
 samples("aclnnAll", _folding(all, "dim", "keepdim"))(lambda chip: _truth_cases(strict=True))
@@ -159,14 +158,14 @@ samples("aclnnAny", _folding(any, "dim", "keepdim"))(lambda chip: _truth_cases(s
 
 
 def _product_cases(make: Callable[[TensorCase], Case]) -> Iterator[Case]:
-    yield from sweep(lambda dtype: make(tensor((2, 2), dtype)), (*dt.ORDERED, *dt.COMPLEXES))
+    yield from sweep(lambda dtype: make(tensor((2, 2), dtype)), dt.STANDARD)
     yield make(tensor(()))
     yield make(tensor((2, 0)))
     yield from nulls(make(tensor((2,))), "self", "out")
     yield refused(make(tensor((2,))), "dtype is not out's", dtype="float16")
     yield refused(make(tensor((2,))), "the wrong shape", out=tensor((2,)))
     yield refused(make(tensor(RANK_9)), "rank 9")
-    unsigned = retyped(make(tensor((2,))), LATE, "", out="uint32")
+    unsigned = retyped(make(tensor((2,))), LATE, out="uint32")
     yield changed(unsigned, LATE, "a product in uint32", dtype="uint32")
 
 
@@ -201,7 +200,7 @@ def trace(chip: Chip) -> Iterator[Case]:
         out = dtype if dtype.is_floating or dtype.is_complex else dt.INT64
         return valid(self=tensor((3, 4), dtype), out=tensor((), out))
 
-    yield from sweep(make, (*dt.ORDERED, *dt.COMPLEXES))
+    yield from sweep(make, dt.STANDARD)
     yield accepted(make(dt.FLOAT32), "empty", self=tensor((0, 3)))
     yield from nulls(make(dt.FLOAT32), "self", "out")
     yield refused(make(dt.FLOAT32), "not a matrix", self=tensor((3,)))

@@ -15,7 +15,6 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     accepted,
-    altered,
     nulls,
     refused,
     relabelled,
@@ -119,22 +118,22 @@ def _sampler(axes: int, backward: bool) -> Callable[[Chip], Iterator[Case]]:
         yield from nulls(base, "input", "grid", result)
         yield refused(base, "an unknown mode", interpolationMode=5 - axes)
         yield refused(base, "an unknown padding", paddingMode=3)
-        yield altered(base, "grid", shape=(2, axes))
+        yield reshaped(base, grid=(2, axes))
         yield retyped(base, INVALID, "a grid of another dtype", grid="float16")
         yield reshaped(base, INVALID, "too few coordinates", grid=(2, *(2, 3, 2)[-axes:], 1))
         yield reshaped(base, INVALID, "a result of another shape", **{result: (2,) * (axes + 2)})
         if backward:
             yield accepted(base, "only the grid's", outputMask=[False, True])
             yield refused(base, "a long mask", outputMask=[True] * 3)
-            yield altered(base, "inputGrad", dtype="float16")
-            yield altered(base, "gridGrad", shape=2)
+            yield retyped(base, inputGrad="float16")
+            yield reshaped(base, gridGrad=2)
         else:
             yield reshaped(base, INVALID, "no pixels", input=(2, 3, *[0] * axes))
             yield reshaped(
                 base, 0, "no points", grid=(2, *[0] * axes, axes), out=(2, 3, *[0] * axes)
             )
         if axes == 3 and not backward:
-            yield relabelled(base, INVALID, "NCHW", "input")
+            yield relabelled(base, input="NCHW")
 
     return cases
 

@@ -143,13 +143,13 @@ def _declare(
             extreme = changed(case, status, f"a scale of {scale}", **{scale_names[-1]: scale})
             yield replace(extreme, values=False)
         if op in _COPIES:
-            alike = reshaped(case, 0, "", **{source: shape, result: shape})
+            alike = reshaped(case, 0, **{source: shape, result: shape})
             scales = dict.fromkeys(scale_names, 1.125)
             yield accepted(alike, "scales, but the same size", outputSize=list(shape[2:]), **scales)
         yield retyped(case, INVALID, "dtypes differ", **{result: "float16"})
-        yield relabelled(case, INVALID, "NC1HWC0", source)
+        yield relabelled(case, **{source: "NC1HWC0"})
         if axes == 2:
-            yield relabelled(case, NOT_EMULATED, "NHWC", source, result)
+            yield relabelled(case, NOT_EMULATED, **{source: "NHWC", result: "NHWC"})
         if not is_backward:
             yield reshaped(case, INVALID, "other channels", **{result: (1, 3, *resized_shape[2:])})
             no_channels = {source: (1, 0, *shape[2:]), result: (1, 0, *resized_shape[2:])}
@@ -165,7 +165,7 @@ _declare("aclnnUpsampleBicubic2dBackward")
 _declare("aclnnUpsampleBilinear2d", dt.ALL_FLOATS)
 _declare("aclnnUpsampleBilinear2dAA")
 _declare("aclnnUpsampleBilinear2dAABackward")
-_declare("aclnnUpsampleBilinear2dBackward", (dt.FLOAT32, dt.FLOAT16), on_950=dt.FLOATS)
+_declare("aclnnUpsampleBilinear2dBackward", dt.FLOATS_BUT_BF16, on_950=dt.FLOATS)
 _declare("aclnnUpsampleBilinear2dBackwardV2")
 _declare("aclnnUpsampleLinear1d")
 _declare("aclnnUpsampleLinear1dBackward")

@@ -31,8 +31,6 @@ from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import built, moved
 
-EIGHT_BIT_FLOATS = (dt.FLOAT8_E4M3FN, dt.FLOAT8_E5M2)
-
 
 def _cat(call: Arguments) -> Expected:
     parts = [part for part in call.tensors if part.size]
@@ -51,9 +49,7 @@ def cat(chip: Chip) -> Iterator[Case]:
         parts = [tensor((2, 1), dtype), tensor((2, 3), dtype)]
         return valid(tensors=parts, dim=-1, out=tensor((2, 4), dtype))
 
-    more = (
-        (*dt.WIDE_UNSIGNED, *EIGHT_BIT_FLOATS, dt.HIFLOAT8, dt.FLOAT8_E8M0) if chip.is_950 else ()
-    )
+    more = (*dt.WIDE_UNSIGNED, *dt.ALL_FLOAT8S) if chip.is_950 else ()
     base, row = make("float32"), tensor((1, 4))
     yield from sweep(make, (*dt.ORDERED, dt.COMPLEX64, *more))
     yield accepted(base, "promoted", tensors=[tensor((1, 4), "int32"), row], dim=0)
@@ -125,7 +121,7 @@ def chunk_cat(chip: Chip) -> Iterator[Case]:
     yield refused(make(), "another dim", dim=1)
     yield refused(make(), "the wrong shape", numChunks=2)
     yield changed(make(), LATE, "no chunks", numChunks=0)
-    yield relabelled(make(), INVALID, "FRACTAL_NZ", "out")
+    yield relabelled(make(), out="FRACTAL_NZ")
     yield refused(make(), "no dimensions", tensors=[tensor(())])
 
 

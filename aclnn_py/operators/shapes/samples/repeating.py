@@ -29,7 +29,6 @@ from aclnn_py.operators.kit.sampling.cases import (
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import along, built
-from aclnn_py.operators.shapes.samples.joining import EIGHT_BIT_FLOATS
 
 
 def _tiled(call: Arguments) -> Expected:
@@ -46,9 +45,7 @@ def repeat(chip: Chip) -> Iterator[Case]:
         return valid(self=tensor((2, 2), dtype), repeats=[2, 1, 2], out=tensor((2, 2, 4), dtype))
 
     base = make("float32")
-    yield from sweep(
-        make, (*dt.ALL_STANDARD, *((*EIGHT_BIT_FLOATS, dt.HIFLOAT8) if chip.is_950 else ()))
-    )
+    yield from sweep(make, (*dt.ALL_STANDARD, *(dt.FLOAT8S if chip.is_950 else ())))
     yield accepted(base, "a number", self=tensor(()), repeats=[], out=tensor(()))
     yield accepted(base, "no times", repeats=[0, 1], out=tensor((0, 2)))
     yield from nulls(base, "self", "repeats", "out")
@@ -117,7 +114,7 @@ def repeat_positions(chip: Chip) -> Iterator[Case]:
         return valid(repeats=tensor_of([1, 0, 1], dtype), outputSize=2, out=tensor((2,), dtype))
 
     base = make("int64")
-    yield from sweep(make, (dt.INT32, dt.INT64))
+    yield from sweep(make, dt.INDEXES)
     yield accepted(base, "several times", repeats=tensor_of([0, 2], "int64"))
     yield from nulls(base, "repeats", "out")
     yield refused(base, "a matrix", repeats=tensor_of([[2]], "int64"))

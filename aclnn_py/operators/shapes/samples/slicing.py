@@ -25,11 +25,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import built
 
 
@@ -73,7 +69,7 @@ def strided_slice(chip: Chip) -> Iterator[Case]:
     if not chip.is_950:
         yield absent(base)
         return
-    more = (dt.COMPLEX32, dt.COMPLEX64, dt.HIFLOAT8, dt.FLOAT8_E5M2, dt.FLOAT8_E4M3FN)
+    more = (dt.COMPLEX32, dt.COMPLEX64, *dt.FLOAT8S)
     yield from sweep(make, (*dt.BASIC, dt.BOOL, *dt.WIDE_UNSIGNED, *more))
     yield accepted(base, "open ends", beginMask=1, endMask=2, out=tensor((3, 3, 2)))
     yield accepted(base, "an ellipsis", ellipsisMask=1, out=tensor((3, 5, 1)))

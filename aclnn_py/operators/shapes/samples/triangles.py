@@ -13,7 +13,6 @@ from aclnn_py.abi.dtypes import DType, DTypeLike
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     INF,
-    INVALID,
     NAN,
     accepted,
     nulls,
@@ -56,7 +55,7 @@ def _declare_triangle(op: str, in_place: str, keeps: Callable[[int, int], bool])
         yield refused(make(shape=(3,)), "a vector")
         yield refused(make(), "formats differ", out=tensor((3, 4), format="NCHW"))
         if op == "aclnnTriu":
-            yield relabelled(make(), INVALID, "FRACTAL_NZ", "self", "out")
+            yield relabelled(make(), self="FRACTAL_NZ", out="FRACTAL_NZ")
 
     @samples(in_place, masking("selfRef", "selfRef"))
     def in_place_cases(chip: Chip) -> Iterator[Case]:

@@ -30,13 +30,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    UNSPECIFIED,
-    Arguments,
-    Close,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import UNSPECIFIED, Arguments, Close, Exact, Expected
 from aclnn_py.operators.kit.sampling.loops import known_values
 
 _LOGITS = known_values((3, 40))
@@ -81,7 +75,7 @@ def apply_top_k_top_p(chip: Chip) -> Iterator[Case]:
     yield reshaped(base, INVALID, "a vector", logits=(40,))
     yield reshaped(base, INVALID, "out's shape", out=(3, 4))
     yield reshaped(base, INVALID, "one k for all", k=(1,))
-    yield relabelled(base, INVALID, "NCHW", "logits")
+    yield relabelled(base, logits="NCHW")
 
 
 def _sampled(call: Arguments, min_p: Any = None, are_logits: bool = True) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     LATE,
     accepted,
-    altered,
     nulls,
     refused,
     relabelled,
@@ -75,12 +74,12 @@ def stft(chip: Chip) -> Iterator[Case]:
     yield from nulls(base, "self", "out")
     yield refused(base, "frames longer than the signal", nFft=21)
     yield refused(base, "no hop", hopLength=0)
-    yield altered(base, "self", shape=(1, 2, 20), format="ND")
-    yield altered(base, "windowOptional", shape=(1, 5))
+    yield relabelled(reshaped(base, self=(1, 2, 20)), self="ND")
+    yield reshaped(base, windowOptional=(1, 5))
     yield refused(base, "a window longer than a frame", winLength=9)
     yield reshaped(base, INVALID, "a window of another length", windowOptional=4)
     yield retyped(base, INVALID, "a window of another dtype", windowOptional="float64")
-    yield relabelled(base, INVALID, "NCHW", "self")
+    yield relabelled(base, self="NCHW")
     one_side = tensor((2, 5, 5), "complex64")
     yield refused(make(dt.COMPLEX64), "complex and onesided", onesided=True, out=one_side)
 
@@ -98,14 +97,14 @@ def _real_transform(call: Arguments) -> Expected:
 @samples("aclRfft1D", _real_transform)
 def rfft_1d(chip: Chip) -> Iterator[Case]:
     base = valid(self=tensor((3, 8)), n=-1, dim=-1, norm=1, out=tensor((3, 5, 2)))
-    yield from sweep(lambda dtype: retyped(base, 0, "", self=dtype), (dt.FLOAT32,))
+    yield from sweep(lambda dtype: retyped(base, 0, self=dtype), (dt.FLOAT32,))
     yield accepted(base, "cut short", n=5, norm=2, out=tensor((3, 3, 2)))
     yield accepted(base, "padded, along the rows", n=6, dim=0, norm=3, out=tensor((4, 8, 2)))
     yield reshaped(base, 0, "no signals", self=(0, 8), out=(0, 5, 2))
     yield from nulls(base, "self", "out")
     yield refused(base, "no length", n=0)
     yield refused(base, "too long", n=262_145)
-    yield altered(base, "self", shape=())
+    yield reshaped(base, self=())
     yield refused(base, "an unknown norm", norm=0)
     yield refused(base, "a dim out of range", dim=2)
     yield reshaped(base, LATE, "no axis for the pairs", out=(3, 5))

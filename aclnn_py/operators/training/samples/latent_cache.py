@@ -111,7 +111,7 @@ def _quantized(case: Case, status: int = 0) -> Case:
     """The values' cache alone."""
     _, heads, _, width = shape_of(case.args["cKvOut"])
     scale = tensor((heads, width), between=(10, 60))
-    narrow = retyped(case, status, "", ckvCacheRef="int8")
+    narrow = retyped(case, status, ckvCacheRef="int8")
     return changed(narrow, status, f"{case.why} in int8", cKvScaleOptional=scale)
 
 

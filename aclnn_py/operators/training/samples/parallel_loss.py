@@ -144,7 +144,7 @@ def gradients(chip: Chip) -> Iterator[Case]:
     usual = make()
     yield from _spoilt(usual, "grad", "targetMask", "inputGradOut", "weightGradOut")
     yield from nulls(usual, "logitsMaxOptional")
-    yield relabelled(usual, INVALID, "NCHW", "input")
+    yield relabelled(usual, input="NCHW")
     yield refused(usual, "a narrow softmax", softmaxOptional=tensor((9, 128)))
     yield refused(make(words=64), "few words", softmaxOptional=tensor((9, 64)))
     if chip.is_950:
