@@ -11,7 +11,7 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.attention.core import Attended
-from aclnn_py.operators.attention.signatures import declare, present, refuse_options
+from aclnn_py.operators.attention.options import present, refuse_options
 from aclnn_py.operators.attention.training_call import (
     STATISTIC_COPIES,
     Call,
@@ -27,6 +27,7 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
+from aclnn_py.operators.kit.signatures import declare
 
 # The forms take batches, packed sequences, or both; the last also draw their own dropout.
 _BATCHED, _PACKED, _EITHER = "batched", "packed", "either"

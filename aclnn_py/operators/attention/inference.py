@@ -13,14 +13,10 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.attention import int8, masks
 from aclnn_py.operators.attention.core import NO_SCORE, Scoring, attend
 from aclnn_py.operators.attention.inference_call import Call, Quantization, Results, Unemulated
-from aclnn_py.operators.attention.inference_checks import (
-    check_dtypes,
-    check_tiling,
-    mask_shape,
-    mode_of,
-)
+from aclnn_py.operators.attention.inference_checks import check_dtypes, check_tiling
+from aclnn_py.operators.attention.inference_masks import mask_shape, mode_of
 from aclnn_py.operators.attention.layouts import heads_first
-from aclnn_py.operators.attention.signatures import declare, present, refuse_options
+from aclnn_py.operators.attention.options import present, refuse_options
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch, tensors_in
@@ -28,6 +24,7 @@ from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import device_fault, not_emulated
+from aclnn_py.operators.kit.signatures import declare
 
 _HANDLES_HIDDEN_ROWS = 0b10
 _NOTE = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.attention.layouts import Sizes, sizes_of
 from aclnn_py.operators.attention.masks import UNLIMITED
-from aclnn_py.operators.attention.signatures import present
+from aclnn_py.operators.attention.options import present
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.checks import TILING

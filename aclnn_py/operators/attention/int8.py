@@ -9,7 +9,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.attention.inference_call import Call, Quantization
-from aclnn_py.operators.attention.signatures import present
+from aclnn_py.operators.attention.options import present
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.checks import TILING

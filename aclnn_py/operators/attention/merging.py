@@ -11,7 +11,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.attention.layouts import sizes_of
-from aclnn_py.operators.attention.signatures import declare
 from aclnn_py.operators.attention.training_call import STATISTIC_COPIES
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
@@ -20,6 +19,7 @@ from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.signatures import declare
 
 _MAX_PARTS, _MAX_HEAD_SIZE = 16, 512
 

@@ -7,7 +7,7 @@ import itertools
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.operators.attention import masks
-from aclnn_py.operators.attention.signatures import present, refuse_options
+from aclnn_py.operators.attention.options import present, refuse_options
 from aclnn_py.operators.attention.training_call import (
     AFTER_SCALING,
     BEFORE_SCALING,

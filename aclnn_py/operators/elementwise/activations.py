@@ -75,6 +75,11 @@ def _known_approximation(call: Call) -> None:
     checks.require(name in ("none", "tanh"), f"approximate is {name!r}; it must be none or tanh")
 
 
+def fast_gelu(x: Array) -> Array:
+    result: Array = x * sigmoid(_FAST_SLOPE * x)
+    return result
+
+
 def silu(x: Array) -> Array:
     result = sigmoid(x)
     result *= x
@@ -106,7 +111,7 @@ elementwise("aclnnGelu", None, gelu, _GELU)
 elementwise("aclnnGeluBackward", None, gelu_backward, Rule(dt.FLOATS, reproduces="main"))
 elementwise("aclnnGeluV2", None, gelu, _SAME._replace(any_rank=True, defaults={"approximate": 0}))
 elementwise("aclnnGeluBackwardV2", None, gelu_backward, _GELU_V2_BACKWARD)
-elementwise("aclnnFastGelu", None, lambda x: x * sigmoid(_FAST_SLOPE * x), _FAST_GELU)
+elementwise("aclnnFastGelu", None, fast_gelu, _FAST_GELU)
 elementwise(
     "aclnnFastGeluBackward", None, lambda grad, x: silu_backward(grad, _FAST_SLOPE * x), _FAST_GELU
 )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,6 +11,7 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.operators.elementwise.activations import fast_gelu, gelu, silu
 from aclnn_py.operators.experts.groups import BY_TERMS, Groups, Tensors
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
@@ -30,12 +30,9 @@ Product: TypeAlias = Callable[..., Array]
 _ACTIVATIONS: dict[int, Callable[[Array], Any]] = {
     0: lambda x: x,
     1: lambda x: np.maximum(x, 0),
-    2: lambda x: (
-        x
-        / (1 + np.exp(np.float32(-math.sqrt(8 / math.pi)) * (x + np.float32(0.044715) * x * x * x)))
-    ),
-    4: lambda x: x / (1 + np.exp(np.float32(-1.702) * x)),
-    5: lambda x: x / (1 + np.exp(-x)),
+    2: gelu,
+    4: fast_gelu,
+    5: silu,
 }
 
 

@@ -12,7 +12,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
-from aclnn_py.operators.attention.signatures import declare
 from aclnn_py.operators.experts.group_products import (
     Extras,
     natural_dtype,
@@ -34,6 +33,7 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import store
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.refusal import device_fault
+from aclnn_py.operators.kit.signatures import declare
 from aclnn_py.operators.kit.storage import (
     as_int4,
     decoding,

@@ -60,10 +60,10 @@ def _layer_maker(
     for matrix, count in zip(matrices, rows, strict=True):
         checks.require_shape((count, columns), matrix)
     checks.require_shape((columns,), tensors.get("b"))
-    _require_size(y.size, *_required(tensors, *_SAVED))
-    _require_size(steps * batch * features, x)
+    checks.require_size(y.size, *_required(tensors, *_SAVED))
+    checks.require_size(steps * batch * features, x)
     initial = [tensors["init_h"], tensors["init_c"]]
-    _require_size(batch * hidden, *initial)
+    checks.require_size(batch * hidden, *initial)
     # For no mask, torch_npu gives the gradients a scalar.
     mask = tensors["seq_length"] if getattr(tensors["seq_length"], "rank", 0) else None
     checks.require_shape((batch,) if mask and mask.rank == 1 else y.shape, mask)
@@ -85,11 +85,6 @@ def _required(tensors: dict[str, TensorArg | None], *names: str) -> list[TensorA
     for name in names:
         checks.require(tensors[name], f"{name} is left out, and it is required")
     return [tensor for name in names if (tensor := tensors[name])]
-
-
-def _require_size(size: int, *tensors: TensorArg | None) -> None:
-    for tensor in filter(None, tensors):
-        checks.require(tensor.size == size, f"{tensor.name} is {tensor}, not of {size} elements")
 
 
 @graph_operator("DynamicRNN", "x w b seq_length init_h init_c", _RESULTS, _PLAIN_LSTM)
@@ -136,7 +131,7 @@ def dynamic_rnn_grad(
     for pair in [(y, dy), (reads[0], dx), *zip(reads[1], by_weight, strict=True)]:
         checks.require_same_shape(*pair)
     checks.require_shape((LSTM.gates * y.shape[2],), db)
-    _require_size(y.shape[1] * y.shape[2], *last, *by_state)
+    checks.require_size(y.shape[1] * y.shape[2], *last, *by_state)
     writes = [*by_weight, db, dx, *by_state]
 
     def kernel(saved: Sequence[Array], dy: Array, last: Sequence[Array], *arrays: Any) -> Any:

@@ -96,6 +96,12 @@ def require_shape_among(
             raise Refusal(f"{tensor.name} is {tensor.shape}; it must be {allowed}", status)
 
 
+def require_size(size: int, *tensors: TensorArg | None, status: int = INVALID) -> None:
+    for tensor in tensors:
+        if tensor is not None and tensor.size != size:
+            raise Refusal(f"{tensor.name} is {tensor.shape}; it must hold {size} elements", status)
+
+
 def require_output(wanted: Output, *tensors: TensorArg | None, status: int = INVALID) -> None:
     """Exactly the dtype and the shape that the operator's rule gives."""
     require_dtype((wanted.dtype,), *tensors, status=status)

@@ -146,9 +146,9 @@ def group_norm_backward(
         )
     checks.require_max_rank(grad_out)
     sizes = (batch, channels, positions)
-    shared.require_size(math.prod(sizes), grad_out, input)
-    shared.require_size(batch * groups, mean, rstd)
-    shared.require_size(channels, gamma)
+    checks.require_size(math.prod(sizes), grad_out, input)
+    checks.require_size(batch * groups, mean, rstd)
+    checks.require_size(channels, gamma)
     checks.require_same_shape(input, outputs[0])
     checks.require_shape(_of_affine(mean, gamma, channels).shape, *outputs[1:])
     if input.is_empty and not chip.is_950:

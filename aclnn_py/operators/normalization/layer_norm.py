@@ -97,7 +97,7 @@ def layer_norm(
         checks.require_same_shape(mean_out, rstd_out)
     if input.is_empty:
         return shared.statistics_of_nothing(*statistics) if rows.number else NOTHING
-    shared.require_size(rows.number, *statistics, status=checks.LATE)
+    checks.require_size(rows.number, *statistics, status=checks.LATE)
 
     def kernel(x: Array, gamma: Array | None, beta: Array | None) -> tuple[Array, ...]:
         result, mean, variance = shared.centre(rows.view(x))
@@ -143,8 +143,8 @@ def layer_norm_backward(
     checks.require_shape(normalized, weight, bias)
     checks.require_same_shape(input, grad_out, outputs[0])
     checks.require_same_shape(mean, rstd)
-    shared.require_size(rows.number, mean)
-    shared.require_size(rows.length, *outputs[1:])
+    checks.require_size(rows.number, mean)
+    checks.require_size(rows.length, *outputs[1:])
 
     def kernel(
         incoming: Array, x: Array, means: Array, rstds: Array, gamma: Array | None
@@ -166,7 +166,7 @@ def _rms_rows(x: TensorArg, gamma: TensorArg, rstd: TensorArg) -> _Rows:
     shared.require_float32_or_like(x, gamma)
     checks.require_dtype([dt.FLOAT32], rstd)
     rows = _rows_of(x, gamma.shape, checks.TILING)
-    shared.require_size(rows.number, rstd, status=checks.TILING)
+    checks.require_size(rows.number, rstd, status=checks.TILING)
     return rows
 
 

@@ -82,12 +82,6 @@ def wanted_outputs(
     return [out if wanted else None for wanted, out in zip(mask, outputs, strict=True)]
 
 
-def require_size(size: int, *tensors: TensorArg | None, status: int = checks.INVALID) -> None:
-    for tensor in tensors:
-        if tensor is not None and tensor.size != size:
-            raise Refusal(f"{tensor.name} is {tensor.shape}; it must hold {size} elements", status)
-
-
 def require_float32_or_like(model: TensorArg | None, *tensors: TensorArg | None) -> None:
     for tensor in tensors:
         if model is not None and tensor is not None and tensor.dtype is not dt.FLOAT32:

@@ -13,9 +13,9 @@ from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.formats import Format
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import widen
-from aclnn_py.operators.kit.outputs import Output, like, like_second
+from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
@@ -26,26 +26,26 @@ _NO_BFLOAT16_ON_910B = PerChip(dt.FLOATS_BUT_BF16, dt.FLOATS)
 _GATHER_DEFAULTS = {"momentum": 0.1, "eps": shared.EPS}
 
 
-def _by_channel(values: Array) -> Array:
+def by_channel(values: Array) -> Array:
     return widen(values).reshape(*values.shape[:2], math.prod(values.shape[2:]))
 
 
-def _per_channel(input: TensorArg, dtype: DType = dt.FLOAT32) -> Output:
+def for_each_channel(input: TensorArg, dtype: DType = dt.FLOAT32) -> Output:
     return Output(input.shape[1:2], dtype)
 
 
-def _statistics_dtype(input: TensorArg, mean: TensorArg) -> DType:
+def statistics_dtype(input: TensorArg, mean: TensorArg) -> DType:
     return dt.FLOAT16 if input.dtype is mean.dtype is dt.FLOAT16 else dt.FLOAT32
 
 
-def _require_channels(input: TensorArg, *per_channel: TensorArg | None) -> None:
+def require_channels(input: TensorArg, *per_channel: TensorArg | None) -> None:
     checks.require_rank(range(2, checks.MAX_RANK + 1), input)
     checks.require(input.shape[1], f"{input.name} is {input.shape}, with no channels")
-    checks.require_shape(_per_channel(input).shape, *per_channel)
+    checks.require_shape(for_each_channel(input).shape, *per_channel)
 
 
 def _stats_rule(chip: Chip, input: TensorArg, eps: float) -> tuple[Output, Output]:
-    return _per_channel(input), _per_channel(input)
+    return for_each_channel(input), for_each_channel(input)
 
 
 @operator(
@@ -62,12 +62,12 @@ def batch_norm_stats(
     checks.require_dtype(dtypes_on(chip, _NO_BFLOAT16_ON_910B), input)
     checks.require_dtype((dt.FLOAT32,), mean, invstd)
     checks.require_plain_format(input, mean, invstd)
-    _require_channels(input, mean, invstd)
+    require_channels(input, mean, invstd)
     if input.is_empty:
         return shared.statistics_of_nothing(mean, invstd)
 
     def kernel(values: Array) -> tuple[Array, Array]:
-        _, means, variances = shared.centre(_by_channel(values))
+        _, means, variances = shared.centre(by_channel(values))
         return means[:, 0], shared.reciprocal_std(variances[:, 0], eps)
 
     return Launch(kernel, [input], [mean, invstd], needs_workspace=True)
@@ -89,7 +89,7 @@ def batch_norm_reduce(chip: Chip, x: TensorArg, sums: TensorArg, squares: Tensor
     checks.require_output(_reduce_rule(chip, x)[0], sums, squares)
 
     def kernel(values: Array) -> tuple[Array, Array]:
-        values = _by_channel(np.moveaxis(values, 3, 1) if x.format is Format.NHWC else values)
+        values = by_channel(np.moveaxis(values, 3, 1) if x.format is Format.NHWC else values)
         return total(values)[:, 0], total(values, values)[:, 0]
 
     return Launch(kernel, [x], [sums, squares], needs_workspace=True)
@@ -125,11 +125,11 @@ def batch_norm_elemt(
     checks.require_same_format(input, output)
     checks.require_plain_format(input)
     checks.require_same_shape(input, output)
-    _require_channels(input, weight, bias, mean, invstd)
+    require_channels(input, weight, bias, mean, invstd)
 
     def kernel(x: Array, scale: Array | None, shift: Array | None, *statistics: Array) -> Array:
         means, invstds = map(column, statistics)
-        result: Array = (_by_channel(x) - means) * (invstds * column(scale, 1)) + column(shift)
+        result: Array = (by_channel(x) - means) * (invstds * column(scale, 1)) + column(shift)
         return result.reshape(x.shape)
 
     return Launch(kernel, [input, weight, bias, mean, invstd], [output], needs_workspace=True)
@@ -149,7 +149,7 @@ def _gathered(
 def _with_counts_rule(
     chip: Chip, input: TensorArg, mean: TensorArg, *others: Any
 ) -> tuple[Output, ...]:
-    return (_per_channel(input, _statistics_dtype(input, mean)),) * 2
+    return (for_each_channel(input, statistics_dtype(input, mean)),) * 2
 
 
 @operator(
@@ -180,7 +180,7 @@ def batch_norm_gather_stats_with_counts(
     checks.require_rank(range(2, checks.MAX_RANK + 1), input)
     checks.require_rank((1,), counts)
     checks.require_shape((counts.size, input.shape[1]), mean, invstd)
-    checks.require_shape(_per_channel(input).shape, *written)
+    checks.require_shape(for_each_channel(input).shape, *written)
     if mean.is_empty:
         return shared.statistics_of_nothing(mean_all, invstd_all)
     if running_mean is None:
@@ -197,7 +197,7 @@ def batch_norm_gather_stats_with_counts(
 
 
 def _gather_rule(chip: Chip, sums: TensorArg, *others: Any) -> tuple[Output, ...]:
-    return (_per_channel(sums, sums.dtype),) * 2
+    return (for_each_channel(sums, sums.dtype),) * 2
 
 
 @operator(
@@ -231,7 +231,7 @@ def sync_batch_norm_gather_stats(
     checks.require_same_shape(sums, squares)
     checks.require_shape(sums.shape[:1], counts)
     written = [batch_mean, batch_invstd, mean, variance]
-    checks.require_shape(_per_channel(sums).shape, *written)
+    checks.require_shape(for_each_channel(sums).shape, *written)
     checks.require(sums.shape[0], f"{sums.name} is {sums.shape}, with no ranks")
 
     def kernel(firsts: Array, seconds: Array, sizes: Array, *running: Array) -> Any:
@@ -241,87 +241,3 @@ def sync_batch_norm_gather_stats(
         return _gathered(count, overall, spread, momentum, eps, *running)
 
     return Launch(kernel, [sums, squares, counts, mean, variance], written)
-
-
-def _reduce_backward_rule(
-    chip: Chip, grad: TensorArg, input: TensorArg, mean: TensorArg, *others: Any
-) -> tuple[Output | None, ...]:
-    *_, of_input, of_weight, of_bias = others
-    outputs = [_per_channel(input, _statistics_dtype(input, mean))] * 4
-    return shared.selected((of_input, of_input, of_weight, of_bias), *outputs)
-
-
-@operator(
-    "aclnnBatchNormReduceBackward",
-    _reduce_backward_rule,
-    out=4,
-    dtypes=dt.FLOATS,
-    checks="all",
-    defaults={"inputG": True, "weightG": True, "biasG": True},
-)
-def batch_norm_reduce_backward(
-    chip: Chip,
-    grad: TensorArg,
-    input: TensorArg,
-    mean: TensorArg,
-    invstd: TensorArg,
-    weight: TensorArg | None,
-    of_input: bool,
-    of_weight: bool,
-    of_bias: bool,
-    *outputs: TensorArg | None,
-) -> Launch:
-    flags = {"sumDy": of_input, "sumDyXmu": of_input, "gradWeight": of_weight, "gradBias": of_bias}
-    written = []
-    for (name, wanted), out in zip(flags.items(), outputs, strict=True):
-        checks.require(out or not wanted, f"{name} is asked for, but is NULL", checks.NULL)
-        written.append(out if wanted else None)
-    checks.require_dtype(dt.FLOATS, grad, input, mean, invstd, *written)
-    checks.require_same_dtype(grad, input)
-    checks.require_same_format(grad, input)
-    checks.require_plain_format(grad, input, mean, invstd, *written)
-    checks.require_rank(range(2, checks.MAX_RANK + 1), grad)
-    _require_channels(input, *written)
-    if grad.is_empty or input.is_empty or mean.is_empty or invstd.is_empty:
-        return Launch(lambda: (0, 0, 0, 0), [], written) if chip.is_950 else NOTHING
-    checks.require_same_shape(grad, input, status=checks.LATE)
-    shared.require_size(input.shape[1], mean, invstd, status=checks.LATE)
-
-    def kernel(upstream: Array, x: Array, means: Array, invstds: Array) -> list[Array]:
-        upstream = _by_channel(upstream)
-        plain, centred = total(upstream), total(upstream, _by_channel(x) - column(means))
-        return [sums[:, 0] for sums in (plain, centred, centred * column(invstds), plain)]
-
-    return Launch(kernel, [grad, input, mean, invstd], written, needs_workspace=True)
-
-
-@operator("aclnnBatchNormElemtBackward", like_second, dtypes=dt.FLOATS, checks="all")
-def batch_norm_elemt_backward(
-    chip: Chip,
-    grad: TensorArg,
-    input: TensorArg,
-    mean: TensorArg,
-    invstd: TensorArg,
-    weight: TensorArg | None,
-    sum_dy: TensorArg,
-    sum_dy_xmu: TensorArg,
-    counter: TensorArg,
-    grad_input: TensorArg,
-) -> Launch:
-    per_channel = mean, invstd, sum_dy, sum_dy_xmu
-    checks.require_dtype(dt.FLOATS, grad, input, weight, *per_channel, grad_input)
-    checks.require_dtype((dt.FLOAT32, dt.FLOAT16, dt.INT32), counter)
-    checks.require_plain_format(grad, input, grad_input)
-    checks.require_max_rank(counter)
-    checks.require_same_shape(input, grad, grad_input)
-    _require_channels(input, weight, *per_channel)
-
-    def kernel(upstream: Array, x: Array, scale: Array | None, sizes: Array, *sums: Array) -> Array:
-        means, invstds, plain, centred = map(column, sums)
-        count = sizes.astype(np.float32).sum()
-        through = (plain + (_by_channel(x) - means) * (invstds * invstds * centred)) / count
-        result: Array = (_by_channel(upstream) - through) * (invstds * column(scale, 1))
-        return result.reshape(x.shape)
-
-    reads = [grad, input, weight, counter, *per_channel]
-    return Launch(kernel, reads, [grad_input], needs_workspace=True)

@@ -13,14 +13,13 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.status import Status
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.launch import NOTHING, Launch
+from aclnn_py.operators.kit.launch import NOTHING, Launch, refused_in_phase_two
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
+from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    decoding,
-)
+from aclnn_py.operators.kit.storage import decoding
 from aclnn_py.operators.quantization import codes
 
 _MODES = ("pertoken", "pertensor", "perchannel")
@@ -149,7 +148,11 @@ def dynamic_quant_v4(
     )
     checks.require(mode in _MODES, f"quantMode is {mode!r}; it must be {checks.one_of(_MODES)}")
     checks.require(mode != "perchannel" or groups is None, "perchannel takes no groupIndex")
-    return _plan(chip, x, smooth, groups, mode, largest, y, scale, offset)
+    launch = _plan(chip, x, smooth, groups, mode, largest, y, scale, offset)
+    limit = codes.LARGEST[dt.HIFLOAT8]
+    if launch is not NOTHING and (largest < 0 or largest > limit):
+        return refused_in_phase_two(Refusal(f"dstTypeMax is {largest}; it must be in 0..{limit}"))
+    return launch
 
 
 def _plan(

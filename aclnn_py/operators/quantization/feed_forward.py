@@ -14,18 +14,14 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
-from aclnn_py.operators.elementwise.activations import gelu, silu
-from aclnn_py.operators.elementwise.special import sigmoid
+from aclnn_py.operators.elementwise.activations import fast_gelu, gelu, silu
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-    not_emulated,
-)
+from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.matmul.cube import multiply
 from aclnn_py.operators.quantization import codes
@@ -36,7 +32,7 @@ _DTYPES = PerChip((*dt.HALVES, dt.INT8), ())
 _ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "relu": lambda x: np.maximum(x, 0),
     "gelu": gelu,
-    "fastgelu": lambda x: x * sigmoid(np.float32(1.702) * x),
+    "fastgelu": fast_gelu,
     "silu": silu,
 }
 _GATED = ("geglu", "swiglu", "reglu")

@@ -20,25 +20,16 @@ from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
 from aclnn_py.operators.kit.outputs import Output
-from aclnn_py.operators.kit.record import PerChip, dtypes_on
+from aclnn_py.operators.kit.record import DTypes, PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.signatures import declare
 from aclnn_py.operators.kit.storage import decoding, viewed
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.dynamic import rows_of_groups, symmetric
 
 _INPUTS = (*dt.HALVES, dt.INT32)
 _RESULTS = PerChip([dt.INT8], (dt.INT8, *dt.FLOAT8S, *dt.FLOAT4S))
-_DEFAULTS = {"activateLeft": False}
-_V2_DEFAULTS = {
-    **_DEFAULTS,
-    "dstType": dt.INT8.code,
-    "activateDim": -1,
-    "swigluMode": 0,
-    "clampLimit": 7.0,
-    "gluAlpha": 1.702,
-    "gluBias": 1.0,
-}
 _LONGEST_GROUPED_ROW, _LONGEST_ROW = 7232, 8192
 
 
@@ -96,77 +87,40 @@ def _for_rows(table: Array, ends: Array | None, rows: int) -> Array:
     return table if ends is None else rows_of_groups(table, ends, rows)
 
 
-def _dequant_rule(chip: Chip, x: TensorArg, *others: Any) -> tuple[Output, Output]:
-    y, scale = _outputs(x, others[8] if len(others) > 8 else dt.INT8.code)
-    return y, scale.filled_if(others[7] == "dynamic")
+class _Operands(NamedTuple):
+    x: TensorArg
+    weight_scale: TensorArg | None
+    activation_scale: TensorArg | None
+    bias: TensorArg | None
+    quant_scale: TensorArg | None
+    quant_offset: TensorArg | None
+    group_index: TensorArg | None
 
 
-@operator(
-    "aclnnDequantSwigluQuant",
-    _dequant_rule,
-    out=2,
-    dtypes=_INPUTS,
-    checks="page",
-    defaults=_DEFAULTS,
-)
-def dequant_swiglu_quant(
-    chip: Chip,
-    x: TensorArg,
-    weight_scale: TensorArg | None,
-    token_scale: TensorArg | None,
-    bias: TensorArg | None,
-    smooth: TensorArg | None,
-    offset: TensorArg | None,
-    groups: TensorArg | None,
-    is_left: bool,
-    mode: str | None,
-    y: TensorArg,
-    scale: TensorArg,
-) -> Launch:
-    checks.require_dtype([dt.INT8], y)
-    return _dequant(
-        chip,
-        [x, weight_scale, token_scale, bias, smooth, offset, groups],
-        _Gate(is_left),
-        mode,
-        "round",
-        y,
-        scale,
-    )
+class _Settings(NamedTuple):
+    activate_left: bool = False
+    quant_mode: str | None = None
+    dst_type: int = dt.INT8.code
+    round_mode: str | None = None
+    activate_dim: int = -1
+    swiglu_mode: int = 0
+    clamp_limit: float = 7.0
+    glu_alpha: float = 1.702
+    glu_bias: float = 1.0
 
 
-@operator(
-    "aclnnDequantSwigluQuantV2",
-    _dequant_rule,
-    out=2,
-    dtypes=_INPUTS,
-    checks="page",
-    note="only along the last axis",
-    defaults=_V2_DEFAULTS,
-)
-def dequant_swiglu_quant_v2(
-    chip: Chip,
-    x: TensorArg,
-    weight_scale: TensorArg | None,
-    token_scale: TensorArg | None,
-    bias: TensorArg | None,
-    smooth: TensorArg | None,
-    offset: TensorArg | None,
-    groups: TensorArg | None,
-    is_left: bool,
-    mode: str | None,
-    code: int,
-    rounding: str | None,
-    dim: int,
-    variant: int,
-    limit: float,
-    alpha: float,
-    shift: float,
-    y: TensorArg,
-    scale: TensorArg,
-) -> Launch:
-    checks.require_dtype(dtypes_on(chip, _RESULTS), y)
-    codes.require_dst_type(code, y, TILING)
+class _Outputs(NamedTuple):
+    y_out: TensorArg
+    scale_out: TensorArg
+
+
+def _dequant_rule(chip: Chip, operands: _Operands, settings: _Settings) -> dict[str, Output]:
+    y, scale = _outputs(operands.x, settings.dst_type)
+    return {"y_out": y, "scale_out": scale.filled_if(settings.quant_mode == "dynamic")}
+
+
+def _gate_of(chip: Chip, x: TensorArg, settings: _Settings) -> _Gate:
+    dim, variant, limit = settings.activate_dim, settings.swiglu_mode, settings.clamp_limit
     if dim not in (-1, x.rank - 1):
         checks.require(chip.is_950, f"activateDim is {dim}; the 910B takes only -1", TILING)
         raise not_emulated("an activateDim other than the last")
@@ -176,29 +130,18 @@ def dequant_swiglu_quant_v2(
             "on the limit positive and finite",
             TILING,
         )
-    rounding = codes.rounding_for(y.dtype, rounding, "round", "floor", "ceil", "trunc")
-    gate = _Gate(is_left, variant, limit, alpha, shift)
-    return _dequant(
-        chip,
-        [x, weight_scale, token_scale, bias, smooth, offset, groups],
-        gate,
-        mode,
-        rounding,
-        y,
-        scale,
-    )
+    return _Gate(settings.activate_left, variant, limit, settings.glu_alpha, settings.glu_bias)
 
 
 def _dequant(
-    chip: Chip,
-    reads: list[Any],
-    gate: _Gate,
-    mode: str | None,
-    rounding: str,
-    y: TensorArg,
-    scale: TensorArg,
+    results: DTypes, chip: Chip, reads: _Operands, settings: _Settings, outputs: _Outputs
 ) -> Launch:
     x, weight_scale, token_scale, bias, smooth, offset, groups = reads
+    (y, scale), mode = outputs, settings.quant_mode
+    checks.require_dtype(dtypes_on(chip, results), y)
+    codes.require_dst_type(settings.dst_type, y, TILING)
+    gate = _gate_of(chip, x, settings)
+    rounding = codes.rounding_for(y.dtype, settings.round_mode, "round", "floor", "ceil", "trunc")
     checks.require_dtype(_INPUTS, x)
     checks.require_dtype([dt.FLOAT32], weight_scale, token_scale, smooth, offset)
     checks.require_dtype((*dt.FLOATS, dt.INT32), bias)
@@ -253,6 +196,15 @@ def _dequant(
     return decoding(Launch(kernel, reads, [y, scale if is_dynamic else None]))
 
 
+def _declare(name: str, results: DTypes, note: str = "") -> None:
+    plan = functools.partial(_dequant, results)
+    declare(name, (_Operands, _Settings, _Outputs), _dequant_rule, plan, _INPUTS, "page", note=note)
+
+
+_declare("aclnnDequantSwigluQuant", [dt.INT8])
+_declare("aclnnDequantSwigluQuantV2", _RESULTS, "only along the last axis")
+
+
 def _check_groups(chip: Chip, x: TensorArg, groups: TensorArg) -> None:
     if chip.is_950 and groups.rank == 2:
         raise not_emulated("a groupIndex of pairs")
@@ -278,7 +230,7 @@ def _swiglu_quant_rule(chip: Chip, x: TensorArg, *others: Any) -> tuple[Output, 
     out=2,
     dtypes=dt.FLOATS,
     checks="page",
-    defaults={**_DEFAULTS, "groupListType": 0, "dstType": dt.INT8.code},
+    defaults={"activateLeft": False, "groupListType": 0, "dstType": dt.INT8.code},
 )
 def swiglu_quant_v2(
     chip: Chip,
@@ -297,9 +249,8 @@ def swiglu_quant_v2(
     checks.require_dtype([dt.FLOAT32], smooth, offset)
     checks.require_dtype([dt.INT32], groups)
     checks.require_dtype((dt.INT8, dt.INT4), y)
-    if (
-        code == dt.INT4.code and y.dtype is dt.INT8 and y.rank and y.is_contiguous
-    ):  # as torch_npu passes it
+    # torch_npu passes int4 as half as many int8.
+    if code == dt.INT4.code and y.dtype is dt.INT8 and y.rank and y.is_contiguous:
         y = viewed(y, (*y.shape[:-1], 2 * y.shape[-1]), dt.INT4)
     codes.require_dst_type(code, y, TILING)
     is_dynamic, width = _check_halves(x, mode, y, scale), x.shape[-1]

@@ -1,9 +1,7 @@
-"""A residual sum, its RMS norm and one or two quantisations of that, in one kernel."""
+"""A residual sum, its RMS norm and one or two quantisations of that, with given scales."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,13 +15,11 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, round_to, widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ
+from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import decoding
+from aclnn_py.operators.normalization.last_axes import mean_of_product
 from aclnn_py.operators.normalization.shared import reciprocal_std
 from aclnn_py.operators.quantization import codes
-from aclnn_py.operators.quantization.dynamic import symmetric
-from aclnn_py.operators.training.rows import mean_of_product
 
 _STATIC_DTYPES = PerChip(dt.HALVES, dt.FLOATS)
 _STATIC_DEFAULTS = {"axis": -1, "epsilon": 1e-6, "divMode": True}
@@ -31,12 +27,12 @@ _STATIC_DEFAULTS = {"axis": -1, "epsilon": 1e-6, "divMode": True}
 _FACTORS_ON_910B = {dt.FLOAT16: (dt.FLOAT32, dt.INT32), dt.BFLOAT16: (dt.BFLOAT16, dt.BFLOAT16)}
 
 
-def _normed(total: Array, gamma: Array, epsilon: float) -> Array:
+def rms_normed(total: Array, gamma: Array, epsilon: float) -> Array:
     rstd = reciprocal_std(mean_of_product(total, total, gamma.ndim), epsilon)
     return np.asarray(total * rstd * widen(gamma))
 
 
-def _check_sum(x1: TensorArg, x2: TensorArg, gamma: TensorArg, *like_x: TensorArg | None) -> None:
+def check_sum(x1: TensorArg, x2: TensorArg, gamma: TensorArg, *like_x: TensorArg | None) -> None:
     checks.require_same_dtype(x1, x2, gamma, *like_x)
     checks.require_max_rank(x1)
     checks.require_same_shape(x1, x2, *like_x)
@@ -142,7 +138,7 @@ def _static(
 ) -> Launch:
     (x1, x2, gamma), (scale1, scale2, zero1, zero2), (y1, y2, *sums) = inputs, factors, outputs
     checks.require_dtype(dtypes_on(chip, _STATIC_DTYPES), x1)
-    _check_sum(*inputs, *sums)
+    check_sum(*inputs, *sums)
     checks.require_dtype(dt.FLOATS, scale1, scale2, beta)
     checks.require_dtype((*dt.FLOATS, dt.INT32), zero1, zero2)
     checks.require_dtype((dt.INT8, *dt.FLOAT8S), y1)
@@ -164,7 +160,7 @@ def _static(
         first: Array, second: Array, weight: Array, shift: Array | None, *given: Any
     ) -> list[Any]:
         total = round_to(widen(first) + widen(second), x1.dtype)
-        normed = _normed(total, weight, epsilon)
+        normed = rms_normed(total, weight, epsilon)
         shifted = normed if shift is None else normed + widen(shift)
 
         def quantized(scale: Array | None, zero: Array | None) -> Array | None:
@@ -194,124 +190,3 @@ def _warn_of_unlisted_kernel(
             f"for {x.dtype}, the vendor's page gives the 910B only {scales} scales, {zeros} zero "
             "points, an int8 result and a divMode of true, so it may lack this kernel"
         )
-
-
-def _wanted(smooth2: TensorArg | None, mask: Sequence[bool] | None) -> Sequence[bool]:
-    return mask or (True, smooth2 is not None)
-
-
-def _dynamic_rule(
-    chip: Chip,
-    x1: TensorArg,
-    x2: TensorArg,
-    gamma: TensorArg,
-    smooth1: TensorArg | None,
-    smooth2: TensorArg | None,
-    *others: Any,
-) -> tuple[Output, ...]:
-    """An output that is turned off holds one element."""
-    first, second, *_ = *_wanted(smooth2, others[2] if len(others) > 2 else None), False
-    y1, y2 = (Output(x1.shape if on else (1,), dt.INT8).filled_if(on) for on in (first, second))
-    scales = (
-        Output(x1.shape[:-1] if on else (1,), dt.FLOAT32).filled_if(on) for on in (first, second)
-    )
-    return y1, y2, like(x1), *scales
-
-
-@operator(
-    "aclnnAddRmsNormDynamicQuant",
-    _dynamic_rule,
-    out=5,
-    dtypes=dt.HALVES,
-    checks="main",
-    defaults={"epsilon": 1e-6},
-)
-def add_rms_norm_dynamic_quant(
-    chip: Chip,
-    x1: TensorArg,
-    x2: TensorArg,
-    gamma: TensorArg,
-    smooth1: TensorArg | None,
-    smooth2: TensorArg | None,
-    epsilon: float,
-    *outputs: TensorArg,
-) -> Launch:
-    return add_rms_norm_dynamic_quant_v2(
-        chip, x1, x2, gamma, smooth1, smooth2, None, epsilon, None, *outputs
-    )
-
-
-@operator(
-    "aclnnAddRmsNormDynamicQuantV2",
-    _dynamic_rule,
-    out=5,
-    dtypes=dt.HALVES,
-    checks="main",
-    defaults={"epsilon": 1e-6},
-)
-def add_rms_norm_dynamic_quant_v2(
-    chip: Chip,
-    x1: TensorArg,
-    x2: TensorArg,
-    gamma: TensorArg,
-    smooth1: TensorArg | None,
-    smooth2: TensorArg | None,
-    beta: TensorArg | None,
-    epsilon: float,
-    mask: tuple[bool, ...] | None,
-    *outputs: TensorArg,
-) -> Launch:
-    y1, y2, total, scale1, scale2 = outputs
-    checks.require_dtype(dt.HALVES, x1)
-    _check_sum(x1, x2, gamma, total)
-    checks.require_rank(range(2, checks.MAX_RANK + 1), x1)
-    checks.require_output(Output(x1.shape[-1:], x1.dtype), gamma, smooth1, smooth2, beta)
-    wanted = _wanted(smooth2, mask)
-    is_sound = (
-        len(wanted) == 2
-        and any(wanted)
-        and wanted[0] >= bool(smooth1)
-        and wanted[1] >= bool(smooth2)
-    )
-    if not is_sound or (smooth2 and not smooth1 and not mask):
-        raise Refusal(
-            f"outputMask is {mask}; it must turn on one of two results, and each that has smooth "
-            "scales. With no mask, smoothScale2 needs smoothScale1"
-        )
-    ys, scales = (
-        [out if on else None for out, on in zip(pair, wanted, strict=True)]
-        for pair in ((y1, y2), (scale1, scale2))
-    )
-    checks.require_dtype(codes.TARGETS.on_950, *ys)
-    if not chip.is_950 and any(y and y.dtype.is_floating for y in ys):
-        chip_may_differ("the vendor's page gives 8-bit floats to the 950 alone")
-    checks.require_same_dtype(*ys)
-    checks.require_dtype([dt.FLOAT32], *scales)
-    checks.require_shape_among([x1.shape[:-1], (math.prod(x1.shape[:-1]),)], *scales)
-    for y in ys:
-        codes.check_output(x1, y)
-    if x1.is_empty:
-        return NOTHING
-
-    def kernel(
-        first: Array, second: Array, weight: Array, shift: Array | None, *smooth: Array | None
-    ) -> list[Any]:
-        results: list[Any] = [None, None, widen(first) + widen(second), None, None]
-        normed = _normed(results[2], weight, epsilon)
-        if shift is not None:
-            normed += widen(shift)
-        for at, (y, scale, factors) in enumerate(zip(ys, scales, smooth, strict=True)):
-            if y is not None and scale is not None:
-                largest = codes.LARGEST[codes.element_dtype(y.dtype)]
-                values, found = symmetric(
-                    normed if factors is None else normed * widen(factors),
-                    largest,
-                    divides=chip.is_950,
-                )
-                results[at], results[3 + at] = (
-                    codes.encode_for(y, values),
-                    found.reshape(scale.shape),
-                )
-        return results
-
-    return decoding(Launch(kernel, [x1, x2, gamma, beta, smooth1, smooth2], [*ys, total, *scales]))

@@ -17,10 +17,10 @@ from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.kit.storage import decoding
+from aclnn_py.operators.normalization.last_axes import mean_of_product
 from aclnn_py.operators.normalization.shared import reciprocal_std
 from aclnn_py.operators.quantization import codes
 from aclnn_py.operators.quantization.blocks import MX_RESULTS, check_algorithm, mx_rule, to_mx
-from aclnn_py.operators.training.rows import mean_of_product
 
 _DTYPES = PerChip(dt.HALVES, dt.FLOATS)
 _MX_DTYPES = PerChip((), dt.HALVES)

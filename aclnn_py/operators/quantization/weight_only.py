@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from aclnn_py.operators.kit.numerics import cast, round_to, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import Refusal, not_emulated
-from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.signatures import declare
 from aclnn_py.operators.kit.storage import (
     as_int4,
     decoding,
@@ -33,111 +34,38 @@ from aclnn_py.operators.quantization.parameters import WORDS, offset_in, scale_i
 from aclnn_py.operators.quantization.product_checks import LONGEST_ROW, inner_size
 
 _WEIGHTS = PerChip(codes.WHOLE_CODES, (*codes.WHOLE_CODES, dt.FLOAT8_E4M3FN, dt.HIFLOAT8))
-_DEFAULTS = {"antiquantGroupSize": 0}
-_NOTE = "no 4-bit floats"
 
 
-def _rule(
-    chip: Chip,
-    x: TensorArg,
-    weight: TensorArg,
-    scale: TensorArg,
-    offset: TensorArg | None,
-    out_scale: TensorArg | None,
-    *others: Any,
-) -> Output:
-    return Output(product_shape(x, as_int4(weight)), dt.INT8 if out_scale else x.dtype)
+class _Inputs(NamedTuple):
+    x: TensorArg
+    weight: TensorArg
+    antiquant_scale: TensorArg
+    antiquant_offset: TensorArg | None
+    quant_scale: TensorArg | None
+    quant_offset: TensorArg | None
+    bias: TensorArg | None
+    antiquant_group_size: int = 0
+    inner_precise: int = 0
 
 
-@operator(
-    "aclnnWeightQuantBatchMatmulV3",
-    _rule,
-    dtypes=dt.HALVES,
-    checks="main",
-    note=_NOTE,
-    defaults={**_DEFAULTS, "innerPrecise": 0},
-)
-def weight_quant_matmul_v3(
-    chip: Chip,
-    x: TensorArg,
-    weight: TensorArg,
-    scale: TensorArg,
-    offset: TensorArg | None,
-    out_scale: TensorArg | None,
-    out_offset: TensorArg | None,
-    bias: TensorArg | None,
-    group: int,
-    precision: int,
-    y: TensorArg,
-) -> Launch:
+class _Outputs(NamedTuple):
+    y: TensorArg
+
+
+def _rule(chip: Chip, given: _Inputs) -> dict[str, Output]:
+    shape = product_shape(given.x, as_int4(given.weight))
+    return {"y": Output(shape, dt.INT8 if given.quant_scale else given.x.dtype)}
+
+
+def _plan(is_nz: bool, chip: Chip, given: _Inputs, outputs: _Outputs) -> Launch:
+    x, weight, scale, offset, out_scale, out_offset, bias, group, precision = given
     checks.require(precision in (0, 1), f"innerPrecise is {precision}; it must be 0 or 1")
-    return weight_quant_matmul(
-        chip, x, weight, scale, offset, out_scale, out_offset, bias, group, y
-    )
-
-
-@operator(
-    "aclnnWeightQuantBatchMatmulNz",
-    _rule,
-    dtypes=PerChip((), dt.HALVES),
-    checks="main",
-    note=_NOTE,
-    defaults=_DEFAULTS,
-)
-def weight_quant_matmul_nz(
-    chip: Chip,
-    x: TensorArg,
-    weight: TensorArg,
-    scale: TensorArg,
-    offset: TensorArg | None,
-    out_scale: TensorArg | None,
-    out_offset: TensorArg | None,
-    bias: TensorArg | None,
-    group: int,
-    y: TensorArg,
-) -> Launch:
-    checks.require(chip.is_950, "only the 950 has this form; use aclnnWeightQuantBatchMatmulV2")
-    checks.require(weight.format.is_nz, f"weight has format {weight.format}; it must be FRACTAL_NZ")
-    return _plan(chip, x, as_int4(weight), scale, offset, out_scale, out_offset, bias, group, y)
-
-
-@operator(
-    "aclnnWeightQuantBatchMatmulV2",
-    _rule,
-    dtypes=dt.HALVES,
-    checks="main",
-    note=_NOTE,
-    defaults=_DEFAULTS,
-)
-def weight_quant_matmul(
-    chip: Chip,
-    x: TensorArg,
-    weight: TensorArg,
-    scale: TensorArg,
-    offset: TensorArg | None,
-    out_scale: TensorArg | None,
-    out_offset: TensorArg | None,
-    bias: TensorArg | None,
-    group: int,
-    y: TensorArg,
-) -> Launch:
-    if chip.is_950:
+    if is_nz:
+        message = f"weight has format {weight.format}; it must be FRACTAL_NZ"
+        checks.require(weight.format.is_nz, message)
+    elif chip.is_950:
         checks.require_plain_format(weight)
-    return _plan(chip, x, as_int4(weight), scale, offset, out_scale, out_offset, bias, group, y)
-
-
-def _plan(
-    chip: Chip,
-    x: TensorArg,
-    weight: TensorArg,
-    scale: TensorArg,
-    offset: TensorArg | None,
-    out_scale: TensorArg | None,
-    out_offset: TensorArg | None,
-    bias: TensorArg | None,
-    group: int,
-    y: TensorArg,
-) -> Launch:
+    weight = as_int4(weight)
     _check_operands(chip, x, weight)
     _check_scales(chip, x, weight, scale, offset, group)
     columns = weight.shape[1]
@@ -150,7 +78,7 @@ def _plan(
         checks.require_dtype(WORDS, out_scale)
         checks.require_dtype([dt.FLOAT32], out_offset)
         checks.require_shape_among(_ungrouped(columns), out_scale, out_offset)
-    checks.require_output(_rule(chip, x, weight, scale, offset, out_scale), y)
+    checks.require_output(_rule(chip, given)["y"], outputs.y)
     if weight.format.is_nz:
         _check_tiles(chip, x, weight, scale, group)
     # The chip widens float16 weights in float16, and bfloat16 ones in float32.
@@ -193,7 +121,25 @@ def _plan(
         return codes.encode(result * scale_in(words) + offset_in(words, shifts), dt.INT8)
 
     reads = [x, weight, scale, offset, out_scale, out_offset, bias]
-    return decoding(Launch(kernel, reads, [y], needs_workspace=True))
+    return decoding(Launch(kernel, reads, outputs, needs_workspace=True))
+
+
+def _declare(name: str, *, is_nz: bool = False) -> None:
+    declare(
+        name,
+        (_Inputs, _Outputs),
+        _rule,
+        functools.partial(_plan, is_nz),
+        PerChip((), dt.HALVES) if is_nz else dt.HALVES,
+        "main",
+        lacking="only the 950 has this form; use aclnnWeightQuantBatchMatmulV2",
+        note="no 4-bit floats",
+    )
+
+
+_declare("aclnnWeightQuantBatchMatmulV2")
+_declare("aclnnWeightQuantBatchMatmulV3")
+_declare("aclnnWeightQuantBatchMatmulNz", is_nz=True)
 
 
 def _ungrouped(columns: int) -> list[Shape]:

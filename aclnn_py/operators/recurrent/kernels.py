@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aclnn_py.abi.dtypes import Array, DType
+from aclnn_py.operators.elementwise.special import sigmoid
 from aclnn_py.operators.kit.numerics import round_to
 
 Arrays = Sequence[Array]
@@ -39,14 +40,9 @@ class Cell(NamedTuple):
     step_back: Callable[[Arrays, Arrays, Arrays], tuple[Array, Array, list[Array]]]
 
 
-def _sigmoid(values: Array) -> Array:
-    result: Array = 1 / (1 + np.exp(-values))
-    return result
-
-
 def _lstm_step(from_input: Array, from_hidden: Array, states: Arrays) -> Arrays:
     i, f, g, o = np.split(from_input + from_hidden, 4, -1)
-    i, f, g, o = _sigmoid(i), _sigmoid(f), np.tanh(g), _sigmoid(o)
+    i, f, g, o = sigmoid(i), sigmoid(f), np.tanh(g), sigmoid(o)
     c = f * states[-1] + i * g
     squashed = np.tanh(c)
     return i, g, f, o, o * squashed, c, squashed
@@ -65,7 +61,7 @@ def _lstm_step_back(
 
 def _gru_step(from_input: Array, from_hidden: Array, states: Arrays) -> Arrays:
     (xr, xz, xn), (hr, hz, hn) = np.split(from_input, 3, -1), np.split(from_hidden, 3, -1)
-    r, z = _sigmoid(xr + hr), _sigmoid(xz + hz)
+    r, z = sigmoid(xr + hr), sigmoid(xz + hz)
     n = np.tanh(xn + r * hn)
     return r, z, n, hn, n + z * (states[0] - n)
 

@@ -18,7 +18,6 @@ from aclnn_py.operators.kit.numerics import store, widen
 from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.normalization.shared import require_size
 
 Number: TypeAlias = "float | np.float32"
 
@@ -125,7 +124,7 @@ def _check_state(
     checks.require_dtype(dt.FLOATS, var)
     checks.require_same_dtype(var, *state)
     checks.require_same_shape(var, *state, status=status)
-    require_size(1, *settings, status=status)
+    checks.require_size(1, *settings, status=status)
 
 
 def numbers(settings: Sequence[Array]) -> list[np.float32]:

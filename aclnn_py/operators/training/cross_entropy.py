@@ -19,7 +19,6 @@ from aclnn_py.operators.kit.parallel import map_blocks, slices
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import chip_may_differ, device_fault
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.normalization.shared import require_size
 
 _DEFAULTS = {"ignoreIndex": -100, "labelSmoothing": 0.0, "lseSquareScaleForZloss": 0.0}
 _REDUCTIONS = ("mean", "sum", "none")
@@ -110,7 +109,7 @@ def cross_entropy(
     message = f"labelSmoothing is {smoothing}; it must be in 0..1"
     checks.require(0 <= smoothing <= 1, message, TILING)
     checks.require_same_shape(input, log_prob, status=TILING)
-    require_size(input.shape[0] if reduction == "none" else 1, loss, status=TILING)
+    checks.require_size(input.shape[0] if reduction == "none" else 1, loss, status=TILING)
     if return_zloss:
         chip_may_differ("returnZloss is true, but CANN leaves zlossOut unwritten")
     samples, classes = input.shape
@@ -164,7 +163,7 @@ def cross_entropy_grad(
     _check(chip, log_prob, target, weight, reduction, z_scale)
     checks.require_same_shape(log_prob, out, status=TILING)
     samples, classes = log_prob.shape
-    require_size(samples if reduction == "none" else 1, grad, status=TILING)
+    checks.require_size(samples if reduction == "none" else 1, grad, status=TILING)
 
     def kernel(
         incoming: Array, logs: Array, labels: Array, given: Array | None, result: Array

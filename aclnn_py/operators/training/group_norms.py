@@ -20,12 +20,9 @@ from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.normalization.shared import (
-    require_float32_or_like,
-    require_size,
-    statistics_of_nothing,
-)
-from aclnn_py.operators.training.rows import fill_rows, standardized, through_rows
+from aclnn_py.operators.kit.rows import fill_rows
+from aclnn_py.operators.normalization.last_axes import standardized, through_rows
+from aclnn_py.operators.normalization.shared import require_float32_or_like, statistics_of_nothing
 
 _EPS = {"eps": 1e-5}
 _MAX_GROUP_CHANNELS = 4000
@@ -241,7 +238,7 @@ def group_norm_swish_grad(
     checks.require_same_dtype(x, dy, mean, rstd, gamma, dx, dgamma, dbeta)
     _check_groups(x, gamma, beta, groups, [mean, rstd], TILING)
     checks.require_same_shape(x, dy, status=TILING)
-    require_size(x.size, dx, status=TILING)
+    checks.require_size(x.size, dx, status=TILING)
     checks.require_same_shape(gamma, dgamma, dbeta, status=TILING)
     message = f"x is {x.shape}; a group must hold 1 to {_MAX_GROUP_CHANNELS} channels, not empty"
     checks.require(x.size and x.shape[1] // groups <= _MAX_GROUP_CHANNELS, message, TILING)

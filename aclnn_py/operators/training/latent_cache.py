@@ -18,10 +18,10 @@ from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import chip_may_differ, device_fault, not_emulated
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.normalization.last_axes import mean_of_product
 from aclnn_py.operators.normalization.shared import reciprocal_std
 from aclnn_py.operators.quantization.codes import encode
 from aclnn_py.operators.training.rotation import INTERLEAVE_HALF, rotated
-from aclnn_py.operators.training.rows import mean_of_product
 
 _MODES = ("Norm", "PA", "PA_BNSD", "PA_NZ", "PA_BLK_BNSD", "PA_BLK_NZ")
 _CODES = PerChip((dt.INT8,), (dt.INT8, *dt.FLOAT8S))

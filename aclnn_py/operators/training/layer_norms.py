@@ -14,14 +14,14 @@ from aclnn_py.operators.kit.checks import TILING
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.normalization.shared import require_float32_or_like
-from aclnn_py.operators.training.rows import (
-    by_rows,
+from aclnn_py.operators.kit.rows import by_rows
+from aclnn_py.operators.normalization.last_axes import (
     one_per_row,
     require_ends_in,
     standardized,
     through_rows,
 )
+from aclnn_py.operators.normalization.shared import require_float32_or_like
 
 _ALPHA = {"alpha": 0.3}
 

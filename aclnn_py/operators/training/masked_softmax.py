@@ -17,7 +17,7 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.outputs import Output, like, like_first
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.training.rows import by_rows
+from aclnn_py.operators.kit.rows import by_rows
 
 _MASKED = np.float32(-10000)
 _DEFAULTS = {"scale": 1.0}

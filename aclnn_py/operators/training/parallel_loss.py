@@ -20,7 +20,7 @@ from aclnn_py.operators.kit.parallel import slices
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import device_fault
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.training.rows import fill_rows
+from aclnn_py.operators.kit.rows import fill_rows
 
 _MAX_HIDDEN = 65534
 _NO_SMOOTHING = {"labelSmoothing": 0.0}

@@ -17,8 +17,9 @@ from aclnn_py.operators.kit.numerics import round_to
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.normalization.shared import reciprocal_std, require_size
-from aclnn_py.operators.training.rows import by_rows, mean_of_product, one_per_row, require_ends_in
+from aclnn_py.operators.kit.rows import by_rows
+from aclnn_py.operators.normalization.last_axes import mean_of_product, one_per_row, require_ends_in
+from aclnn_py.operators.normalization.shared import reciprocal_std
 
 _EPSILON = {"epsilon": 1e-6}
 
@@ -84,7 +85,7 @@ def add_rms_norm(
     checks.require_same_shape(x1, x2, y, x)
     if x1.is_empty or gamma.is_empty:
         return NOTHING
-    require_size(math.prod(one_per_row(x1, gamma).shape), rstd, status=checks.LATE)
+    checks.require_size(math.prod(one_per_row(x1, gamma).shape), rstd, status=checks.LATE)
     try:
         if rstd is None:
             checks.require_shape((1, x1.shape[-1]), gamma)
@@ -172,7 +173,7 @@ def gemma_rms_norm(
     checks.require_dtype([dt.FLOAT32], rstd)
     _check_tiling(x, gamma, epsilon)
     checks.require_same_shape(x, y, status=TILING)
-    require_size(math.prod(one_per_row(x, gamma).shape), rstd, status=TILING)
+    checks.require_size(math.prod(one_per_row(x, gamma).shape), rstd, status=TILING)
 
     def work(values: Array, weight: Array) -> list[Array]:
         scale = _rstd(values, gamma.rank, epsilon)

@@ -19,6 +19,7 @@ from aclnn_py.operators.kit.outputs import Output, like, like_first
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.rows import by_rows, fill_rows
 from aclnn_py.operators.training.rotation import (
     HALF,
     INTERLEAVE_HALF,
@@ -31,7 +32,6 @@ from aclnn_py.operators.training.rotation import (
     rotated_back,
     turned,
 )
-from aclnn_py.operators.training.rows import by_rows, fill_rows
 
 _BSND, _SBND, _BNSD, _TND = range(1, 5)
 _LAYOUT_NAMES = {_BSND: "BSND", _SBND: "SBND", _BNSD: "BNSD", _TND: "TND"}

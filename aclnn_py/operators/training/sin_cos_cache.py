@@ -17,8 +17,8 @@ from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, device_fault
 from aclnn_py.operators.kit.registry import operator
+from aclnn_py.operators.kit.rows import fill_rows
 from aclnn_py.operators.training.rotation import HALF, INTERLEAVE, rotated
-from aclnn_py.operators.training.rows import fill_rows
 
 _DEFAULTS = {"isNeoxStyle": True}
 

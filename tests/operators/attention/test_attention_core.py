@@ -12,7 +12,7 @@ from aclnn_py.abi.relay import ChipMayDifferWarning
 from aclnn_py.operators.attention import core
 from aclnn_py.operators.attention.samples import flash_reference
 from aclnn_py.operators.attention.samples.plain import case_of, to_layout
-from aclnn_py.operators.attention.signatures import field_of
+from aclnn_py.operators.kit.signatures import field_of
 
 FORWARD, BACKWARD = "aclnnFlashAttentionScoreV4", "aclnnFlashAttentionScoreGradV4"
 TRIANGLE = ~np.tri(2048, dtype=np.bool_)

@@ -21,7 +21,6 @@ from aclnn_py.operators.attention.samples.plain import (
     triangle,
     varied,
 )
-from aclnn_py.operators.attention.signatures import field_of
 from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
@@ -38,6 +37,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
 from aclnn_py.operators.kit.sampling.loops import known_values
+from aclnn_py.operators.kit.signatures import field_of
 
 _HEADS = 4
 # Two samples of 2 queries and 3 keys; or, packed, sequences of 2 and 3, none, and 3 and 4.

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from aclnn_py.abi.dtypes import Array
-from aclnn_py.operators.attention.signatures import field_of
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import changed, parameter_names, tensor_of, valid
 from aclnn_py.operators.kit.sampling.expected import Arguments
+from aclnn_py.operators.kit.signatures import field_of
 
 # Arguments by the names that all the forms of an operator share.
 Fields: TypeAlias = Mapping[str, Any]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.operators.elementwise.samples.formulas import erfc, gradient, logistic
 from aclnn_py.operators.elementwise.samples.table import (
     PLAIN,
     SHAPE,
@@ -24,34 +22,20 @@ from aclnn_py.operators.elementwise.samples.table import (
 )
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import INVALID, lenient, tensor
+from aclnn_py.operators.kit.sampling.formulas import (
+    backward_of,
+    fast_gelu,
+    gelu,
+    gelu_backward,
+    logistic,
+    silu,
+    tanh_gelu,
+)
 
 CORNERS = (-90.0, -3.0, -0.5, 0.0, 0.5, 3.0, 90.0)
 FORWARD = Row(dt.FLOATS, corners=CORNERS, scale=1)
 BACKWARD = Row(dt.FLOATS, (X, X), corners=CORNERS, scale=3)
 STRICT_BACKWARD = BACKWARD.but(broadcasts=False, mixes_dtypes=False)
-
-
-def tanh_gelu(x: Any) -> Any:
-    return x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))
-
-
-def gelu(x: Any, approximate: int) -> Any:
-    return tanh_gelu(x) if approximate == 1 else x * erfc(-x / math.sqrt(2)) / 2
-
-
-def gelu_backward(grad: Any, x: Any, approximate: str) -> Any:
-    if approximate == "tanh":
-        return gradient(tanh_gelu)(grad, x)
-    density = np.exp(-x * x / 2) / math.sqrt(2 * math.pi)
-    return grad * (erfc(-x / math.sqrt(2)) / 2 + x * density)
-
-
-def fast_gelu(x: Any) -> Any:
-    return x * logistic(1.702 * x)
-
-
-def silu(x: Any) -> Any:
-    return x * logistic(x)
 
 
 def mish(x: Any) -> Any:
@@ -70,7 +54,7 @@ COMPLEX_SETTING = Extra("a complex setting", INVALID, INVALID, changes={1: 1j})
 WHOLE_INPUT = Extra("an integer input", 0, 0, changes={1: dt.INT32})
 
 sample("aclnnGelu", None, tanh_gelu, FORWARD)
-sample("aclnnGeluBackward", None, gradient(tanh_gelu), BACKWARD.but(integer_out=None))
+sample("aclnnGeluBackward", None, backward_of(tanh_gelu), BACKWARD.but(integer_out=None))
 sample(
     "aclnnGeluV2",
     None,
@@ -84,10 +68,10 @@ sample(
     BACKWARD.but(parameters=(X, X, "none"), nine_axes=0, extras=APPROXIMATIONS),
 )
 sample("aclnnFastGelu", None, fast_gelu, FORWARD)
-sample("aclnnFastGeluBackward", None, gradient(fast_gelu), STRICT_BACKWARD)
+sample("aclnnFastGeluBackward", None, backward_of(fast_gelu), STRICT_BACKWARD)
 sample("aclnnSilu", None, silu, FORWARD.but(nine_axes=0))
 sample(
-    "aclnnSiluBackward", None, gradient(silu), BACKWARD.but(broadcasts="950", mixes_dtypes="950")
+    "aclnnSiluBackward", None, backward_of(silu), BACKWARD.but(broadcasts="950", mixes_dtypes="950")
 )
 sample(
     "aclnnSigmoidBackward",
@@ -107,7 +91,7 @@ sample(
 sample(
     "aclnnSoftplusBackward",
     None,
-    gradient(softplus),
+    backward_of(softplus),
     BACKWARD.but(
         dtypes=dt.ALL_FLOATS,
         parameters=(X, X, 2.0, 4.0),
@@ -117,7 +101,7 @@ sample(
     ),
 )
 sample("aclnnMish", "aclnnInplaceMish", mish, FORWARD)
-sample("aclnnMishBackward", None, gradient(mish), BACKWARD)
+sample("aclnnMishBackward", None, backward_of(mish), BACKWARD)
 sample("aclnnLogSigmoid", None, lambda x: np.log(logistic(x)), FORWARD.but(nine_axes=0))
 
 
@@ -152,6 +136,6 @@ sample("aclnnSwish", None, swish, FORWARD.but(parameters=(X, 0.75), extras=BETAS
 sample(
     "aclnnSwishBackward",
     None,
-    gradient(swish),
+    backward_of(swish),
     STRICT_BACKWARD.but(parameters=(X, X, 0.75), extras=BETAS),
 )

@@ -9,11 +9,11 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.operators.elementwise.samples.formulas import logistic
 from aclnn_py.operators.elementwise.samples.table import DEEP, PLAIN, SHAPE, Call, described
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import INVALID, tensor
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
+from aclnn_py.operators.kit.sampling.formulas import logistic
 
 
 def prelu_slopes(given: Arguments) -> Any:

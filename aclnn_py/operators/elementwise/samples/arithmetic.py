@@ -9,7 +9,6 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import DType
-from aclnn_py.operators.elementwise.samples.formulas import larger, smaller
 from aclnn_py.operators.elementwise.samples.table import (
     MODERATE,
     NUMBER,
@@ -23,6 +22,7 @@ from aclnn_py.operators.elementwise.samples.table import (
     sample,
 )
 from aclnn_py.operators.kit.sampling.cases import INVALID
+from aclnn_py.operators.kit.sampling.formulas import larger, smaller
 
 ALPHA = Number(-0.75, 3)
 

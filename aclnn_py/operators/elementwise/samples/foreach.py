@@ -14,17 +14,6 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.abi.layout import Shape
 from aclnn_py.abi.specs import Scalar
-from aclnn_py.operators.elementwise.samples.formulas import (
-    add_product,
-    add_quotient,
-    erf,
-    erfc,
-    larger,
-    lerp,
-    logistic,
-    sign,
-    smaller,
-)
 from aclnn_py.operators.elementwise.samples.table import (
     DEEP,
     NUMBER,
@@ -50,6 +39,17 @@ from aclnn_py.operators.kit.sampling.cases import (
     tensor_of,
 )
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected
+from aclnn_py.operators.kit.sampling.formulas import (
+    add_product,
+    add_quotient,
+    erf,
+    erfc,
+    larger,
+    lerp,
+    logistic,
+    sign,
+    smaller,
+)
 
 SHAPES = ((2, 3), ())
 TO_INT32 = (*dt.FLOATS, dt.INT32)

@@ -15,7 +15,6 @@ from aclnn_py.operators.elementwise.samples.activations import (
     FORWARD,
     STRICT_BACKWARD,
 )
-from aclnn_py.operators.elementwise.samples.formulas import gradient
 from aclnn_py.operators.elementwise.samples.table import (
     NUMBER,
     PLAIN,
@@ -30,6 +29,7 @@ from aclnn_py.operators.elementwise.samples.table import (
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import INVALID, LATE, TILING, tensor, tensor_of
 from aclnn_py.operators.kit.sampling.expected import Exact
+from aclnn_py.operators.kit.sampling.formulas import backward_of
 
 
 def elu(x: Any, alpha: float, scale: float, input_scale: float) -> Any:
@@ -41,7 +41,7 @@ def elu_backward(
 ) -> Any:
     if is_result:
         return grad * np.where(x > 0, scale, input_scale * (x + alpha * scale))
-    return gradient(elu)(grad, x, alpha, scale, input_scale)
+    return backward_of(elu)(grad, x, alpha, scale, input_scale)
 
 
 def hardswish_slope(x: Any, inside: Any) -> Any:

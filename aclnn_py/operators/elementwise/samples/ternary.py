@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from aclnn_py.abi import dtypes as dt
-from aclnn_py.operators.elementwise.samples.formulas import add_product, add_quotient, lerp
 from aclnn_py.operators.elementwise.samples.table import (
     MODERATE,
     NUMBER,
@@ -14,6 +13,7 @@ from aclnn_py.operators.elementwise.samples.table import (
     sample,
 )
 from aclnn_py.operators.kit.sampling.cases import INVALID
+from aclnn_py.operators.kit.sampling.formulas import add_product, add_quotient, lerp
 
 LERP = Row(dt.FLOATS, (X, X, X), mixes_dtypes=False, nine_axes=0, corners=MODERATE, scale=9)
 HEAVY = Extra("a weight near the end", 0, 0, changes={2: 0.875})

@@ -10,7 +10,6 @@ import numpy as np
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
-from aclnn_py.operators.elementwise.samples.formulas import erf, erfc, logistic, sign
 from aclnn_py.operators.elementwise.samples.table import (
     POSITIVE,
     SHAPE,
@@ -27,6 +26,7 @@ from aclnn_py.operators.elementwise.samples.table import (
 )
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import INVALID, LATE, tensor
+from aclnn_py.operators.kit.sampling.formulas import erf, erfc, logistic, sign
 
 FINITE = (0.0, 1.0, -1.0, 0.5, -2.5, 1e-3, 20.0)
 TAILS = (np.nan, np.inf, -np.inf, 0.0, 1e-20, -1e-4, 0.04, 0.06, 0.9999, 1.0, -1.0, -3.9, 9.0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,24 +10,18 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.operators.kit.sampling.case import TensorCase
-from aclnn_py.operators.kit.sampling.cases import (
-    tensor,
-    tensor_of,
-)
+from aclnn_py.operators.kit.sampling.cases import tensor, tensor_of
 from aclnn_py.operators.kit.sampling.encoded import values_of
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Expected,
-    summed,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, summed
+from aclnn_py.operators.kit.sampling.formulas import fast_gelu, silu, tanh_gelu
 from aclnn_py.operators.kit.sampling.loops import known_values
 
 ACTIVATIONS: dict[int, Callable[[Array], Any]] = {
     0: lambda x: x,
     1: lambda x: x * (x > 0),
-    2: lambda x: x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3))),
-    4: lambda x: x / 2 * (1 + np.tanh(0.851 * x)),
-    5: lambda x: x / 2 * (1 + np.tanh(x / 2)),
+    2: tanh_gelu,
+    4: fast_gelu,
+    5: silu,
 }
 
 

@@ -28,7 +28,8 @@ from aclnn_py.operators.kit.sampling.cases import (
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.encoded import in_nz, values_of
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
-from aclnn_py.operators.quantization.samples.judging import exact_gelu, rounds, unpack_words, words
+from aclnn_py.operators.kit.sampling.formulas import gelu
+from aclnn_py.operators.quantization.samples.judging import rounds, unpack_words, words
 
 
 def _transposed(call: Arguments) -> Expected:
@@ -106,7 +107,7 @@ def _fused(call: Arguments) -> Expected:
     if step in ("add", "mul"):
         values = values + call.x3 if step == "add" else values * call.x3
     elif step.startswith("gelu"):
-        values = exact_gelu(values, step)
+        values = gelu(values, "tanh" in step)
     elif step == "relu":
         values = values.clip(0)
     return {"y": Close(values, call.x1.shape[-1], call.cubeMathType)}

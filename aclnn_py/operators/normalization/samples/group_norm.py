@@ -27,11 +27,11 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
+from aclnn_py.operators.kit.sampling.formulas import given_or
 from aclnn_py.operators.kit.sampling.loops import known_values
 from aclnn_py.operators.normalization.samples.shared import (
     ALL_THREE,
     LARGE_EPS,
-    given_or,
     gradients,
     statistics_of,
 )

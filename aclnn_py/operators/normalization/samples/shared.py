@@ -35,10 +35,6 @@ def gradients(
     }
 
 
-def given_or(value: Array | None, default: Array) -> Array:
-    return default if value is None else value
-
-
 def statistics_of(x: Array, leading: Shape) -> tuple[Array, Array]:
     """The mean and the reciprocal deviation of each run of elements, in the shape `leading`."""
     rows = x.reshape(math.prod(leading), -1)

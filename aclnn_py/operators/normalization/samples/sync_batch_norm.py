@@ -10,15 +10,12 @@ import numpy as np
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DTypeLike
-from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
-    LATE,
     NAN,
     accepted,
     nulls,
-    refused,
     relabelled,
     reshaped,
     retyped,
@@ -30,18 +27,18 @@ from aclnn_py.operators.kit.sampling.cases import (
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
 
-_SHAPE = (2, 3, 4, 5)
+IMAGES = (2, 3, 4, 5)
 
 
-def _channels(names: str, dtype: DTypeLike = "float32") -> dict[str, TensorCase]:
+def channels(names: str, dtype: DTypeLike = "float32") -> dict[str, TensorCase]:
     return {name: tensor(3, dtype, between=(0.5, 1.5)) for name in names.split()}
 
 
-def _over_channels(function: Callable[..., Any], x: Array) -> Array:
+def over_channels(function: Callable[..., Any], x: Array) -> Array:
     return np.array([function(x[:, channel]) for channel in range(x.shape[1])])
 
 
-def _spread(values: Array | None, x: Array, default: float = 0) -> Any:
+def spread(values: Array | None, x: Array, default: float = 0) -> Any:
     return default if values is None else values.reshape(-1, *[1] * (x.ndim - 2))
 
 
@@ -53,14 +50,14 @@ def _stats(call: Arguments) -> Expected:
     if not call.input.size:
         return {"mean": np.zeros(3), "invstd": np.full(3, NAN)}
     return {
-        "mean": cancelling(_over_channels(np.mean, call.input)),
-        "invstd": cancelling((_over_channels(np.var, call.input) + call.eps) ** -0.5),
+        "mean": cancelling(over_channels(np.mean, call.input)),
+        "invstd": cancelling((over_channels(np.var, call.input) + call.eps) ** -0.5),
     }
 
 
 @samples("aclnnBatchNormStats", _stats)
 def batch_norm_stats(chip: Chip) -> Iterator[Case]:
-    base = valid(input=tensor(_SHAPE), eps=1e-3, **_channels("mean invstd"))
+    base = valid(input=tensor(IMAGES), eps=1e-3, **channels("mean invstd"))
     yield from sweep(lambda dtype: retyped(base, 0, input=dtype), _floats_of(chip))
     yield reshaped(base, 0, "a matrix", input=(7, 3))
     yield reshaped(base, 0, "an empty batch", input=(0, 3, 2))
@@ -74,13 +71,13 @@ def batch_norm_stats(chip: Chip) -> Iterator[Case]:
 
 def _sums(call: Arguments) -> Expected:
     x = call.x if call.x.shape[1] == 3 else call.x.swapaxes(1, 3)
-    sums = {"sum": _over_channels(np.sum, x), "squareSum": _over_channels(np.sum, x * x)}
+    sums = {"sum": over_channels(np.sum, x), "squareSum": over_channels(np.sum, x * x)}
     return {name: cancelling(values, x.size) for name, values in sums.items()}
 
 
 @samples("aclnnBatchNormReduce", _sums)
 def batch_norm_reduce(chip: Chip) -> Iterator[Case]:
-    base = valid(x=tensor(_SHAPE), **_channels("sum squareSum"))
+    base = valid(x=tensor(IMAGES), **channels("sum squareSum"))
     yield from sweep(lambda dtype: retyped(base, 0, x=dtype), dt.FLOATS)
     yield accepted(base, "channels last", x=tensor((2, 4, 5, 3), format="NHWC"))
     yield reshaped(base, 0, "an empty batch", x=(0, 3, 4, 5))
@@ -93,14 +90,14 @@ def batch_norm_reduce(chip: Chip) -> Iterator[Case]:
 
 def _normalised(call: Arguments) -> Expected:
     x = call.input
-    standard = (x - _spread(call.mean, x)) * _spread(call.invstd, x)
-    return {"output": cancelling(standard * _spread(call.weight, x, 1) + _spread(call.bias, x))}
+    standard = (x - spread(call.mean, x)) * spread(call.invstd, x)
+    return {"output": cancelling(standard * spread(call.weight, x, 1) + spread(call.bias, x))}
 
 
 @samples("aclnnBatchNormElemt", _normalised)
 def batch_norm_elemt(chip: Chip) -> Iterator[Case]:
-    others = _channels("weight bias mean invstd")
-    base = valid(input=tensor(_SHAPE), eps=1e-5, output=tensor(_SHAPE), **others)
+    others = channels("weight bias mean invstd")
+    base = valid(input=tensor(IMAGES), eps=1e-5, output=tensor(IMAGES), **others)
     yield from sweep(lambda dtype: retyped(base, 0, input=dtype, output=dtype), dt.FLOATS)
     yield accepted(base, "no weight or bias", weight=None, bias=None)
     yield reshaped(base, 0, "a matrix", input=(4, 3), output=(4, 3))
@@ -135,13 +132,13 @@ def _with_counts(call: Arguments) -> Expected:
 def batch_norm_gather_stats_with_counts(chip: Chip) -> Iterator[Case]:
     def make(dtype: DTypeLike) -> Case:
         return valid(
-            input=tensor(_SHAPE, dtype),
+            input=tensor(IMAGES, dtype),
             mean=tensor((2, 3), dtype),
             invstd=tensor((2, 3), dtype, between=(0.5, 2)),
             momentum=0.25,
             eps=1e-3,
             counts=tensor_of([40, 7], dtype),
-            **_channels("runningMean runningVar meanAll invstdAll", dtype),
+            **channels("runningMean runningVar meanAll invstdAll", dtype),
         )
 
     base = make("float32")
@@ -171,7 +168,7 @@ def sync_batch_norm_gather_stats(chip: Chip) -> Iterator[Case]:
             sampleCount=tensor_of([9, 4], "int32"),
             momentum=0.25,
             eps=2**-10,
-            **_channels("mean variance batchMean batchInvstd", dtype),
+            **channels("mean variance batchMean batchInvstd", dtype),
         )
 
     base = make("float32")
@@ -187,72 +184,3 @@ def sync_batch_norm_gather_stats(chip: Chip) -> Iterator[Case]:
     yield relabelled(base, totalSum="FRACTAL_NZ")
     yield reshaped(base, totalSum=3)
     yield reshaped(base, totalSquareSum=(3, 3))
-
-
-def _gradient_sums(call: Arguments) -> Expected:
-    if not call.input.size and not call.chip.is_950:
-        return {}
-    plain = _over_channels(np.sum, call.gradOut)
-    centred = _over_channels(np.sum, call.gradOut * call.input) - plain * call.mean
-    rows = {
-        "sumDy": (call.inputG, plain),
-        "sumDyXmu": (call.inputG, centred),
-        "gradWeight": (call.weightG, centred * call.invstd),
-        "gradBias": (call.biasG, plain),
-    }
-    return {name: cancelling(sums, call.input.size) for name, (on, sums) in rows.items() if on}
-
-
-def _gradient_call(shape: Shape, dtype: DTypeLike = "float32", **others: Any) -> Case:
-    tensors = {name: tensor(shape, dtype) for name in ("gradOut", "input")}
-    return valid(**tensors, **_channels("mean invstd weight sumDy sumDyXmu"), **others)
-
-
-@samples("aclnnBatchNormReduceBackward", _gradient_sums)
-def batch_norm_reduce_backward(chip: Chip) -> Iterator[Case]:
-    others: dict[str, Any] = {
-        "inputG": True,
-        "weightG": True,
-        "biasG": True,
-        **_channels("gradWeight gradBias"),
-    }
-    base = _gradient_call(_SHAPE, **others)
-    yield from sweep(lambda dtype: _gradient_call(_SHAPE, dtype, **others), dt.FLOATS)
-    yield accepted(base, "only the input's", weightG=False, biasG=False, gradBias=None, weight=None)
-    yield accepted(base, "only the parameters'", inputG=False, sumDy=None)
-    if chip.is_950:
-        yield _gradient_call((0, 3), **others)
-    yield from nulls(base, "gradOut", "gradBias")
-    yield relabelled(base, gradOut="ND")
-    yield relabelled(base, gradOut="FRACTAL_NZ", input="FRACTAL_NZ")
-    yield relabelled(reshaped(base, gradOut=3), gradOut="NCHW")
-    yield reshaped(base, LATE, gradOut=(2, 3, 5, 4))
-    yield retyped(base, INVALID, "two dtypes", gradOut="float16")
-    yield reshaped(base, INVALID, "too many sums", sumDy=4)
-    yield reshaped(base, LATE, "too many means", mean=4)
-
-
-def _input_gradient(call: Arguments) -> Expected:
-    x, count = call.input, call.counter.sum()
-    mean, invstd = _spread(call.mean, x), _spread(call.invstd, x)
-    slope = call.gradOut - _spread(call.sumDy, x) / count
-    slope -= (x - mean) * invstd**2 * _spread(call.sumDyXmu, x) / count
-    return {"gradInput": cancelling(slope * invstd * _spread(call.weight, x, 1))}
-
-
-@samples("aclnnBatchNormElemtBackward", _input_gradient)
-def batch_norm_elemt_backward(chip: Chip) -> Iterator[Case]:
-    def make(dtype: DTypeLike, shape: Shape = _SHAPE) -> Case:
-        counter = tensor_of([3, 2], "int32")
-        return _gradient_call(shape, dtype, counter=counter, gradInput=tensor(shape, dtype))
-
-    base = make("float32")
-    yield from sweep(make, dt.FLOATS)
-    yield make("float32", (0, 3))
-    yield accepted(base, "no weight", weight=None, counter=tensor_of([[4], [1]]))
-    yield refused(base, "counts in int64", counter=tensor_of([3, 2], "int64"))
-    yield reshaped(base, INVALID, "too many sums", sumDy=4)
-    yield from nulls(base, "counter", "gradInput")
-    yield relabelled(base, input="FRACTAL_NZ")
-    yield reshaped(base, counter=(1,) * 9)
-    yield reshaped(base, gradInput=(2, 3, 5, 4))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def _reference(call: Arguments) -> Expected:
     elif smooth is not None:
         values = values * (smooth[:, None] if mode == "perchannel" else smooth)
     dtype, shape = call.dtype_of("yOut"), call.scaleOut.shape
-    top = getattr(call, "dstTypeMax", 0) or largest(dtype)
+    top = getattr(call, "dstTypeMax", 0) * (dtype is dt.HIFLOAT8) or largest(dtype)
     high, low = (each(values, _AXES[mode], keepdims=True) for each in (np.max, np.min))
     if getattr(call, "offsetOut", None) is None:
         scale = np.maximum(high, -low) / top
@@ -131,6 +132,10 @@ def _with_modes(op: str, chip: Chip) -> Iterator[Case]:
     yield refused(base, "asymmetric, with no offset", isSymmetrical=False)
     if "dstTypeMax" in base.args:
         yield accepted(_call(op, to=dt.HIFLOAT8), "a lower peak", dstTypeMax=15.0)
+        yield accepted(base, "a peak, which only hifloat8 heeds", dstTypeMax=15.0)
+        for peak in (-1.0, 32769.0):
+            late = accepted(base, f"a peak of {peak}", dstTypeMax=peak)
+            yield replace(late, fault=LATE, values=False)
 
 
 samples("aclnnDynamicQuant", _reference)(lambda chip: _common("aclnnDynamicQuant", chip))

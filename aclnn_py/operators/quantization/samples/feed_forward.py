@@ -27,13 +27,14 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
-from aclnn_py.operators.quantization.samples.judging import exact_gelu, unpack_words, words
+from aclnn_py.operators.kit.sampling.formulas import fast_gelu, silu, tanh_gelu
+from aclnn_py.operators.quantization.samples.judging import unpack_words, words
 
 _ACTIVATIONS: dict[str, Callable[[Array], Any]] = {
     "relu": lambda x: x * (x > 0),
-    "gelu": lambda x: exact_gelu(x, "tanh"),
-    "fastgelu": lambda x: x / (1 + np.exp(-1.702 * x)),
-    "silu": lambda x: x / (1 + np.exp(-x)),
+    "gelu": tanh_gelu,
+    "fastgelu": fast_gelu,
+    "silu": silu,
 }
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -130,9 +129,3 @@ def unpack_words(array: Array) -> tuple[Array, Array]:
     whole = array.astype(np.int64)
     scales = (whole % 2**32 // 2**13 * 2**13).astype(np.uint32).view(np.float32)
     return scales.astype(float), (whole // 2**37 + 256) % 512 - 256
-
-
-def exact_gelu(x: Array, kind: str) -> Array:
-    if "tanh" in kind:
-        return np.asarray(x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3))))
-    return np.asarray(x / 2 * (1 + np.vectorize(math.erf, [float])(x / math.sqrt(2))))

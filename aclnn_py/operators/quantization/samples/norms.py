@@ -1,8 +1,7 @@
-"""Samples of the norms that quantise."""
+"""Samples of the norms that quantise with given scales."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,36 +28,33 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Exact, Expected
+from aclnn_py.operators.kit.sampling.formulas import given_or
 from aclnn_py.operators.kit.sampling.loops import known_values
-from aclnn_py.operators.quantization.samples.judging import largest, quantized, rounds, targets
+from aclnn_py.operators.quantization.samples.judging import rounds
 
-_SHAPE = (2, 3, 16)
+TOKENS = (2, 3, 16)
 
 
-def _normed(call: Arguments) -> Array:
+def normed_sum(call: Arguments) -> Array:
     total = call.x1 + call.x2
     squares = (total**2).mean(tuple(range(-call.gamma.ndim, 0)), keepdims=True)
     return np.asarray(total / np.sqrt(squares + call.epsilon) * call.gamma)
 
 
-def _or(value: Any, default: float) -> Any:
-    return default if value is None else value
-
-
-def _make(op: str, dtype: DType, **args: Any) -> Case:
+def call_of(op: str, dtype: DType, **args: Any) -> Case:
     """The sums are exact in every dtype."""
-    addends = {f"x{n}": tensor_of(known_values(_SHAPE, n), dtype) for n in (1, 2)}
+    addends = {f"x{n}": tensor_of(known_values(TOKENS, n), dtype) for n in (1, 2)}
     given = {
         **addends,
         "gamma": tensor(16, dtype),
         "epsilon": 0.01,
-        "xOut": tensor(_SHAPE, dtype),
+        "xOut": tensor(TOKENS, dtype),
         **args,
     }
     return valid(f"{dtype}", **{name: given.get(name) for name in parameter_names(op)})
 
 
-def _mistakes(base: Case) -> Iterator[Case]:
+def mistakes(base: Case) -> Iterator[Case]:
     yield from nulls(base, "gamma")
     yield retyped(base, x2="bfloat16")
     yield reshaped(base, x2=(6, 16))
@@ -69,18 +65,18 @@ def _mistakes(base: Case) -> Iterator[Case]:
 
 
 def _static(call: Arguments) -> Expected:
-    normed = _normed(call)
+    normed = normed_sum(call)
     expected: dict[str, Any] = {"xOut": Exact(call.x1 + call.x2)}
     if hasattr(call, "rmsNormOut"):
         expected["rmsNormOut"] = normed
-    shifted = normed + _or(getattr(call, "betaOptional", None), 0)
+    shifted = normed + given_or(getattr(call, "betaOptional", None), 0)
     for out, scale, zero in (
         ("y1Out", call.scales1, call.zeroPoints1Optional),
         ("y2Out", call.scales2Optional, call.zeroPoints2Optional),
     ):
         if scale is not None:
             expected[out] = rounds(
-                call, out, shifted * scale ** (-1 if call.divMode else 1) + _or(zero, 0)
+                call, out, shifted * scale ** (-1 if call.divMode else 1) + given_or(zero, 0)
             )
     return expected
 
@@ -92,14 +88,14 @@ def _static_cases(op: str, chip: Chip) -> Iterator[Case]:
             "scales1": tensor(16, scales, between=(0.02, 0.1)),
             "zeroPoints1Optional": tensor(16, zeros),
         }
-        return _make(
+        return call_of(
             op,
             dtype,
             **factors,
             axis=-1,
             divMode=True,
-            y1Out=tensor(_SHAPE, to),
-            y2Out=tensor(_SHAPE, to),
+            y1Out=tensor(TOKENS, to),
+            y2Out=tensor(TOKENS, to),
         )
 
     yield from sweep(make, dt.FLOATS if chip.is_950 else dt.HALVES)
@@ -111,7 +107,7 @@ def _static_cases(op: str, chip: Chip) -> Iterator[Case]:
     yield reshaped(
         base, 0, "over two axes", gamma=(3, 16), scales1=(3, 16), zeroPoints1Optional=(3, 16)
     )
-    yield from _mistakes(base)
+    yield from mistakes(base)
     yield refused(base, "another axis", axis=0)
     yield retyped(base, scales1="int32")
     yield retyped(base, zeroPoints1Optional="int8")
@@ -124,7 +120,7 @@ def _static_cases(op: str, chip: Chip) -> Iterator[Case]:
         )
         yield reshaped(shifted, betaOptional=(8,))
         yield lenient(
-            accepted(base, "the norm itself", xOut=None, rmsNormOut=tensor(_SHAPE, "float16"))
+            accepted(base, "the norm itself", xOut=None, rmsNormOut=tensor(TOKENS, "float16"))
         )
         yield from nulls(base, "xOut")
 
@@ -132,65 +128,4 @@ def _static_cases(op: str, chip: Chip) -> Iterator[Case]:
 samples("aclnnAddRmsNormQuant", _static)(lambda chip: _static_cases("aclnnAddRmsNormQuant", chip))
 samples("aclnnAddRmsNormQuantV2", _static)(
     lambda chip: _static_cases("aclnnAddRmsNormQuantV2", chip)
-)
-
-
-def _dynamic(call: Arguments) -> Expected:
-    normed = _normed(call) + _or(getattr(call, "betaOptional", None), 0)
-    mask = getattr(call, "outputMask", None) or (True, call.smoothScale2Optional is not None)
-    expected: dict[str, Any] = {"xOut": Exact(call.x1 + call.x2)}
-    for n in itertools.compress((1, 2), mask):
-        values = normed * _or(call[f"smoothScale{n}Optional"], 1)
-        scale = np.abs(values).max(-1) / largest(call.dtype_of(f"y{n}Out"))
-        expected[f"y{n}Out"] = rounds(call, f"y{n}Out", values / scale[..., None])
-        expected[f"scale{n}Out"] = scale.reshape(call[f"scale{n}Out"].shape)
-    return expected
-
-
-def _dynamic_cases(op: str, chip: Chip) -> Iterator[Case]:
-    def make(dtype: DType = dt.FLOAT16, to: DType = dt.INT8) -> Case:
-        return _make(
-            op,
-            dtype,
-            y1Out=quantized(_SHAPE, to),
-            scale1Out=tensor((2, 3)),
-            y2Out=tensor(1, "int8"),
-            scale2Out=tensor(1),
-        )
-
-    yield from sweep(make, dt.HALVES)
-    yield from (lenient(make(to=to)) for to in targets(chip)[1:])
-    base, smooth = make(), tensor(16, "float16")
-    second = {
-        "smoothScale2Optional": smooth,
-        "y2Out": tensor(_SHAPE, "int8"),
-        "scale2Out": tensor((2, 3)),
-    }
-    both = accepted(base, "two results", smoothScale1Optional=smooth, **second)
-    yield both
-    yield lenient(reshaped(base, 0, "flat scales", scale1Out=(6,)))
-    yield from _mistakes(base)
-    yield refused(base, "the second smoothing alone", **second)
-    yield retyped(both, y2Out="int4")
-    yield reshaped(base, x1=(16,), x2=(16,), xOut=(16,))
-    yield retyped(base, scale1Out="float16")
-    yield reshaped(base, scale1Out=(2, 3, 1))
-    if "outputMask" in base.args:
-        first = {"y1Out": tensor(1, "int8"), "scale1Out": tensor(1)}
-        yield accepted(
-            base,
-            "the second alone",
-            **first,
-            **second,
-            outputMask=[False, True],
-            betaOptional=smooth,
-        )
-        yield refused(base, "no result", outputMask=[False, False])
-
-
-samples("aclnnAddRmsNormDynamicQuant", _dynamic)(
-    lambda chip: _dynamic_cases("aclnnAddRmsNormDynamicQuant", chip)
-)
-samples("aclnnAddRmsNormDynamicQuantV2", _dynamic)(
-    lambda chip: _dynamic_cases("aclnnAddRmsNormDynamicQuantV2", chip)
 )

@@ -24,7 +24,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
-from aclnn_py.operators.recurrent.samples.layers import logistic
+from aclnn_py.operators.kit.sampling.formulas import logistic
 
 
 def _stepped(call: Arguments) -> Expected:

@@ -29,14 +29,11 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds, cancelling
+from aclnn_py.operators.kit.sampling.formulas import logistic
 from aclnn_py.operators.kit.sampling.loops import known_values
 
 _STEPS, _BATCH, _FEATURES, _HIDDEN = 3, 2, 4, 2
 _STEP = 1e-6
-
-
-def logistic(x: Array) -> Array:
-    return np.asarray(np.tanh(x / 2) / 2 + 0.5)
 
 
 class _Net(NamedTuple):

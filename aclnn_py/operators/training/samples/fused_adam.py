@@ -11,7 +11,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DType
 from aclnn_py.operators.elementwise.samples.foreach import members
-from aclnn_py.operators.elementwise.samples.formulas import lerp
 from aclnn_py.operators.elementwise.samples.table import POSITIVE
 from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
@@ -28,6 +27,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
+from aclnn_py.operators.kit.sampling.formulas import lerp
 
 
 def _declare(op: str, grads: str, *, decoupled: bool) -> None:

@@ -11,8 +11,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
-from aclnn_py.operators.elementwise.samples.activations import gelu, gelu_backward, silu
-from aclnn_py.operators.elementwise.samples.formulas import gradient, logistic
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
@@ -32,6 +30,13 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
+from aclnn_py.operators.kit.sampling.formulas import (
+    backward_of,
+    gelu,
+    gelu_backward,
+    logistic,
+    silu,
+)
 
 
 def _halves(x: Array, dim: int, swapped: bool = False) -> list[Array]:
@@ -78,7 +83,7 @@ def swiglu(chip: Chip) -> Iterator[Case]:
 
 def _swiglu_grad(call: Arguments) -> Expected:
     gate, value = _halves(call.x, call.dim)
-    parts = [gradient(silu)(call.yGrad * value, gate), call.yGrad * silu(gate)]
+    parts = [backward_of(silu)(call.yGrad * value, gate), call.yGrad * silu(gate)]
     return {"out": cancelling(np.concatenate(parts, call.dim), 1)}
 
 

@@ -11,7 +11,6 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DType
 from aclnn_py.abi.layout import Shape
-from aclnn_py.operators.elementwise.samples.formulas import gradient, logistic
 from aclnn_py.operators.kit.sampling.case import Case, TensorCase
 from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
@@ -28,6 +27,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
+from aclnn_py.operators.kit.sampling.formulas import backward_of, logistic
 from aclnn_py.operators.training.samples.layer_norms import normalized, through_norm
 
 
@@ -128,7 +128,9 @@ def group_norm_swish(chip: Chip) -> Iterator[Case]:
 def _swish_grad(call: Arguments) -> Expected:
     rows = call.x.reshape(*call.mean.shape, -1)
     standard = ((rows - call.mean[..., None]) * call.rstd[..., None]).reshape(call.x.shape)
-    grad = gradient(lambda z: z * logistic(call.swishScale * z))(call.dy, _affine(call, standard))
+    grad = backward_of(lambda z: z * logistic(call.swishScale * z))(
+        call.dy, _affine(call, standard)
+    )
     weighted = np.moveaxis(np.moveaxis(grad, 1, -1) * call.gamma, -1, 1)
     expected = {
         "dxOut": cancelling(through_norm(weighted, standard, call.rstd, rows.shape[-1]), 64)

@@ -1,4 +1,4 @@
-"""Float64 references that more than one table uses."""
+"""Float64 formulas that references are made of. They share nothing with the kernels."""
 
 from __future__ import annotations
 
@@ -40,6 +40,33 @@ def add_quotient(x: Any, y: Any, z: Any, value: Any) -> Any:
     return x + value * (y / z)
 
 
-def gradient(function: Callable[..., Any]) -> Callable[..., Any]:
+def backward_of(function: Callable[..., Any]) -> Callable[..., Any]:
     """Of a smooth function, from the function itself: by a step along the imaginary axis."""
     return lambda grad, x, *settings: grad * function(x + 1e-30j, *settings).imag * 1e30
+
+
+def tanh_gelu(x: Any) -> Any:
+    return x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))
+
+
+def gelu(x: Any, approximate: int) -> Any:
+    return tanh_gelu(x) if approximate == 1 else x * erfc(-x / math.sqrt(2)) / 2
+
+
+def gelu_backward(grad: Any, x: Any, approximate: str) -> Any:
+    if approximate == "tanh":
+        return backward_of(tanh_gelu)(grad, x)
+    density = np.exp(-x * x / 2) / math.sqrt(2 * math.pi)
+    return grad * (erfc(-x / math.sqrt(2)) / 2 + x * density)
+
+
+def fast_gelu(x: Any) -> Any:
+    return x * logistic(1.702 * x)
+
+
+def silu(x: Any) -> Any:
+    return x * logistic(x)
+
+
+def given_or(value: Any, default: Any) -> Any:
+    return default if value is None else value

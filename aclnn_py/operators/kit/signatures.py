@@ -1,4 +1,7 @@
-"""One kernel behind several signatures: the arguments are sorted by name into named tuples."""
+"""One kernel behind several signatures: the arguments are sorted by name into named tuples.
+
+Where an older form is only a newer one with a few settings fixed, it can simply call that.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +13,8 @@ from typing import Any
 from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.headers import bundled_index
 from aclnn_py.operators.kit import checks
-from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.record import Coverage, DTypes, dtypes_on
-from aclnn_py.operators.kit.refusal import not_emulated
 from aclnn_py.operators.kit.registry import operator
 
 # The vendor's other spellings.
@@ -43,13 +44,15 @@ def declare(
     plan: Callable[..., Launch],
     dtypes: DTypes,
     coverage: Coverage,
+    lacking: str = "this chip does not have the operator",
     **details: Any,
 ) -> None:
     """`groups` are the named tuples, of which the last holds the outputs.
 
     `plan` gets the chip and each of them. `rule` gets the chip and those of the inputs, and returns
     its outputs by field. A field's annotation says whether it may be NULL; its default serves the
-    forms that lack it, and callers who leave it out.
+    forms that lack it, and callers who leave it out. `lacking` is the refusal on a chip for which
+    there are no dtypes.
     """
     signature = bundled_index().find(name)
     assert signature is not None
@@ -70,7 +73,7 @@ def declare(
         return tuple(found[field] for field in written.values())
 
     def any_plan(chip: Chip, *values: Any) -> Launch:
-        checks.require(dtypes_on(chip, dtypes), "this chip does not have the operator")
+        checks.require(dtypes_on(chip, dtypes), lacking)
         return plan(chip, *sorted_into(groups, dict(zip(fields.values(), values, strict=True))))
 
     operator(
@@ -87,13 +90,3 @@ def declare(
         nullable=[type(None) in typing.get_args(hints[field]) for field in fields.values()],
         **details,
     )(any_plan)
-
-
-def present(tensor: TensorArg | None) -> TensorArg | None:
-    """An optional tensor with no elements counts as absent."""
-    return None if tensor is None or tensor.is_empty else tensor
-
-
-def refuse_options(*tensors: TensorArg | None) -> None:
-    for tensor in filter(None, map(present, tensors)):
-        raise not_emulated(f"attention with {tensor.name}")
