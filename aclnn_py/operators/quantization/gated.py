@@ -21,7 +21,7 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import cast, widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import DTypes, PerChip, dtypes_on
-from aclnn_py.operators.kit.refusal import Refusal, not_emulated
+from aclnn_py.operators.kit.refusal import Refusal, chip_may_differ, not_emulated
 from aclnn_py.operators.kit.registry import operator
 from aclnn_py.operators.kit.signatures import declare
 from aclnn_py.operators.kit.storage import decoding, viewed
@@ -130,6 +130,8 @@ def _gate_of(chip: Chip, x: TensorArg, settings: _Settings) -> _Gate:
             "on the limit positive and finite",
             TILING,
         )
+    if variant == 1 and not settings.activate_left:
+        chip_may_differ("the vendor's page allows swigluMode 1 only with an activateLeft of true")
     return _Gate(settings.activate_left, variant, limit, settings.glu_alpha, settings.glu_bias)
 
 

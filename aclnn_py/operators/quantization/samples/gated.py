@@ -34,7 +34,7 @@ from aclnn_py.operators.quantization.samples.judging import largest, rounds
 def _gated(call: Arguments, rows: Array) -> Array:
     mode, half = getattr(call, "swigluMode", 0), rows.shape[1] // 2
     left, right = (rows[:, ::2], rows[:, 1::2]) if mode == 1 else (rows[:, :half], rows[:, half:])
-    gate, up = (left, right) if call.activateLeft else (right, left)
+    gate, up = (left, right) if call.activateLeft or mode == 1 else (right, left)
     limit = call.clampLimit if mode else INF
     if mode in (1, 2):
         gate = gate.clip(max=limit)
