@@ -134,6 +134,7 @@ def search_sorted(
     dtypes=_SORTED_DTYPES,
     checks="main",
     defaults=_SEARCH_DEFAULTS,
+    unlisted_on="950",
 )
 def search_sorted_scalar(
     chip: Chip,

@@ -144,7 +144,14 @@ def _pdist_rule(chip: Chip, self: TensorArg, p: float) -> Output:
     return Output((math.comb(length_along(self, 0), 2),), self.dtype)
 
 
-@operator("aclnnPdist", _pdist_rule, dtypes=dt.FLOATS_BUT_BF16, checks="all", defaults={"p": 2.0})
+@operator(
+    "aclnnPdist",
+    _pdist_rule,
+    dtypes=dt.FLOATS_BUT_BF16,
+    checks="all",
+    unlisted_on="950",
+    defaults={"p": 2.0},
+)
 def pdist(chip: Chip, self: TensorArg, p: float, out: TensorArg) -> Launch:
     checks.require_dtype(dt.FLOATS_BUT_BF16, self)
     checks.require_rank((2,), self)

@@ -59,6 +59,7 @@ def cumsum(chip: Chip, self: TensorArg, dim: int, dtype: DType, out: TensorArg) 
     _running_rule,
     dtypes=_CUMPROD_DTYPES,
     checks="all",
+    unlisted_on="950",
     defaults={"dtype": sum_dtype},
 )
 def cumprod(chip: Chip, self: TensorArg, dim: ScalarArg, dtype: DType, out: TensorArg) -> Launch:
@@ -69,7 +70,7 @@ def cumprod(chip: Chip, self: TensorArg, dim: ScalarArg, dtype: DType, out: Tens
     return _running(np.multiply, self, int(dim.real), out)
 
 
-@operator("aclnnInplaceCumprod", inout=1, dtypes=_CUMPROD_DTYPES, checks="all")
+@operator("aclnnInplaceCumprod", inout=1, dtypes=_CUMPROD_DTYPES, checks="all", unlisted_on="950")
 def inplace_cumprod(chip: Chip, self: TensorArg, dim: ScalarArg) -> Launch:
     return cumprod(chip, self, dim, self.dtype, self)
 
@@ -83,8 +84,10 @@ def _running_extreme(ufunc: np.ufunc, x: Array, axis: int) -> tuple[Array, Array
     return best.swapaxes(axis, -1).reshape(x.shape), indices.swapaxes(axis, -1).reshape(x.shape)
 
 
-def _declare_extreme(name: str, ufunc: np.ufunc, ranks: Sequence[int]) -> None:
-    @operator(name, _extreme_rule, out=2, dtypes=dt.ORDERED, checks="all")
+def _declare_extreme(
+    name: str, ufunc: np.ufunc, ranks: Sequence[int], unlisted_on: str = ""
+) -> None:
+    @operator(name, _extreme_rule, out=2, dtypes=dt.ORDERED, checks="all", unlisted_on=unlisted_on)
     def plan(
         chip: Chip, self: TensorArg, dim: int, values: TensorArg, indices: TensorArg
     ) -> Launch:
@@ -98,5 +101,5 @@ def _declare_extreme(name: str, ufunc: np.ufunc, ranks: Sequence[int]) -> None:
         return Launch(lambda x: _running_extreme(ufunc, x, axis), (self,), (values, indices))
 
 
-_declare_extreme("aclnnCummax", np.maximum, range(1, checks.MAX_RANK + 1))
+_declare_extreme("aclnnCummax", np.maximum, range(1, checks.MAX_RANK + 1), unlisted_on="950")
 _declare_extreme("aclnnCummin", np.minimum, range(checks.MAX_RANK + 1))
