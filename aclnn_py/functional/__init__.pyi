@@ -1098,7 +1098,7 @@ class _FlatQuantV2Result(_NamedTuple, _Generic[T]):
     out: T
     quant_scale: T
 def flat_quant_v2(x: T, kronecker_p1: Operand, kronecker_p2: Operand, clip_ratio: Float = 1.0, dst_type_max: Float = 0.0, *, out: Out | None = None, quant_scale: Out | None = None) -> _FlatQuantV2Result[T]:
-    """Runs aclnnFlatQuantV2."""
+    """aclnnFlatQuant with a peak, dst_type_max, for 4-bit floats."""
 
 class _FlatQuantV3Result(_NamedTuple, _Generic[T]):
     out: T

@@ -1,6 +1,7 @@
 #pragma once
 #include "aclnn/aclnn_base.h"
 
+/* aclnnFlatQuant with a peak, dstTypeMax, for 4-bit floats. */
 ACLNN_API aclnnStatus aclnnFlatQuantV2GetWorkspaceSize(
     const aclTensor* x, const aclTensor* kroneckerP1, const aclTensor* kroneckerP2,
     double clipRatio, double dstTypeMax, aclTensor* out, aclTensor* quantScale,

@@ -17,9 +17,7 @@ from aclnn_py.operators.experts.group_products import scaled_sums
 from aclnn_py.operators.experts.groups import ENDS, SIZES, spans
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import (
-    length_along,
-)
+from aclnn_py.operators.kit.axes import length_along
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.refusal import chip_may_differ, not_emulated

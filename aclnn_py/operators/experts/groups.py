@@ -17,14 +17,9 @@ from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.indexing.positions import in_range
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import (
-    length_along,
-)
+from aclnn_py.operators.kit.axes import length_along
 from aclnn_py.operators.kit.refusal import Refusal, device_fault
-from aclnn_py.operators.kit.storage import (
-    is_flipped,
-    is_transposed,
-)
+from aclnn_py.operators.kit.storage import is_flipped, is_transposed
 
 Tensors: TypeAlias = Sequence[TensorArg]
 

@@ -11,10 +11,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import widen
-from aclnn_py.operators.kit.storage import (
-    decoding,
-    transposed,
-)
+from aclnn_py.operators.kit.storage import decoding, transposed
 from aclnn_py.operators.matmul import cube
 from aclnn_py.operators.matmul.shapes import product_shape
 

@@ -15,18 +15,8 @@ from aclnn_py.operators.kit.axes import not_null
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.outputs import Output, like, like_second
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.losses.formulas import (
-    gradient_of,
-    loss_of,
-    sigmoid,
-    softplus,
-)
-from aclnn_py.operators.losses.reduction import (
-    MEAN_BY_DEFAULT,
-    NONE,
-    check_reduction,
-    loss_shape,
-)
+from aclnn_py.operators.losses.formulas import gradient_of, loss_of, sigmoid, softplus
+from aclnn_py.operators.losses.reduction import MEAN_BY_DEFAULT, NONE, check_reduction, loss_shape
 
 _LEAST_LOG = -100
 _LEAST_VARIANCE = 1e-12

@@ -17,13 +17,7 @@ from aclnn_py.operators.kit.numerics import round_to
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.parallel import fill_in_blocks
 from aclnn_py.operators.kit.promotion import promote
-from aclnn_py.operators.losses.reduction import (
-    NONE,
-    SUM,
-    divisor,
-    loss_shape,
-    require_single,
-)
+from aclnn_py.operators.losses.reduction import NONE, SUM, divisor, loss_shape, require_single
 
 # Gets the prediction, the target and any weights, where an absent weight is 1.
 Formula: TypeAlias = Callable[..., Any]

@@ -19,14 +19,9 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip
-from aclnn_py.operators.kit.refusal import (
-    Refusal,
-)
+from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.kit.storage import (
-    decoding,
-    transposed,
-)
+from aclnn_py.operators.kit.storage import decoding, transposed
 from aclnn_py.operators.matmul import cube
 from aclnn_py.operators.matmul.shapes import both_shapes, product_shape
 from aclnn_py.operators.matmul.weight_nz import check_weight

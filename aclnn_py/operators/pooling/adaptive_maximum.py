@@ -25,12 +25,7 @@ from aclnn_py.operators.pooling.largest import (
     forward,
     require_countable,
 )
-from aclnn_py.operators.pooling.windows import (
-    Windows,
-    adaptive,
-    pooled,
-    require_planes,
-)
+from aclnn_py.operators.pooling.windows import Windows, adaptive, pooled, require_planes
 
 
 def _read_out_of_bounds(grad: TensorArg, self: TensorArg) -> Array:

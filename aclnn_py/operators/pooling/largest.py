@@ -20,12 +20,7 @@ from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import like
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import device_fault
-from aclnn_py.operators.pooling.windows import (
-    Adaptive,
-    Sliding,
-    Windows,
-    pooled,
-)
+from aclnn_py.operators.pooling.windows import Adaptive, Sliding, Windows, pooled
 
 NOTE = "channels-last formats"
 NARROW_ON_910B = PerChip(on_910b=[dt.INT32], on_950=dt.INDEXES)

@@ -19,10 +19,7 @@ from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import late_refusal, not_emulated
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.random_numbers.source import (
-    State,
-    drawing,
-)
+from aclnn_py.operators.random_numbers.source import State, drawing
 
 _RANDOM = PerChip(dt.STANDARD, dt.ORDERED)
 _FLOATS_ON_950 = PerChip((), dt.FLOATS)

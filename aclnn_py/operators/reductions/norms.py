@@ -21,13 +21,7 @@ from aclnn_py.operators.kit.promotion import promote
 from aclnn_py.operators.kit.record import PerChip
 from aclnn_py.operators.kit.refusal import chip_may_differ, not_emulated
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import (
-    combined,
-    folding,
-    over_all,
-    reduced,
-    total,
-)
+from aclnn_py.operators.reductions.folding import combined, folding, over_all, reduced, total
 
 # The 910B checks no list, and casts whatever it gets to float32.
 _DTYPES = PerChip(dt.ORDERED, dt.FLOATS)

@@ -16,10 +16,7 @@ from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import round_to, widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import (
-    accumulator,
-    sum_dtype,
-)
+from aclnn_py.operators.reductions.folding import accumulator, sum_dtype
 
 _CUMPROD_DTYPES = (*dt.NUMBERS, *dt.WIDE_UNSIGNED)
 

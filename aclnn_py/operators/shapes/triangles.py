@@ -56,7 +56,7 @@ def _overflows(value: float, dtype: DType) -> bool:
         limits = np.iinfo(dtype.numpy)
         # As in PyTorch, a negative number may wrap round into an unsigned type.
         return not (limits.min or -limits.max) <= value <= limits.max
-    if dtype in (dt.FLOAT16, dt.FLOAT32):
+    if dtype in dt.FLOATS_BUT_BF16:
         return math.isfinite(value) and abs(value) > float(np.finfo(dtype.numpy).max)
     return False
 

@@ -17,22 +17,14 @@ from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
-from aclnn_py.operators.kit.axes import (
-    filling,
-    length_along,
-    require_result,
-    with_length,
-)
+from aclnn_py.operators.kit.axes import filling, length_along, require_result, with_length
 from aclnn_py.operators.kit.launch import NOTHING, Launch
 from aclnn_py.operators.kit.numerics import widen
 from aclnn_py.operators.kit.outputs import Output, like
 from aclnn_py.operators.kit.record import PerChip, dtypes_on
 from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import operator
-from aclnn_py.operators.reductions.folding import (
-    one_element,
-    values_and_indices,
-)
+from aclnn_py.operators.reductions.folding import one_element, values_and_indices
 from aclnn_py.operators.sorting.ranking import order_of, position_at, top_positions
 
 _SORT_DTYPES = PerChip((*dt.BASIC, dt.BOOL), (*dt.BASIC, dt.BOOL, *dt.WIDE_UNSIGNED))

@@ -9,9 +9,8 @@ from support.emulate import ROOT, emulate
 CORE_OPERATORS = [
     "tests/emulator/runtime/test_contract.py",
     "tests/functional",
-    "tests/functional/test_convolution_typed.py",
 ]
-BINDING = [f"tests/binding/test_{name}.py" for name in ("calls", "operands", "plans", "tensors")]
+BINDING = [f"tests/binding/test_{name}.py" for name in ("calls", "plans", "tensors")]
 # These expect what only the in-process runtime does: it runs kernels late, and hides its addresses.
 IN_PROCESS_ONLY = ("is_raised_again", "emulated_addresses")
 

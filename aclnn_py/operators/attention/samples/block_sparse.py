@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,8 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     accepted,
+    at_launch,
+    changed,
     nulls,
     refused,
     reshaped,
@@ -96,7 +97,7 @@ def _call(backward: bool, dtype: DType = dt.FLOAT16, packed: bool = False, size:
 
 
 def _untiled(case: Case, why: str, **args: Any) -> Case:
-    return replace(accepted(case, why, **args), fault=LATE, values=False)
+    return at_launch(changed(case, LATE, why, **args))
 
 
 def _common(backward: bool) -> Iterator[Case]:

@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from aclnn_py.abi.chips import Chip
-from aclnn_py.operators.attention.samples.flash_reference import DEFAULTS, attention
+from aclnn_py.operators.attention.samples.flash_reference import DEFAULTS, attention, reference
 from aclnn_py.operators.attention.samples.plain import (
     Fields,
     band,
     case_of,
     failing,
-    fields_of,
     takes,
     to_layout,
     triangle,
@@ -27,7 +26,6 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     NULL,
     absent,
-    parameter_names,
     relabelled,
     retyped,
     tensor,
@@ -35,9 +33,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     usual_faults,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
 from aclnn_py.operators.kit.sampling.loops import known_values
-from aclnn_py.operators.kit.signatures import field_of
 
 _HEADS = 4
 # Two samples of 2 queries and 3 keys; or, packed, sequences of 2 and 3, none, and 3 and 4.
@@ -269,19 +265,6 @@ def _cases(op: str, chip: Chip) -> Iterator[Case]:
     yield from failing(_refused_by_the_tiling(op, case), LATE)
 
 
-def _reference(op: str, call: Arguments) -> Expected:
-    found = attention(fields_of(op, call, DEFAULTS))
-    outputs = {
-        name: found.get(field_of(name)) for name in parameter_names(op) if call[name] is not None
-    }
-    dtype = call.dtype_of("query")
-    return {
-        name: cancelling(values, dtype=None if name.startswith("softmax") else dtype)
-        for name, values in outputs.items()
-        if values is not None
-    }
-
-
 for _op in (
     "aclnnFlashAttentionScore",
     "aclnnFlashAttentionScoreV2",
@@ -302,4 +285,4 @@ for _op in (
     "aclnnFlashAttentionUnpaddingScoreGradV4",
     "aclnnFlashAttentionUnpaddingScoreGradV5",
 ):
-    samples(_op, partial(_reference, _op))(partial(_cases, _op))
+    samples(_op, partial(reference, _op))(partial(_cases, _op))

@@ -11,10 +11,14 @@ from aclnn_py.operators.attention.samples.plain import (
     FAR,
     Fields,
     band,
+    fields_of,
     from_layout,
     softmax,
     to_layout,
 )
+from aclnn_py.operators.kit.sampling.cases import parameter_names
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
+from aclnn_py.operators.kit.signatures import field_of
 
 DEFAULTS: dict[str, Any] = {
     "scale_value": 0.5,
@@ -143,4 +147,17 @@ def attention(c: Fields) -> dict[str, Array]:
             else {}
         ),
         **({"dsink_out": dsink} if "sink" in c else {}),
+    }
+
+
+def reference(op: str, call: Arguments) -> Expected:
+    found = attention(fields_of(op, call, DEFAULTS))
+    outputs = {
+        name: found.get(field_of(name)) for name in parameter_names(op) if call[name] is not None
+    }
+    dtype = call.dtype_of("query")
+    return {
+        name: cancelling(values, dtype=None if name.startswith("softmax") else dtype)
+        for name, values in outputs.items()
+        if values is not None
     }

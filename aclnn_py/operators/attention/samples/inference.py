@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from aclnn_py.abi.chips import Chip
-from aclnn_py.operators.attention.samples.inference_reference import DEFAULTS, attention
+from aclnn_py.operators.attention.samples.inference_reference import DEFAULTS, reference
 from aclnn_py.operators.attention.samples.plain import (
     Fields,
     band,
     case_of,
     failing,
-    fields_of,
     takes,
     to_layout,
     triangle,
@@ -33,7 +32,6 @@ from aclnn_py.operators.kit.sampling.cases import (
     tensor_of,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds, cancelling
 
 _HALF = "float16"
 _PACKED: Fields = {"actual_seq_lengths": [2, 2, 5], "actual_seq_lengths_kv": [3, 3, 7]}
@@ -290,19 +288,6 @@ def _cases(op: str, chip: Chip) -> Iterator[Case]:
     )
 
 
-def _reference(op: str, call: Arguments) -> Expected:
-    fields = fields_of(op, call, DEFAULTS)
-    if "Incre" in op and "actual_seq_lengths" in fields:
-        fields["actual_seq_lengths_kv"] = fields.pop("actual_seq_lengths")
-    out, lse = attention(fields).values()
-    expected: dict[str, Any] = {"attentionOut": cancelling(out)}
-    if "quant_scale2" in fields:
-        expected["attentionOut"] = Holds(
-            "the nearest integers", lambda found: np.abs(found - out).max() < 0.7
-        )
-    return expected | ({"softmaxLse": cancelling(lse, 512)} if fields["softmax_lse_flag"] else {})
-
-
 for _op in (
     "aclnnFusedInferAttentionScore",
     "aclnnFusedInferAttentionScoreV2",
@@ -317,4 +302,4 @@ for _op in (
     "aclnnIncreFlashAttentionV3",
     "aclnnIncreFlashAttentionV4",
 ):
-    samples(_op, partial(_reference, _op))(partial(_cases, _op))
+    samples(_op, partial(reference, _op))(partial(_cases, _op))

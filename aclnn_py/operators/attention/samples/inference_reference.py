@@ -12,10 +12,12 @@ from aclnn_py.operators.attention.samples.plain import (
     HUGE,
     Fields,
     band,
+    fields_of,
     from_layout,
     softmax,
     to_layout,
 )
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds, cancelling
 
 DEFAULTS: dict[str, Any] = {
     "scale_value": 0.125,
@@ -125,3 +127,16 @@ def attention(c: Fields) -> dict[str, Array]:
         "attention_out": to_layout(out, layouts[-1]),
         "softmax_lse": to_layout(lse, "TND") if is_packed else lse,
     }
+
+
+def reference(op: str, call: Arguments) -> Expected:
+    fields = fields_of(op, call, DEFAULTS)
+    if "Incre" in op and "actual_seq_lengths" in fields:
+        fields["actual_seq_lengths_kv"] = fields.pop("actual_seq_lengths")
+    out, lse = attention(fields).values()
+    expected: dict[str, Any] = {"attentionOut": cancelling(out)}
+    if "quant_scale2" in fields:
+        expected["attentionOut"] = Holds(
+            "the nearest integers", lambda found: np.abs(found - out).max() < 0.7
+        )
+    return expected | ({"softmaxLse": cancelling(lse, 512)} if fields["softmax_lse_flag"] else {})

@@ -12,14 +12,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case
-from aclnn_py.operators.kit.sampling.cases import (
-    INVALID,
-    changed,
-    reshaped,
-    retyped,
-    tensor,
-    valid,
-)
+from aclnn_py.operators.kit.sampling.cases import INVALID, changed, reshaped, retyped, tensor, valid
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Exact, Expected
 

@@ -34,6 +34,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     NULL,
     TILING,
+    at_launch,
     parameter_names,
     tensor,
     tensor_of,
@@ -80,8 +81,7 @@ def argument(parameter: Any, dtype: DType) -> Any:
 def too_long(chip: Chip, make: Callable[[list[TensorCase]], Case]) -> Iterator[Case]:
     """The 950 refuses a list of 257. The V2 forms do so in phase two."""
     if chip.is_950:
-        case = make([tensor(1)] * 257)
-        yield replace(case, status=0, fault=LATE) if case.status == LATE else case
+        yield at_launch(make([tensor(1)] * 257))
 
 
 def foreach(

@@ -24,11 +24,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Expected,
-    cancelling,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
 
 
 def _added(call: Arguments) -> Expected:

@@ -29,11 +29,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Expected,
-    cancelling,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, cancelling
 
 _ROWS = tensor_of([4, 0, 5, 2, 1, 3], "int32")
 

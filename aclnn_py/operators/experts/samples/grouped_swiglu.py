@@ -24,11 +24,7 @@ from aclnn_py.operators.kit.sampling.cases import (
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.encoded import in_nz, nibbles, place_in_tiles, values_of
-from aclnn_py.operators.kit.sampling.expected import (
-    Arguments,
-    Expected,
-    Holds,
-)
+from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Holds
 
 _K, _N = 32, 64
 

@@ -28,12 +28,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     valid,
 )
 from aclnn_py.operators.kit.sampling.catalog import samples
-from aclnn_py.operators.kit.sampling.expected import (
-    UNSPECIFIED,
-    Arguments,
-    Exact,
-    Expected,
-)
+from aclnn_py.operators.kit.sampling.expected import UNSPECIFIED, Arguments, Exact, Expected
 
 
 def _ends(call: Arguments) -> Expected:

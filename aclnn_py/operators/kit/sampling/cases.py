@@ -142,12 +142,14 @@ def faulty(case: Case, why: str, /, **args: Any) -> Case:
     return replace(accepted(case, why, **args), fault=VECTOR_FAULT, values=False)
 
 
+def at_launch(case: Case) -> Case:
+    """Moves a LATE to phase two, where a hand-written operator's tiling runs."""
+    return replace(case, status=0, fault=LATE) if case.status == LATE else case
+
+
 def in_phase_two(sampler: Callable[[Any], Iterator[Case]]) -> Callable[[Any], Iterator[Case]]:
-    """For the samples of an operator whose every LATE comes from its tiling, at the launch."""
-    return lambda chip: (
-        replace(case, status=0, fault=LATE) if case.status == LATE else case
-        for case in sampler(chip)
-    )
+    """For the samples of an operator whose every LATE comes from its tiling."""
+    return lambda chip: map(at_launch, sampler(chip))
 
 
 def unemulated(case: Case, why: str, /, **args: Any) -> Case:

@@ -12,13 +12,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import Array, DTypeLike
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import (
-    changed,
-    tensor,
-    tensor_of,
-    valid,
-    without_output,
-)
+from aclnn_py.operators.kit.sampling.cases import changed, tensor, tensor_of, valid, without_output
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Reference
 from aclnn_py.operators.matmul.samples.formula import factor, scaled_product

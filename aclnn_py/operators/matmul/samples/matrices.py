@@ -11,11 +11,7 @@ from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import (
-    changed,
-    tensor,
-    valid,
-)
+from aclnn_py.operators.kit.sampling.cases import changed, tensor, valid
 from aclnn_py.operators.kit.sampling.expected import Arguments, Expected, Reference
 from aclnn_py.operators.matmul.samples.formula import scaled_product
 

@@ -11,11 +11,7 @@ from aclnn_py.abi.chips import Chip
 from aclnn_py.abi.dtypes import DTypeLike
 from aclnn_py.abi.layout import Shape
 from aclnn_py.operators.kit.sampling.case import Case
-from aclnn_py.operators.kit.sampling.cases import (
-    changed,
-    tensor,
-    valid,
-)
+from aclnn_py.operators.kit.sampling.cases import changed, tensor, valid
 from aclnn_py.operators.kit.sampling.catalog import samples
 from aclnn_py.operators.kit.sampling.expected import Arguments, Close, Expected
 from aclnn_py.operators.padding.samples.indexes import (

@@ -11,10 +11,7 @@ import numpy as np
 
 from aclnn_py.abi.dtypes import Array
 from aclnn_py.abi.layout import Shape
-from aclnn_py.operators.kit.sampling.expected import (
-    Close,
-    cancelling,
-)
+from aclnn_py.operators.kit.sampling.expected import Close, cancelling
 
 # For each pooled axis, each window's positions, those in the padding too.
 Ranges: TypeAlias = list[list[range]]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from aclnn_py.abi import dtypes as dt
@@ -12,6 +11,8 @@ from aclnn_py.operators.kit.sampling.case import NOT_EMULATED, Case
 from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     accepted,
+    at_launch,
+    changed,
     faulty,
     refused,
     reshaped,
@@ -69,11 +70,11 @@ def _cache_cases(dtypes: Sequence[DType], is_newer: bool) -> Iterator[Case]:
     yield from (retyped(base, **{name: "int8"}) for name in ("indices", "updates", "quantScales"))
     yield reshaped(base, updates=(2, 2, 32))
     for late in (
-        accepted(base, "the last axis", axis=-1),
-        reshaped(base, 0, indices=(3,)),
-        reshaped(base, 0, quantScales=(1,)),
+        changed(base, LATE, "the last axis", axis=-1),
+        reshaped(base, LATE, indices=(3,)),
+        reshaped(base, LATE, quantScales=(1,)),
     ):
-        yield replace(late, fault=LATE, values=False)
+        yield at_launch(late)
     if is_newer:
         yield refused(base, "an unknown rounding", roundMode="floor")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from aclnn_py.operators.kit.sampling.case import Case
 from aclnn_py.operators.kit.sampling.cases import (
     LATE,
     accepted,
+    at_launch,
     changed,
     lenient,
     nulls,
@@ -134,8 +134,7 @@ def _with_modes(op: str, chip: Chip) -> Iterator[Case]:
         yield accepted(_call(op, to=dt.HIFLOAT8), "a lower peak", dstTypeMax=15.0)
         yield accepted(base, "a peak, which only hifloat8 heeds", dstTypeMax=15.0)
         for peak in (-1.0, 32769.0):
-            late = accepted(base, f"a peak of {peak}", dstTypeMax=peak)
-            yield replace(late, fault=LATE, values=False)
+            yield at_launch(changed(base, LATE, f"a peak of {peak}", dstTypeMax=peak))
 
 
 samples("aclnnDynamicQuant", _reference)(lambda chip: _common("aclnnDynamicQuant", chip))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi.chips import Chip
@@ -16,6 +15,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     RANK_9,
     TILING,
     accepted,
+    at_launch,
     changed,
     lenient,
     nulls,
@@ -65,10 +65,6 @@ def _maker(*alike: str, wide: Sequence[str] = ()) -> Callable[..., Case]:
     return make
 
 
-def _in_phase_two(case: Case) -> Case:
-    return replace(case, status=0, fault=case.status)
-
-
 def _cases(
     make: Callable[..., Case], dtypes: Sequence[DType], shapes: int, tiling: int
 ) -> Iterator[Case]:
@@ -86,7 +82,7 @@ def _cases(
         reshaped(make(), tiling, "a short gamma", gamma=(4,)),
         changed(make(), tiling, "a negative epsilon", epsilon=-1.0),
     ]:
-        yield _in_phase_two(case) if tiling == LATE else case
+        yield at_launch(case)
     for name in others:
         yield retyped(make(), INVALID, f"{name} of another dtype", **{name: "bfloat16"})
         yield reshaped(make(), shapes, f"{name} of another shape", **{name: (3, 8)})
@@ -99,7 +95,7 @@ def add_rms_norm(chip: Chip) -> Iterator[Case]:
     row = tensor((1, 8), "float16")
     yield lenient(accepted(make(), "no rstd", gamma=row, rstdOut=None))
     yield lenient(accepted(make(), "only the result", gamma=row, rstdOut=None, xOut=None))
-    yield _in_phase_two(changed(make(), LATE, "no rstd, and gamma is no row", rstdOut=None))
+    yield at_launch(changed(make(), LATE, "no rstd, and gamma is no row", rstdOut=None))
     yield refused(make(dt.FLOAT32), "no rstd in float32", rstdOut=None)
     yield from nulls(make(), "xOut")
 

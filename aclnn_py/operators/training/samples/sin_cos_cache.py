@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from aclnn_py.operators.kit.sampling.cases import (
     INVALID,
     LATE,
     accepted,
+    at_launch,
     changed,
     faulty,
     nulls,
@@ -101,7 +101,7 @@ def _cases(chip: Chip, **settings: int) -> Iterator[Case]:
         reshaped(usual, LATE, "an unaligned table", cosSinCache=(9, 24)),
         changed(three, LATE, "short sections", mropeSection=[4, 4, 4]),
     ]:
-        yield replace(case, status=0, fault=LATE)
+        yield at_launch(case)
 
 
 samples("aclnnRopeWithSinCosCache", _rope)(_cases)

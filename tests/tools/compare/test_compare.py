@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-SAVED = Path(__file__).parents[1] / "first_release/reports"
+SAVED = Path(__file__).parents[2] / "first_release/reports"
 REPORTS = {path.stem: json.loads(path.read_text()) for path in SAVED.iterdir()}
 REPORTS["bench"]["results"][1]["latency_us"] = 1000.0
 CARD = {"device": 0, "ok": True, "error": None, "tested_bytes": 1 << 30, "faults": []}
