@@ -51,7 +51,8 @@ def test_a_sound_server(server, doctor):
     status, report = doctor("--json", "--backend", "npu")
     assert (status, report["ok"], report["emulated"], report["backend"]) == (0, True, False, "npu")
     assert {each["status"] for each in report["findings"]} == {"ok"}
-    assert tuple(dict.fromkeys(each["check"] for each in report["findings"])) == CHAIN[:-1]
+    checks = tuple(dict.fromkeys(each["check"] for each in report["findings"]))
+    assert checks == ("C extension", *CHAIN[:-1])
     found = "\n".join(details(report, "ok"))
     for phrase in [
         "driver: 25.0.rc1",
