@@ -218,6 +218,7 @@ def gating_top_k_backward(
     eps: float,
     out: TensorArg,
 ) -> Launch:
+    """`renorm` is reserved for the softmax, which has no gradient here."""
     checks.require_dtype((dt.FLOAT32,), scores)
     checks.require_dtype(dt.FLOATS, grad)
     checks.require_rank((2,), scores, grad)
