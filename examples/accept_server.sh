@@ -4,7 +4,7 @@
 #     sh accept_server.sh FOLDER [EARLIER_FOLDER]
 #
 # With an earlier run's folder, it also fails if anything has got worse since.
-# OPERATORS narrows selftest and bench to those, as --op does.
+# OPERATORS narrows selftest and bench to those, as --op does. BENCH_SIZE is bench's --size.
 
 reports=${1:?give a folder for the reports}
 earlier=$2
@@ -33,9 +33,9 @@ step() {
 
 step doctor doctor
 step memtest memtest --device all
-step links bench --links
+step links bench --links ${BENCH_SIZE:+--size "$BENCH_SIZE"}
 step selftest selftest --device all --save "$reports/failures" ${OPERATORS:+--op "$OPERATORS"}
-step bench bench --device all ${OPERATORS:+--op "$OPERATORS"}
+step bench bench --device all ${OPERATORS:+--op "$OPERATORS"} ${BENCH_SIZE:+--size "$BENCH_SIZE"}
 
 [ -z "$failed" ] || { echo "NOT ACCEPTED:$failed" && exit 1; }
 echo "ACCEPTED, on the backend $ACLNN_PY_BACKEND"

@@ -25,6 +25,7 @@ from support.pages import (
 )
 
 import aclnn_py as aclnn
+from aclnn_py.operators.graph.table import graph_operators
 from aclnn_py.tools import cli
 
 # Those for torch_npu have their tests beside the others of their kind.
@@ -185,6 +186,12 @@ def test_every_variable_and_option_of_the_plugin_is_documented():
     plugin = re.findall(r'"(--npu-\w+|npu_spread)"', read("aclnn_py/tools/pytest_plugin.py"))
     assert plugin
     assert absent(plugin, read("docs/testing/ci.md")) == []
+
+
+def test_the_graph_operators_are_listed():
+    served = graph_operators()
+    gradients = {f"{name}Grad" for name in served}
+    assert absent(served.keys() - gradients, read("docs/testing/torch-npu.md")) == []
 
 
 def test_the_architecture_page_has_every_folder():

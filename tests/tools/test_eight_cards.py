@@ -181,7 +181,8 @@ def test_the_acceptance_script_refuses_a_server_that_has_got_worse(environment, 
     (tmp_path / "examples").symlink_to(ROOT / "examples")
 
     def accept(command, **faults):
-        variables = environment(devices=1, **faults) | {"OPERATORS": "aclnnHardtanhBackward"}
+        variables = environment(devices=1, **faults)
+        variables |= {"OPERATORS": "aclnnHardtanhBackward", "BENCH_SIZE": "small"}
         variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{variables['PATH']}"
         return run("sh", "-c", command, env=variables, cwd=tmp_path, check=False)
 
