@@ -5,8 +5,6 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from aclnn_py.abi import forks as _forks  # noqa: F401 (it guards the imports that follow)
-
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
@@ -17,6 +15,8 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use, because pytest imports this package for its plugin in every suite.
     def __getattr__(name: str) -> Any:
+        if name == "__all__" or not name.startswith("_"):
+            importlib.import_module(f"{__name__}.abi")  # it guards the imports that follow
         if name in ("emulator", "functional", "testing"):
             return importlib.import_module(f"{__name__}.{name}")
         if name == "__all__" or not name.startswith("_"):

@@ -3,9 +3,10 @@
 
 /* expandedXOut = a row of x for each of expertIdx, sorted by expert, or cut to a capacity. */
 ACLNN_API aclnnStatus aclnnMoeInitRoutingV2GetWorkspaceSize(
-    const aclTensor* x, const aclTensor* expertIdx, int64_t activeNum, int64_t expertCapacity,
-    int64_t expertNum, int64_t dropPadMode, int64_t expertTokensCountOrCumsumFlag,
-    bool expertTokensBeforeCapacityFlag, const aclTensor* expandedXOut,
+    const aclTensor* x, const aclTensor* expertIdx, int64_t activeNumOptional,
+    int64_t expertCapacityOptional, int64_t expertNumOptional, int64_t dropPadModeOptional,
+    int64_t expertTokensCountOrCumsumFlagOptional, bool expertTokensBeforeCapacityFlagOptional,
+    const aclTensor* expandedXOut,
     const aclTensor* expandedRowIdxOut, const aclTensor* expertTokensCountOrCumsumOutOptional,
     const aclTensor* expertTokensBeforeCapacityOutOptional, uint64_t* workspaceSize,
     aclOpExecutor** executor);

@@ -153,7 +153,7 @@ def test_our_own_suite_on_hardware_skips_what_needs_the_emulator(server):
     tests = [
         "binding/test_tensors.py::test_other_views",
         "binding/test_tensors.py::test_views_match_numpy",
-        "operators/test_tensor_work_kernels.py::test_an_empty_index_copies_and_warns",
+        "operators/indexing/test_indexing.py::test_an_empty_index_copies_and_warns",
         "emulator/runtime/test_deferred.py::test_a_launch_on_freed_memory",
     ]
     command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "--npu-backend", "npu"]

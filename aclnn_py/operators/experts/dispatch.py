@@ -136,7 +136,12 @@ _V2_DEFAULTS = {**dict.fromkeys(_V2_OPTIONS, 0), "expertTokensBeforeCapacityFlag
 
 
 @operator(
-    "aclnnMoeInitRoutingV2", _v2_rule, out=4, dtypes=dt.FLOATS, checks="main", defaults=_V2_DEFAULTS
+    "aclnnMoeInitRoutingV2",
+    _v2_rule,
+    out=4,
+    dtypes=dt.FLOATS,
+    checks="main",
+    defaults={f"{name}Optional": value for name, value in _V2_DEFAULTS.items()},
 )
 def init_routing_v2(
     chip: Chip,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -159,6 +160,14 @@ def routing_cases(base: Case) -> Iterator[Case]:
 
 @samples("aclnnMoeInitRoutingV2", _routed)
 def init_routing_v2(chip: Chip) -> Iterator[Case]:
+    """Unlike its kin's, its header ends each number's name with "Optional"."""
+    for case in _unquantised_cases():
+        named = case.args.items()
+        args = {f"{name}Optional" if isinstance(each, int) else name: each for name, each in named}
+        yield replace(case, args=args)
+
+
+def _unquantised_cases() -> Iterator[Case]:
     base = _second("float32", "float32")
     yield from sweep(lambda dtype: _second(dtype, dtype), dt.FLOATS)
     yield from routing_cases(base)

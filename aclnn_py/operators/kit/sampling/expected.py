@@ -35,7 +35,7 @@ class Arguments:
 
     def __getattr__(self, name: str) -> Any:
         try:
-            return self[name]
+            return self[name if name in self._case.args else f"{name}Optional"]
         except KeyError:
             raise AttributeError(name) from None
 

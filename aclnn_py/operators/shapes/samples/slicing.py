@@ -87,7 +87,7 @@ def strided_slice(chip: Chip) -> Iterator[Case]:
 
 
 def _confused(call: Arguments) -> Expected:
-    x = call.x if call.transposeFirst else call.x.reshape(call.shape)
+    x = call.x if call.transpose_first else call.x.reshape(call.shape)
     lengths, undone = [x.shape[axis] for axis in call.perm], np.argsort(call.perm)
     return {
         "out": Exact(
@@ -100,14 +100,14 @@ def _confused(call: Arguments) -> Expected:
 def confusion_transpose(chip: Chip) -> Iterator[Case]:
     def make(dtype: DTypeLike = "float32") -> Case:
         x, out = tensor((2, 3, 4), dtype), tensor((4, 6), dtype)
-        return valid(x=x, perm=[2, 0, 1], shape=[4, 6], transposeFirst=True, out=out)
+        return valid(x=x, perm=[2, 0, 1], shape=[4, 6], transpose_first=True, out=out)
 
     base = make()
     if not chip.is_950:
         yield absent(base)
         return
     yield from sweep(make, (*dt.BASIC, *dt.WIDE_UNSIGNED))
-    yield accepted(base, "reshaped first", perm=[1, 0], shape=[6, 4], transposeFirst=False)
+    yield accepted(base, "reshaped first", perm=[1, 0], shape=[6, 4], transpose_first=False)
     yield from nulls(base, "x", "out")
     yield reshaped(base, INVALID, "rank 9", x=RANK_9)
     yield reshaped(base, INVALID, "out's shape", out=(6, 4))
