@@ -81,7 +81,7 @@ def _finish_imports() -> None:
             _endless.update(names)
         _imp.release_lock()
         try:
-            time.sleep(0.001)
+            time.sleep(0.01)
         finally:
             _imp.acquire_lock()
 
