@@ -41,7 +41,7 @@ class _Sampler(NamedTuple):
 
     def backward(self, grad: Array, input: Array, grid: Array) -> tuple[Array, Array]:
         pixels, upstream = self._rows(input), np.moveaxis(widen(grad), self.channel_axis, -1)
-        of_pixels, of_grid = np.zeros(pixels.size, pixels.dtype), np.zeros(grid.shape, pixels.dtype)
+        of_pixels, of_grid = np.zeros(pixels.size, pixels.dtype), np.zeros(grid.shape)
         channels = np.arange(pixels.shape[-1])
         for rows, values, taps in self._corners(input, pixels, grid):
             weights = np.stack([tap.weight for tap in taps])
@@ -49,7 +49,8 @@ class _Sampler(NamedTuple):
             places = rows[inside][:, None] * len(channels) + channels
             shares = upstream[inside] * weights.prod(0)[inside][:, None]
             np.add.at(of_pixels, places.ravel(), shares.ravel())
-            along = (values * upstream).sum(-1)
+            # Neighbours' sums nearly cancel, which float32 would show.
+            along = (values * upstream).sum(-1, np.float64)
             for axis, tap in enumerate(taps):
                 of_grid[..., -1 - axis] += along * tap.slope * np.delete(weights, axis, 0).prod(0)
         shape = np.moveaxis(input, self.channel_axis, -1).shape
