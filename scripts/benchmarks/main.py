@@ -15,6 +15,7 @@ from report import draw, markdown
 
 SECTIONS = ("launches", "core", "sweep", "models", "collectives", "startup", "memory", "preflight")
 ON_TORCH_NPU = ("collectives", "launches", "sweep", "models")
+USE_THE_EXTENSION = ("launches", "core", "models")
 
 
 def rows_of(section: str, words: list[str], environment: dict[str, str]) -> list[Row]:
@@ -47,18 +48,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("--only", choices=SECTIONS, action="append", help="a section to run")
     parser.add_argument(
-        "--rows", nargs="+", default=[], help="words that pick kernel or sweep rows"
+        "--rows", nargs="+", default=[], help="words that pick rows of core, sweep or models"
     )
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--rounds", default="15", help="the turns that each rival takes")
+    parser.add_argument("--both", action="store_true", help="also without the C extension")
     parser.add_argument("--chart", type=Path, help="draw the ratios into this SVG or PNG file")
     options = parser.parse_args()
 
-    environment = dict(os.environ)
+    environment = {**os.environ, "BENCHMARK_ROUNDS": options.rounds}
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         environment[name] = str(options.threads)
     rows = []
     for section in options.only or SECTIONS:
-        rows += rows_of(section, options.rows if section in ("core", "sweep") else [], environment)
+        words = options.rows if section in ("core", "sweep", "models") else []
+        found = rows_of(section, words, environment)
+        if options.both and section in USE_THE_EXTENSION:
+            plain = rows_of(section, words, {**environment, "ACLNN_PY_SPEEDUPS": "0"})
+            ratios = {row[:2]: row.ratio for row in plain}
+            found = [row._replace(without=ratios.get(row[:2])) for row in found]
+        rows += found
     print(f"{machine(options.threads)}\n\n{markdown(rows)}")
     if options.chart:
         draw(rows, options.chart)

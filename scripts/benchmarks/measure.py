@@ -1,12 +1,14 @@
 """Timing rivals side by side, and handing the rows to the parent process."""
 
 import json
+import os
 import time
 import timeit
 from collections.abc import Callable
 from typing import NamedTuple
 
-_MOST_SECONDS = 5
+ROUNDS = int(os.environ.get("BENCHMARK_ROUNDS", 15))
+_MOST_SECONDS = ROUNDS / 3
 
 
 class Row(NamedTuple):
@@ -17,6 +19,8 @@ class Row(NamedTuple):
     unit: str = "s"
     # The largest ratio that meets the target; None where only the group's mean has one.
     limit: float | None = None
+    # The ratio without the C extension, where that was measured too.
+    without: float | None = None
 
     @property
     def ratio(self) -> float:
@@ -27,15 +31,15 @@ def emit(row: Row) -> None:
     print("row", json.dumps(row), flush=True)
 
 
-def race(*rivals: Callable[[], object], rounds: int = 15, seconds: float = 0.05) -> list[float]:
+def race(*rivals: Callable[[], object], rounds: int = ROUNDS, seconds: float = 0.05) -> list[float]:
     """Each rival's best time per call.
 
     They take turns, so that a busy moment cannot favour one. A turn lasts about `seconds` and has
     several timings, as the first may still compete with the spinning threads of the rival before.
     A rival that has used up `_MOST_SECONDS` takes no more turns.
     """
-    best = [min(timeit.repeat(rival, number=1, repeat=2)) for rival in rivals]
-    spent = [2 * once for once in best]
+    best = [timeit.timeit(rival, number=1) for rival in rivals]
+    spent = list(best)
     for _ in range(rounds):
         for index, rival in enumerate(rivals):
             number = max(1, int(0.002 / best[index]))

@@ -24,6 +24,11 @@ def mean(rows: list[Row]) -> float:
     return statistics.geometric_mean(row.ratio for row in rows)
 
 
+def mean_without(rows: list[Row]) -> str:
+    ratios = [row.without for row in rows if row.without]
+    return f"{statistics.geometric_mean(ratios):.2f}" if ratios else ""
+
+
 def misses(row: Row) -> bool:
     return row.limit is not None and row.ratio > row.limit
 
@@ -37,8 +42,8 @@ def amount(value: float, unit: str) -> str:
 
 
 def summary(rows: list[Row]) -> Iterator[str]:
-    yield "| Ours / peer | Rows | Geometric mean | Worst row | Target | Met |"
-    yield "|---|--:|--:|--:|---|---|"
+    yield "| Ours / peer | Rows | Geometric mean | Worst row | Mean without | Target | Met |"
+    yield "|---|--:|--:|--:|--:|---|---|"
     for group, members in by_group(rows).items():
         limits = sorted({row.limit for row in members if row.limit})
         targets = [f"mean {MEAN_LIMITS[group]:g}"] if group in MEAN_LIMITS else []
@@ -48,18 +53,22 @@ def summary(rows: list[Row]) -> Iterator[str]:
             shortfalls.append(f"{missed} of the rows")
         verdict = f"**no**: {' and '.join(shortfalls)}" if shortfalls else "yes"
         worst = max(row.ratio for row in members)
-        cells = group, len(members), f"{mean(members):.2f}", f"{worst:.2f}", "; ".join(targets)
+        figures = f"{mean(members):.2f}", f"{worst:.2f}", mean_without(members)
+        cells = group, len(members), *figures, "; ".join(targets)
         yield f"| {' | '.join(map(str, cells))} | {verdict} |"
 
 
 def markdown(rows: list[Row]) -> str:
     lines = list(summary(rows))
     for group, members in by_group(rows).items():
-        lines += ["", f"### {group}", "", "| Row | Ours | Peer | Ratio |", "|---|--:|--:|--:|"]
+        lines += ["", f"### {group}", "", "| Row | Ours | Peer | Ratio | Without |"]
+        lines += ["|---|--:|--:|--:|--:|"]
         for row in members:
             ratio = f"**{row.ratio:.2f}**" if misses(row) else f"{row.ratio:.2f}"
             amounts = amount(row.ours, row.unit), amount(row.peer, row.unit)
-            lines.append(f"| {row.name} | {' | '.join(amounts)} | {ratio} |")
+            lines.append(
+                f"| {row.name} | {' | '.join(amounts)} | {ratio} | {mean_without([row])} |"
+            )
     return "\n".join(lines)
 
 

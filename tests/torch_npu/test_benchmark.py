@@ -18,6 +18,6 @@ def test_each_row_gets_a_ratio():
     assert [command[0] for command in commands] == ["scripts/benchmark"] * len(ROWS)
     # That script only makes an environment like this one.
     report = run(sys.executable, ROOT / "scripts/benchmarks/main.py", *commands[PART][1:]).stdout
-    ratios = re.findall(r"[µm]s \| \**([\d.]+)\** \|$", report, re.MULTILINE)
+    ratios = re.findall(r"[µm]s \| \**([\d.]+)\** \|", report, re.MULTILINE)
     assert len(ratios) == ROWS[PART]
     assert min(map(float, ratios)) > 0
