@@ -29,8 +29,13 @@ def test_the_gradient_of_cdist(batch, p):
     assert_alike(lambda a, b: torch.cdist(a, b, p), x1, x2, tolerance=1e-4)
 
 
-def test_the_gradient_of_no_distances_is_zero():
-    assert_alike(lambda a, b: torch.cdist(a, b, 1), torch.ones(0, 3), torch.ones(4, 3))
+@pytest.mark.filterwarnings("ignore::aclnn_py.ChipMayDifferWarning")
+@pytest.mark.parametrize(
+    "shapes", [[(0, 3), (4, 3)], [(0, 2, 3), (4, 3)], [(2, 1, 2, 3), (3, 4, 3)]]
+)
+def test_the_gradient_of_cdist_over_empty_and_broadcast_batches(shapes):
+    torch.manual_seed(0)
+    assert_alike(lambda a, b: torch.cdist(a, b, 1), *map(torch.randn, shapes))
 
 
 @only_910b

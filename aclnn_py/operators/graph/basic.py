@@ -11,7 +11,7 @@ from aclnn_py.operators.kit import checks
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.launch import Launch
 from aclnn_py.operators.kit.numerics import widen
-from aclnn_py.operators.kit.outputs import like
+from aclnn_py.operators.kit.refusal import chip_may_differ
 from aclnn_py.operators.kit.registry import find_operator
 from aclnn_py.operators.kit.storage import viewed
 from aclnn_py.operators.matmul.format_cast import conversion
@@ -62,15 +62,27 @@ def cdist_grad(
     """aclnnCdistBackward, with every input expanded to (..., rows of x1, rows of x2, columns)."""
     checks.require_same_shape(grad, x1, x2, cdist)
     checks.require_rank(range(3, checks.MAX_RANK + 1), grad)
-    checks.require_output(like(_without(x1, -2)), y)
     if grad.is_empty:
         return Launch(lambda: 0, [], [y])
+    rows = _without(x1, -2)
+    checks.require_shape(checks.broadcast_shape(rows, y), rows)
     if p == -1:
-        return Launch(_through_largest, [grad, x1, x2, cdist], [y])
-    record = find_operator("aclnnCdistBackward")
-    assert record is not None
-    unexpanded = _without(grad, -1), _without(x1, -2), _without(x2, -3), _without(cdist, -1)
-    return record.plan(chip, *unexpanded, p, y)
+        launch = Launch(_through_largest, [grad, x1, x2, cdist], [y])
+    else:
+        record = find_operator("aclnnCdistBackward")
+        assert record is not None
+        unexpanded = _without(grad, -1), rows, _without(x2, -3), _without(cdist, -1)
+        launch = record.plan(chip, *unexpanded, p, rows)
+    sizes = (1,) * (rows.rank - y.rank) + y.shape
+    spread = tuple(axis for axis, size in enumerate(sizes) if size != rows.shape[axis])
+    if spread:
+        chip_may_differ(
+            f"CdistGrad's y is {y.shape}, but torch_npu has broadcast x1 to {rows.shape}. We sum "
+            "over those batches, and a chip may not; expand the operands of cdist yourself"
+        )
+    return Launch(
+        lambda *each: launch.kernel(*each).sum(spread).reshape(y.shape), launch.reads, [y]
+    )
 
 
 def _through_largest(*arrays: Array) -> Array:
