@@ -43,7 +43,7 @@ functions = {
     "off": on_npu(lambda x: x.exp() * 1.001),
     "off once": on_npu(lambda x: x.exp() * len(x)),
     "excused": on_npu(lambda x: x.exp() + 1),
-    "narrower": on_npu(lambda x: x.exp().half()),
+    "narrower": lambda x: (x + x).to(torch.float16 if x.is_npu else torch.float32),
     "fault": on_npu(lambda x: x[torch.tensor([9]).npu()]),
     "abort": on_npu(lambda x: os._exit(7)),
     "hang": on_npu(lambda x: time.sleep(600)),
