@@ -199,6 +199,7 @@ def test_the_architecture_page_has_every_folder():
     assert absent(set(folders) - set(cli.COMMANDS), read("docs/architecture.md")) == []
 
 
+@pytest.mark.slow
 def test_the_three_files_of_the_guide_add_an_operator(tmp_path):
     for folder in ("aclnn_py", "include", "scripts", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

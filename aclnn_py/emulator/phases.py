@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import functools
 import itertools
 import math
@@ -98,7 +99,7 @@ class Phases:
         self._runtime = runtime
         self._watcher = watcher
         # CANN remembers the calls that have run. One that it finds again cannot be made repeatable.
-        self._has_run: set[int] = set()
+        self._has_run = collections.OrderedDict[int, None]()
         # By thread, the executor of the latest phase one, whose tensors CANN still has a list of.
         self._latest: dict[int, int] = {}
         self._remembers = "DISABLE_L2_CACHE" not in os.environ
@@ -252,8 +253,10 @@ class Phases:
         except Refusal as refusal:
             raise Refusal(f"in {name}, {refusal}", refusal.status) from None
         runtime.submit(stream, job)
-        if self._remembers and not executor.repeatable and len(self._has_run) < _CACHE_LIMIT:
-            self._has_run.add(executor.key)
+        if self._remembers and not executor.repeatable:
+            self._has_run[executor.key] = None
+            if len(self._has_run) > _CACHE_LIMIT:
+                self._has_run.popitem(last=False)
 
     def _executor(self, handle: int, name: str = "the executor") -> Executor:
         if not handle:

@@ -52,7 +52,9 @@ def described(array):
     return struct.pack("qii16q", -low, *fields), span
 
 
-@pytest.fixture(scope="session", params=["this machine", "aarch64"])
+@pytest.fixture(
+    scope="session", params=["this machine", pytest.param("aarch64", marks=pytest.mark.slow)]
+)
 def run_loop(request, tmp_path_factory):
     if request.param == "this machine":
         if not _speedups.has_loops:

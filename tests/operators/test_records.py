@@ -169,6 +169,7 @@ def test_a_record_is_loaded_on_demand():
     assert not [name for name in loaded if ".sampl" in name]
 
 
+@pytest.mark.slow
 def test_nearly_every_refusal_is_reached_by_a_sample():
     assert (
         "refusals are reached by no sample" in run(sys.executable, ROOT / "scripts/refusals").stdout

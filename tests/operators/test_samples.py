@@ -41,6 +41,7 @@ def resized_outputs(device, case):
     return [name for name in plain if before[name].shape != after[name].shape]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::aclnn_py.ChipMayDifferWarning")
 @pytest.mark.parametrize("name", OPERATORS)
 def test_samples_as_strided_views(npu, name):

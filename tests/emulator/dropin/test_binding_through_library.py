@@ -15,6 +15,7 @@ BINDING = [f"tests/binding/test_{name}.py" for name in ("calls", "plans", "tenso
 IN_PROCESS_ONLY = ("is_raised_again", "emulated_addresses")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("soc", "paths"), [("910B", CORE_OPERATORS + BINDING), ("950", CORE_OPERATORS)]
 )

@@ -94,6 +94,7 @@ def test_an_empty_index_copies_and_warns(npu):
 
 
 @pytest.mark.npu_emulator  # it expects the emulator's warning
+@pytest.mark.filterwarnings("ignore:the vendor's page does not list")
 def test_a_fraction_is_not_truncated_to_search_integers(npu):
     out = npu.empty((), "int64")
     with pytest.warns(aclnn.ChipMayDifferWarning, match="would look for 2"):

@@ -75,8 +75,7 @@ def _gradients(call: Arguments) -> Expected:
 
 def _call(backward: bool, dtype: DType = dt.FLOAT16, packed: bool = False, size: int = 128) -> Case:
     leading = ((7, 2), (260, 1)) if packed else ((2, 2, 4), (2, 1, 130))
-    between = (-1, 1) if dtype.is_floating else None
-    query, key = (tensor((*each, size), dtype, between=between) for each in leading)
+    query, key = (tensor((*each, size), dtype, between=(-1, 1)) for each in leading)
     lse, mask = tensor((*leading[0], 1), between=(4, 6)), tensor_of(_MASK, "int8")
     args: dict[str, Any] = {
         "attenMaskOptional": None,

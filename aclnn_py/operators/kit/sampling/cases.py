@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -33,7 +34,15 @@ def tensor(
 ) -> TensorCase:
     """A tensor of seeded random values."""
     spec = TensorSpec(shape, dtype, format, strides, offset)
+    if between and not _can_hold(spec.acl_dtype, *between):
+        between = None  # a sweep tries every dtype with the bounds that were meant for floats
     return TensorCase(spec, between=between, same_as=same_as)
+
+
+def _can_hold(dtype: DType, low: float, high: float) -> bool:
+    if not (dtype.is_integer or dtype is dt.BOOL):
+        return True
+    return math.ceil(low) < high and (low >= 0 or dtype.kind == "int")
 
 
 def tensor_of(
