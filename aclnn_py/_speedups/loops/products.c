@@ -3,6 +3,7 @@
 
 /* So many runs of the matrix are read side by side, which hides the wait for memory. */
 #define RUNS 8
+#define CACHE_LINE 64
 
 typedef struct {
     char *out, *left;
@@ -13,12 +14,17 @@ typedef struct {
 /* For a matrix whose columns are dense, as a linear layer's transposed weight is. */
 INLINE void dots(Product p, ptrdiff_t column, int count, Kind kind) {
     const char* right = p.right + column * p.right_stride;
+    const uintptr_t next = (uintptr_t)right + (uintptr_t)(RUNS * p.right_stride);
     for (ptrdiff_t row = 0; row < p.rows; row++) {
         const char* left = p.left + row * p.left_stride;
         Floats totals[RUNS] = {0};
         ptrdiff_t at = 0;
         for (; at + LANES <= p.inner; at += LANES) {
             Floats x = load(left + at * 4, FLOAT32);
+            /* Runs are too short for the processor to guess. The next ones usually follow these. */
+            for (ptrdiff_t ahead = 0; ahead < RUNS * LANES * width_of(kind); ahead += CACHE_LINE) {
+                __builtin_prefetch((char*)(next + (uintptr_t)(at * RUNS * width_of(kind) + ahead)));
+            }
             for (int run = 0; run < count; run++) {
                 totals[run] += x * load(right + run * p.right_stride + at * width_of(kind), kind);
             }
