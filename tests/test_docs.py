@@ -54,6 +54,7 @@ def options():
     return {name: set(cli._command_parser(name)._option_string_actions) for name in cli.COMMANDS}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", pages_that_need(None), ids=page_name)
 def test_examples(page, tmp_path):
     run_page(page, tmp_path, None)

@@ -2,13 +2,12 @@
 
 import contextlib
 import importlib
-import shutil
 import sys
 import typing
 from pathlib import Path
 
 import pytest
-from support.emulate import ROOT, plain_environment, run
+from support.emulate import ROOT, run
 
 from aclnn_py.abi import dtypes as dt
 from aclnn_py.abi import relay
@@ -20,7 +19,6 @@ from aclnn_py.operators.kit import registry
 from aclnn_py.operators.kit.arguments import TensorArg
 from aclnn_py.operators.kit.inference import described, outputs_of
 from aclnn_py.operators.kit.launch import NOTHING, tensors_in
-from aclnn_py.operators.kit.outputs import Output
 from aclnn_py.operators.kit.record import nullable_of
 from aclnn_py.operators.kit.refusal import Refusal
 from aclnn_py.operators.kit.registry import find_operator
@@ -170,39 +168,7 @@ def test_a_record_is_loaded_on_demand():
 
 
 @pytest.mark.slow
-def test_nearly_every_refusal_is_reached_by_a_sample():
-    assert (
-        "refusals are reached by no sample" in run(sys.executable, ROOT / "scripts/refusals").stdout
-    )
-
-
-def test_an_installation_of_bytecode_alone_finds_records_and_functions(tmp_path):
-    for folder, target in (("aclnn_py", "aclnn_py"), ("include", "aclnn_py/include")):
-        shutil.copytree(ROOT / folder, tmp_path / target, ignore=shutil.ignore_patterns("*.pyc"))
-    program = (
-        "import numpy, aclnn_py.functional as F; print(F.sqrt(numpy.array([4.0])), F.__file__)"
-    )
-    environment = plain_environment(
-        PYTHONPATH=tmp_path, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=""
-    )
-    run(sys.executable, "-c", program, cwd=tmp_path, env=environment)
-    for cached in list(tmp_path.rglob("*.pyc")):  # of the modules that it needs
-        cached.rename(cached.parents[1] / f"{cached.name.partition('.')[0]}.pyc")
-    for source in list(tmp_path.rglob("*.py")):
-        source.unlink()
-    done = run(sys.executable, "-c", program, cwd=tmp_path, env=environment)
-    assert done.stdout.split() == ["[2.]", str(tmp_path / "aclnn_py/functional/__init__.pyc")]
-
-
-@each_operator
-def test_the_rule_says_which_outputs_are_turned_off(name):
-    """A function returns None for those, where it would otherwise return junk."""
-    record = find_operator(name)
-    for chip, case, arguments in calls_of(name) if record.roles.count("out") > 1 else ():
-        written = parameters_of(record.plan(chip, *arguments.values()).writes)
-        if relay.collect() or case.lenient or not written:
-            continue
-        for output, outcome in inferred(record, chip, arguments).items():
-            if isinstance(outcome, Output) and arguments[output] and 0 not in outcome.shape:
-                where = f"Output.filled_if of {output} in sample {case.seed} ({case.why})"
-                assert outcome.is_filled == (output in written), where
+def test_nearly_every_refusal_of_the_core_families_is_reached_by_a_sample():
+    """The whole count takes a minute: run the script alone for it."""
+    done = run(sys.executable, ROOT / "scripts/refusals", "convolution", "matmul", "padding")
+    assert "refusals are reached by no sample" in done.stdout

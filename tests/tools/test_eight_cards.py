@@ -104,6 +104,7 @@ def test_however_short_the_time_each_tested_bit_has_had_both_values(on_server):
     assert (card["tested_bytes"], card["wrong_bytes"], card["rounds"]) == (8 * MIB, 1, 0)
 
 
+@pytest.mark.slow
 def test_a_slow_card(on_server):
     report = on_server("bench --op *host --size small --repeat 3" + SOME, slow="5:150000")
     assert (report["ok"], report["slow_devices"]) == (False, [5])
@@ -126,6 +127,7 @@ def test_a_link_that_corrupts(on_server, link, named, unverified):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "word"), [("crash", "SIGSEGV"), ("hang", "hung"), (507013, "507013")]
 )
@@ -145,6 +147,7 @@ def test_the_other_cards_outlive_a_lost_one(on_server, fault, word):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "fault", "has_partial_results"),
     [

@@ -22,6 +22,7 @@ IN_PROCESS_ONLY = ("is_raised_again", "emulated_addresses")
 def test_the_tests_pass(soc, paths):
     command = [sys.executable, "-m", "pytest", "-qrfE", "--tb=short", "-p", "no:cacheprovider"]
     command += [
+        "--ignore=tests/functional/test_every_function.py",  # test_functions_on_cann.py has it
         "-m",
         "not slow",
         "-p",

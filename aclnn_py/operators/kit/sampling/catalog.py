@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -72,12 +73,15 @@ def sampled_operators() -> list[str]:
 def cases_of(op: str, chip: Chip, *, emulator_only: bool = False) -> list[Case]:
     """The samples that hold on a chip too; with `emulator_only`, the others."""
     entry = _entry(op)
-    cases = enumerate(entry.sampler(chip) if entry else ())
-    return [
-        replace(case, op=op, soc=chip.soc, seed=seed)
-        for seed, case in cases
-        if case.is_emulator_only == emulator_only
-    ]
+    make = _numbered.__wrapped__ if op in user_samples else _numbered
+    cases = make(op, chip, entry.sampler) if entry else ()
+    return [case for case in cases if case.is_emulator_only == emulator_only]
+
+
+@functools.cache
+def _numbered(op: str, chip: Chip, sampler: Sampler) -> tuple[Case, ...]:
+    cases = enumerate(sampler(chip))
+    return tuple(replace(case, op=op, soc=chip.soc, seed=seed) for seed, case in cases)
 
 
 def reference_of(op: str) -> Reference | None:
