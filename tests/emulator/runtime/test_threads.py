@@ -55,7 +55,7 @@ FORKS = """
 @pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
 def test_a_child_runs_whenever_it_is_forked_during_a_first_call():
-    done = run(*python(FORKS.format(stride=12_000)))
+    done = run(*python(FORKS.format(stride=5_000)))
     statuses = done.stdout.split()
     assert len(statuses) > 3
     assert set(statuses) == {"0"}, done.stderr
