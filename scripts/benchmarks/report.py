@@ -84,7 +84,7 @@ def draw(rows: list[Row], path: Path) -> None:
     figure, axes = pyplot.subplots(figsize=(9, 1.2 + 0.4 * len(groups)), layout="constrained")
     for line, (group, members) in enumerate(groups.items()):
         ratios = [row.ratio for row in members]
-        target = MEAN_LIMITS.get(group) or min(row.limit for row in members)
+        target = MEAN_LIMITS.get(group) or min(row.limit for row in members if row.limit)
         axes.plot(ratios, [line] * len(ratios), "o", color="tab:blue", alpha=0.4, label="one row")
         axes.plot(mean(members), line, "D", color="black", markersize=5, label="geometric mean")
         axes.plot(target, line, "|", color="tab:red", markersize=20, mew=2, label="target")
