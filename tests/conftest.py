@@ -19,9 +19,16 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+# Nearly every test in these starts several processes.
+SLOW_FILES = {
+    f"test_{name}.py"
+    for name in ("activation", "doctor", "dropin_build", "eight_cards", "pytest_plugin", "selftest")
+}
 
 
 def pytest_itemcollected(item):
+    if item.path.name in SLOW_FILES:
+        item.add_marker(pytest.mark.slow)
     if "emulator" in item.fixturenames:
         item.add_marker(pytest.mark.npu_emulator)
 

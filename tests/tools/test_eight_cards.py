@@ -53,7 +53,6 @@ def bad_links(report):
     return [(each["from"], each["to"], each["memory"]) for each in report["links"] if each["error"]]
 
 
-@pytest.mark.slow
 def test_a_healthy_server_passes_on_a_busy_host(on_server):
     spinning = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: pass"
     with subprocess.Popen([sys.executable, "-c", spinning]) as load:
@@ -104,7 +103,6 @@ def test_however_short_the_time_each_tested_bit_has_had_both_values(on_server):
     assert (card["tested_bytes"], card["wrong_bytes"], card["rounds"]) == (8 * MIB, 1, 0)
 
 
-@pytest.mark.slow
 def test_a_slow_card(on_server):
     report = on_server("bench --op *host --size small --repeat 3" + SOME, slow="5:150000")
     assert (report["ok"], report["slow_devices"]) == (False, [5])
@@ -126,8 +124,6 @@ def test_a_link_that_corrupts(on_server, link, named, unverified):
     assert all("349,525" in each["error"] for each in report["links"] if each["error"])
 
 
-@pytest.mark.slow
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "word"), [("crash", "SIGSEGV"), ("hang", "hung"), (507013, "507013")]
 )
@@ -147,7 +143,6 @@ def test_the_other_cards_outlive_a_lost_one(on_server, fault, word):
     ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "fault", "has_partial_results"),
     [
@@ -177,7 +172,6 @@ def test_ctrl_c_leaves_a_partial_report(environment, tmp_path, line, fault, has_
     assert b"Traceback" not in err
 
 
-@pytest.mark.slow
 def test_the_acceptance_script_refuses_a_server_that_has_got_worse(environment, tmp_path):
     [example] = examples_for("acceptance")
     first, upgraded = example.text.splitlines()

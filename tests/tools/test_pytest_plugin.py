@@ -135,7 +135,6 @@ def test_on_the_drop_in_libraries(cc, tmp_path):
     }
 
 
-@pytest.mark.slow
 def test_the_workflow_in_the_guide(server, tmp_path):
     (workflow,) = examples_for("workflow")
     commands = re.findall(r"run: ((?:pytest|aclnn-py) .*)", workflow.text)
@@ -164,8 +163,6 @@ def test_our_own_suite_on_hardware_skips_what_needs_the_emulator(server):
     )
 
 
-@pytest.mark.slow
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "indices", "summary"),
     [("", "010", "devices 0, 1"), ("--npu-device 1", "111", "device 1")],

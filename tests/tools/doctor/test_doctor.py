@@ -143,7 +143,6 @@ BROKEN = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", BROKEN)
 def test_the_first_broken_link_is_named(server, doctor, monkeypatch, name):
     damage, check, detail, remedy = BROKEN[name]

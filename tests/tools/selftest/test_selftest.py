@@ -71,7 +71,6 @@ def cases_of_length(folder, *lengths, **fields):
     return "--cases", write_cases(folder / "cases.jsonl", *records)
 
 
-@pytest.mark.slow
 def test_the_default_run_judges_every_operator_and_dtype_on_both_chips(cli):
     done = cli("selftest", "--json", "--junit", "r.xml")
     report = done.json
