@@ -9,7 +9,7 @@ from support.pages import examples_for
 
 # It picks its own chip, so the two runs of this folder take one part each.
 PART = "950" in torch.npu.get_device_name()
-ROWS = (3, 9)
+ROWS = (3, 17)
 
 
 def test_each_row_gets_a_ratio():

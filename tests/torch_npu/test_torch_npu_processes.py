@@ -49,7 +49,7 @@ def test_torch_compile_refuses_to_generate_code_but_can_trace(tmp_path):
     """
     done = run(*python(code), env=dict(os.environ), check=False, cwd=tmp_path)
     assert (done.returncode, done.stdout.splitlines()[0]) == (1, "[3.0, 3.0]")
-    assert "Device npu not supported" in done.stderr
+    assert "Inductor, the default backend of torch.compile, is not emulated" in done.stderr
 
 
 def test_the_ci_recipe_runs(tmp_path):
